@@ -1,0 +1,1 @@
+//! Boxes, queries and movement, as pure geometry.

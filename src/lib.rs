@@ -1,0 +1,6 @@
+//! A fantasy console that plays PICO-8 carts exactly, with native collision.
+
+mod cart;
+mod collision;
+mod machine;
+mod spec;

@@ -1,0 +1,1 @@
+//! The sequencer and the synthesiser.

@@ -1,0 +1,1 @@
+//! Drawing, text and the displayed picture.

@@ -1,0 +1,1 @@
+//! The hitbox table of a sprite sheet, as plain data.

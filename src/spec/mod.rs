@@ -1,0 +1,8 @@
+//! Plain facts of the machine that every other module shares.
+
+pub mod fix;
+pub mod hitbox;
+pub mod memory;
+pub mod p8scii;
+pub mod palette;
+pub mod source;

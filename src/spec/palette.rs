@@ -1,0 +1,1 @@
+//! The 32 colours of the display.
