@@ -1,0 +1,85 @@
+//! From screen memory to the picture that is shown: display palettes and screen modes.
+
+use super::PITCH;
+use super::registers::{self, DISPLAY_PALETTE, SCANLINE_BITS, SCANLINE_MODE, SCREEN_MODE, SECONDARY_PALETTE};
+use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE};
+use crate::spec::palette::index_of;
+
+const SIDE: usize = super::SIDE as usize;
+const LAST: usize = SIDE - 1;
+
+/// Indices into [`crate::spec::palette::RGB`], by rows.
+pub type Picture = [u8; SIDE * SIDE];
+
+/// Shows the screen. Remapping does not move it: that only changes where a cart draws.
+pub fn display(ram: &Ram, picture: &mut Picture) {
+    let screen = &ram[SCREEN..][..SCREEN_SIZE];
+    let (pairs, _) = picture.as_chunks_mut::<2>();
+    let palette = registers::read::<16>(ram, DISPLAY_PALETTE).map(index_of);
+    if ram[SCANLINE_MODE] != 0 {
+        for (y, (row, bytes)) in pairs.chunks_exact_mut(PITCH).zip(screen.chunks_exact(PITCH)).enumerate() {
+            let palette = scanline_palette(ram, palette, y);
+            unpack(bytes, row, |byte| look_up(&palette, byte));
+        }
+    } else if palette == registers::DEFAULT_DISPLAY_PALETTE {
+        // With no table to look in, this compiles to vector instructions.
+        unpack(screen, pairs, |byte| [byte & 0x0f, byte >> 4]);
+    } else {
+        let table: [[u8; 2]; 256] = std::array::from_fn(|byte| look_up(&palette, byte as u8));
+        unpack(screen, pairs, |byte| table[usize::from(byte)]);
+    }
+    apply_mode(ram[SCREEN_MODE], picture);
+}
+
+fn look_up(palette: &[u8; 16], byte: u8) -> [u8; 2] {
+    [palette[usize::from(byte & 0x0f)], palette[usize::from(byte >> 4)]]
+}
+
+fn unpack(bytes: &[u8], pairs: &mut [[u8; 2]], colours: impl Fn(u8) -> [u8; 2]) {
+    for (pair, &byte) in pairs.iter_mut().zip(bytes) {
+        *pair = colours(byte);
+    }
+}
+
+/// The palette of row `y`. [display/scanline_palette, display/scanline_gradient]
+fn scanline_palette(ram: &Ram, mut palette: [u8; 16], y: usize) -> [u8; 16] {
+    let marked = ram[SCANLINE_BITS + y / 8] >> (y % 8) & 1;
+    match ram[SCANLINE_MODE] {
+        0x10 if marked == 1 => palette = registers::read(ram, SECONDARY_PALETTE).map(index_of),
+        mode @ 0x30..=0x3f => {
+            let entry = (y / 8 + usize::from(marked)) % 16;
+            palette[usize::from(mode & 0x0f)] = index_of(ram[SECONDARY_PALETTE + entry]);
+        }
+        _ => {}
+    }
+    palette
+}
+
+/// Stretches, mirrors, flips or turns the picture. [display/modes_stretch_mirror, display/modes_flip_rotate]
+fn apply_mode(mode: u8, picture: &mut Picture) {
+    let mirror = |at: usize| at.min(LAST - at);
+    match mode {
+        1 => resample(picture, |x, y| (x / 2, y)),
+        2 => resample(picture, |x, y| (x, y / 2)),
+        3 => resample(picture, |x, y| (x / 2, y / 2)),
+        5 => resample(picture, |x, y| (mirror(x), y)),
+        6 => resample(picture, |x, y| (x, mirror(y))),
+        7 => resample(picture, |x, y| (mirror(x), mirror(y))),
+        129 => resample(picture, |x, y| (LAST - x, y)),
+        130 => resample(picture, |x, y| (x, LAST - y)),
+        131 | 134 => picture.reverse(),
+        133 => resample(picture, |x, y| (y, LAST - x)),
+        135 => resample(picture, |x, y| (LAST - y, x)),
+        _ => {}
+    }
+}
+
+fn resample(picture: &mut Picture, source_of: impl Fn(usize, usize) -> (usize, usize)) {
+    let plain = *picture;
+    for (y, row) in picture.chunks_exact_mut(SIDE).enumerate() {
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let (x, y) = source_of(x, y);
+            *pixel = plain[y * SIDE + x];
+        }
+    }
+}
