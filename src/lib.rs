@@ -2,5 +2,6 @@
 
 mod cart;
 mod collision;
+mod host;
 mod machine;
 mod spec;

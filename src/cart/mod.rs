@@ -1,1 +1,145 @@
-//! Bytes to a cart and back: .p8, .p8.png, compression, includes and metadata. Opens no file.
+//! Bytes to [`Cart`] and back: .p8, .p8.png, .p8.rom and bare Lua. Opens no file.
+
+mod compression;
+mod error;
+mod hex;
+mod hitbox_text;
+mod include;
+mod picture;
+mod png;
+mod rom;
+mod sections;
+mod sheet;
+mod text;
+
+use std::io;
+
+pub use error::{CartError, Problem};
+pub use picture::Label;
+
+use crate::spec::hitbox::Hitboxes;
+use crate::spec::memory::Rom;
+use crate::spec::source::Source;
+
+/// The largest file that is read as a cart, an include or a sheet.
+pub const MAX_FILE_SIZE: usize = 8 << 20;
+/// The format version of PICO-8 0.2.7.
+pub const CURRENT_VERSION: u8 = 43;
+
+/// A game, with everything that it includes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cart {
+    pub rom: Box<Rom>,
+    pub code: Source,
+    pub hitboxes: Hitboxes,
+    pub label: Option<Label>,
+    /// The version of the format that the cart was saved in.
+    pub version: u8,
+    /// The `__meta:*__` sections of other tools, kept so that writing the cart loses nothing.
+    pub other_metadata: Vec<Metadata>,
+    /// What the author should hear about, though the cart works.
+    pub warnings: Vec<String>,
+}
+
+/// A `__meta:NAME__` section.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    pub name: String,
+    pub text: String,
+}
+
+/// A file that a cart names.
+pub struct File {
+    /// What messages call it, and what the files that it names in turn are found beside.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Supplies included code and the sheet's picture.
+pub trait Files {
+    /// Reads `path`, which has forward slashes and starts from the folder of the file called `beside`.
+    fn read(&mut self, beside: &str, path: &str) -> io::Result<File>;
+}
+
+/// Files held in memory by name, for carts that are built in. `&mut [].as_slice()` is no files at all.
+impl Files for &[(&str, &[u8])] {
+    fn read(&mut self, _beside: &str, path: &str) -> io::Result<File> {
+        let (name, bytes) = self.iter().find(|(name, _)| *name == path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(File { name: (*name).to_owned(), bytes: bytes.to_vec() })
+    }
+}
+
+impl Cart {
+    /// Reads a cart in any format. The content decides which; `name` is for messages and for finding includes.
+    pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Self, CartError> {
+        let in_file = |problem| CartError::in_file(name, problem);
+        match Format::of(name, bytes).map_err(in_file)? {
+            Format::Png => png::read(name, bytes).map_err(in_file),
+            Format::Rom => rom::read(name, bytes).map_err(in_file),
+            Format::Text => text::read(name, bytes, files),
+        }
+    }
+
+    /// Reads a cart that names no other file.
+    pub fn read_alone(name: &str, bytes: &[u8]) -> Result<Self, CartError> {
+        Self::read(name, bytes, &mut [].as_slice())
+    }
+}
+
+impl Default for Cart {
+    /// A cart as PICO-8 has it after `reboot`.
+    fn default() -> Self {
+        Self {
+            rom: hex::blank_rom(),
+            code: Source::default(),
+            hitboxes: Hitboxes::default(),
+            label: None,
+            version: CURRENT_VERSION,
+            other_metadata: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// How a cart is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A .p8 file or bare Lua.
+    Text,
+    Png,
+    Rom,
+}
+
+impl Format {
+    fn of(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        /// What websites and chat programs turn cart pictures into, and what carts are downloaded in.
+        const FOREIGN: [(&[u8], &str); 5] = [
+            (b"\xff\xd8\xff", "a JPEG picture"),
+            (b"GIF89a", "a GIF picture"),
+            (b"PK\x03\x04", "a zip archive"),
+            (b"<!DOCTYPE", "a web page"),
+            (b"<!doctype", "a web page"),
+        ];
+        if bytes.len() > MAX_FILE_SIZE {
+            Err(Problem::FileTooLarge)
+        } else if bytes.starts_with(picture::PNG_SIGNATURE) {
+            Ok(Self::Png)
+        } else if sections::has_header(bytes) {
+            Ok(Self::Text)
+        } else if has_extension(name, "rom") || rom::is_likely(bytes) {
+            Ok(Self::Rom)
+        } else if let Some((_, kind)) = FOREIGN.iter().find(|(start, _)| bytes.trim_ascii_start().starts_with(start)) {
+            Err(Problem::Foreign(kind))
+        } else if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP") {
+            Err(Problem::Foreign("a WebP picture"))
+        } else if bytes.is_empty() && !has_extension(name, "lua") {
+            Err(Problem::Empty)
+        } else {
+            Ok(Self::Text)
+        }
+    }
+}
+
+fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}

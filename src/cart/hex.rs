@@ -1,0 +1,126 @@
+//! The sections of a .p8 file that spell data in hex digits.
+
+use super::error::{CartError, Problem};
+use super::picture::{Label, SIDE};
+use super::sections::Line;
+use crate::spec::memory::{FLAGS, MAP, MUSIC, ROM_SIZE, Rom, SFX, SFX_SIZE, SHEET};
+
+const NOTE_BYTES: usize = 64;
+/// Where a sound's speed is, after its notes and its filters.
+const SPEED: usize = NOTE_BYTES + 1;
+
+/// A section that holds a part of the cart's data, one row to a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DataSection {
+    Gfx,
+    Gff,
+    Map,
+    Sfx,
+    Music,
+}
+
+struct Layout {
+    name: &'static str,
+    start: usize,
+    rows: usize,
+    row_bytes: usize,
+    row_digits: usize,
+}
+
+impl DataSection {
+    /// In the order that PICO-8 writes them.
+    pub const ALL: [Self; 5] = [Self::Gfx, Self::Gff, Self::Map, Self::Sfx, Self::Music];
+
+    const fn layout(self) -> Layout {
+        let (name, start, rows, row_bytes, row_digits) = match self {
+            Self::Gfx => ("gfx", SHEET, 128, 64, 128),
+            Self::Gff => ("gff", FLAGS, 2, 128, 256),
+            Self::Map => ("map", MAP, 32, 128, 256),
+            Self::Sfx => ("sfx", SFX, 64, SFX_SIZE, 168),
+            Self::Music => ("music", MUSIC, 64, 4, 10),
+        };
+        Layout { name, start, rows, row_bytes, row_digits }
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.layout().name
+    }
+
+    /// Fills this section's part of `rom`. Missing rows stay as they are, and missing digits are 0.
+    pub(super) fn read<'a>(
+        self,
+        file: &str,
+        lines: impl Iterator<Item = Line<'a>>,
+        rom: &mut Rom,
+    ) -> Result<(), CartError> {
+        let Layout { name, start, rows, row_bytes, row_digits } = self.layout();
+        for (line, row) in filled(lines).zip(rom[start..].chunks_mut(row_bytes).take(rows)) {
+            let digits =
+                digits(name, line, 16, row_digits).map_err(|problem| CartError::on_line(file, line, problem))?;
+            self.pack(&digits, row);
+        }
+        Ok(())
+    }
+
+    fn pack(self, digits: &[u8], row: &mut [u8]) {
+        let byte = |index: usize| digits[2 * index] << 4 | digits[2 * index + 1];
+        match self {
+            Self::Gfx => (0..).zip(row).for_each(|(index, pixels)| *pixels = byte(index).rotate_left(4)),
+            Self::Gff | Self::Map => (0..).zip(row).for_each(|(index, cell)| *cell = byte(index)),
+            Self::Sfx => {
+                let (notes, settings) = row.split_at_mut(NOTE_BYTES);
+                (0..).zip(settings).for_each(|(index, setting)| *setting = byte(index));
+                for (note, digits) in notes.as_chunks_mut().0.iter_mut().zip(digits[8..].as_chunks().0) {
+                    let [high, low, instrument, volume, effect] = digits.map(u16::from);
+                    let pitch = (high << 4 | low) & 0x3f;
+                    let bits = pitch | (instrument & 7) << 6 | (volume & 7) << 9 | (effect & 7) << 12;
+                    *note = (bits | (instrument >> 3) << 15).to_le_bytes();
+                }
+            }
+            // A pattern's flags are stored as the top bits of its channels.
+            Self::Music => {
+                (0..).zip(row).for_each(|(index, channel)| *channel = byte(index + 1) | (byte(0) >> index & 1) << 7)
+            }
+        }
+    }
+}
+
+/// What a .p8 file with no data sections holds: sounds have a speed, and music channels are off.
+pub fn blank_rom() -> Box<Rom> {
+    let mut rom = Box::new([0; ROM_SIZE]);
+    for pattern in rom[MUSIC..SFX].chunks_mut(4) {
+        pattern.copy_from_slice(&[0x41, 0x42, 0x43, 0x44]);
+    }
+    for (index, sound) in rom[SFX..].chunks_mut(SFX_SIZE).enumerate() {
+        sound[SPEED] = if index == 0 { 1 } else { 16 };
+    }
+    rom
+}
+
+/// Reads `__label__`, whose digits go on to `v` for the secret colours.
+pub fn read_label<'a>(file: &str, lines: impl Iterator<Item = Line<'a>>) -> Result<Option<Label>, CartError> {
+    let mut label = None;
+    for (y, line) in filled(lines).take(SIDE).enumerate() {
+        let row = digits("label", line, 32, SIDE).map_err(|problem| CartError::on_line(file, line, problem))?;
+        label.get_or_insert_with(Label::default).0[y * SIDE..][..SIDE].copy_from_slice(&row);
+    }
+    Ok(label)
+}
+
+fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+    // DOS editors end a file with Ctrl+Z, and some tools with NUL.
+    lines.filter(|line| !line.text.iter().all(|byte| byte.is_ascii_whitespace() || b"\0\x1a".contains(byte)))
+}
+
+/// The values of a line's first `count` digits.
+fn digits(section: &'static str, line: Line, radix: u32, count: usize) -> Result<Vec<u8>, Problem> {
+    let mut values = vec![0; count];
+    let written = line.text.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace() && **byte != 0);
+    for (value, (index, &byte)) in values.iter_mut().zip(written) {
+        *value = char::from(byte).to_digit(radix).ok_or_else(|| {
+            let found = String::from_utf8_lossy(&line.text[index..]).chars().next().unwrap_or_default();
+            Problem::Digit { section, column: index + 1, found }
+        })? as u8;
+    }
+    Ok(values)
+}

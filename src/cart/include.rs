@@ -1,0 +1,164 @@
+//! Pastes in the files that `#include` lines name.
+
+use super::error::{CartError, Problem};
+use super::sections::{self, Document, Line};
+use super::{Cart, File, Files, picture};
+use crate::spec::p8scii;
+use crate::spec::source::Source;
+
+pub const MAX_DEPTH: usize = 16;
+pub const MAX_INCLUDES: usize = 1024;
+/// The most that all the included files may hold together, and so may the finished code.
+pub const MAX_BYTES: usize = 16 << 20;
+const TAB_BREAK: &[u8] = b"-->8";
+
+/// The code in `lines` of the file `name`, as P8SCII, with its includes in place.
+pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<Source, CartError> {
+    let mut expansion = Expansion { files, code: Source::default(), open: Vec::new(), includes: 0, bytes: 0 };
+    expansion.paste(name, None, &lines)?;
+    Ok(expansion.code)
+}
+
+struct Expansion<'a> {
+    files: &'a mut dyn Files,
+    code: Source,
+    /// The file and tab of each include that is being pasted.
+    open: Vec<(String, Option<usize>)>,
+    includes: usize,
+    bytes: usize,
+}
+
+impl Expansion<'_> {
+    fn paste(&mut self, name: &str, tab: Option<usize>, lines: &[Line]) -> Result<(), CartError> {
+        self.open.push((name.to_owned(), tab));
+        let mut comment = BlockComment::default();
+        for run in lines.chunk_by(|line, next| next.number == line.number + 1) {
+            let (mut first_line, mut text) = (run[0].number, Vec::new());
+            for &line in run {
+                if let Some(directive) = Directive::parse(line.text).filter(|_| !comment.is_open()) {
+                    self.code.append(name, first_line, &std::mem::take(&mut text));
+                    self.include(name, line, &directive)?;
+                    first_line = line.number + 1;
+                } else {
+                    comment.follow(line.text);
+                    text.extend(p8scii::from_unicode(line.text).into_iter().filter(|&byte| byte != 0));
+                    text.push(b'\n');
+                }
+            }
+            if !text.is_empty() {
+                self.code.append(name, first_line, &text);
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, from: &str, line: Line, directive: &Directive) -> Result<(), CartError> {
+        let on_line = |problem| CartError::on_line(from, line, problem);
+        let File { name, bytes } = self.fetch(from, directive).map_err(on_line)?;
+        let text = if bytes.starts_with(picture::PNG_SIGNATURE) {
+            p8scii::to_unicode(Cart::read_alone(&name, &bytes)?.code.text()).into_bytes().into()
+        } else {
+            sections::decode(&bytes)
+        };
+        let lines: Vec<Line> = Document::parse(&text).lines("lua").collect();
+        let mut tabs = lines.split(|line| line.text.trim_ascii_end() == TAB_BREAK);
+        let last = tabs.clone().count() - 1;
+        let chosen = match directive.tab {
+            None => &lines,
+            Some(tab) => tabs.nth(tab).ok_or_else(|| on_line(Problem::NoSuchTab { path: name.clone(), tab, last }))?,
+        };
+        self.paste(&name, directive.tab, chosen)
+    }
+
+    fn fetch(&mut self, from: &str, Directive { path, tab }: &Directive) -> Result<File, Problem> {
+        let file = self.files.read(from, path).map_err(|cause| Problem::NamedFile { path: path.clone(), cause })?;
+        self.includes += 1;
+        self.bytes += file.bytes.len();
+        if self.open.iter().any(|open| open.0 == file.name && open.1 == *tab) {
+            Err(Problem::IncludeCycle(file.name))
+        } else if self.open.len() > MAX_DEPTH {
+            Err(Problem::IncludesTooDeep)
+        } else if self.includes > MAX_INCLUDES {
+            Err(Problem::TooManyIncludes)
+        } else if self.bytes > MAX_BYTES {
+            Err(Problem::CodeTooLong)
+        } else {
+            Ok(file)
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Directive {
+    path: String,
+    tab: Option<usize>,
+}
+
+impl Directive {
+    fn parse(line: &[u8]) -> Option<Self> {
+        let (word, rest) = line.trim_ascii().split_at_checked("#include".len())?;
+        if !word.eq_ignore_ascii_case(b"#include") || !rest.first()?.is_ascii_whitespace() {
+            return None;
+        }
+        let path = path_in(rest);
+        let tabbed = path.rsplit_once(':').filter(|(_, tab)| tab.len() <= 2).and_then(|(path, tab)| {
+            let tab = tab.parse().or_else(|_| usize::from_str_radix(tab, 16)).ok()?;
+            Some(Self { path: path.to_owned(), tab: Some(tab) })
+        });
+        tabbed.or(Some(Self { path, tab: None }))
+    }
+}
+
+/// The path on a line, less a comment and quotes, with forward slashes.
+pub fn path_in(line: &[u8]) -> String {
+    let line = String::from_utf8_lossy(line).replace('\t', " ");
+    let line = format!(" {line}");
+    line.split(" --").next().unwrap_or_default().trim().trim_matches(['"', '\'']).replace('\\', "/")
+}
+
+/// Follows strings and comments far enough to know when an `#include` has been commented out with `--[[ ]]`.
+#[derive(Default)]
+struct BlockComment {
+    /// The bracket that ends the long string or comment that is open.
+    closer: Option<Vec<u8>>,
+    is_comment: bool,
+}
+
+impl BlockComment {
+    fn is_open(&self) -> bool {
+        self.closer.is_some() && self.is_comment
+    }
+
+    fn follow(&mut self, mut rest: &[u8]) {
+        while let Some((&first, after)) = rest.split_first() {
+            rest = match (&self.closer, first) {
+                (Some(closer), _) => rest.strip_prefix(&closer[..]).inspect(|_| self.closer = None).unwrap_or(after),
+                (None, b'-') if after.starts_with(b"-") => self.open(&after[1..], true).unwrap_or_default(),
+                (None, b'/') if after.starts_with(b"/") => &[],
+                (None, b'[') => self.open(rest, false).unwrap_or(after),
+                (None, b'"' | b'\'') => after_string(after, first),
+                (None, _) => after,
+            };
+        }
+    }
+
+    /// What follows the long bracket that `text` starts with.
+    fn open<'a>(&mut self, text: &'a [u8], is_comment: bool) -> Option<&'a [u8]> {
+        let text = text.strip_prefix(b"[")?;
+        let level = text.iter().take_while(|&&byte| byte == b'=').count();
+        let inside = text[level..].strip_prefix(b"[")?;
+        *self = Self { closer: Some([b"]", &text[..level], b"]"].concat()), is_comment };
+        Some(inside)
+    }
+}
+
+fn after_string(mut text: &[u8], quote: u8) -> &[u8] {
+    loop {
+        text = match text {
+            [b'\\', _, rest @ ..] => rest,
+            [byte, rest @ ..] if *byte != quote => rest,
+            _ => return text.get(1..).unwrap_or_default(),
+        };
+    }
+}

@@ -1,0 +1,55 @@
+//! The .p8 format, and bare Lua.
+
+use super::error::{CartError, Problem};
+use super::hex::{self, DataSection};
+use super::sections::{self, Document};
+use super::{Cart, Files, Metadata, has_extension, hitbox_text, include, sheet};
+
+pub const MAX_METADATA_LINES: usize = 4096;
+pub const HITBOX_SECTION: &str = "meta:hitbox";
+pub const SHEET_SECTION: &str = "meta:sheet";
+
+pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Cart, CartError> {
+    let text = sections::decode(bytes);
+    let document = Document::parse(&text);
+    if document.sections.is_empty() && document.version.is_none() {
+        return Err(CartError::in_file(name, Problem::NoSections));
+    }
+    if !sections::has_header(&text) && !has_extension(name, "lua") && is_binary(&text) {
+        return Err(CartError::in_file(name, Problem::Binary));
+    }
+
+    let mut cart = Cart::default();
+    cart.version = document.version.unwrap_or(cart.version);
+    cart.code = include::expand(name, document.lines("lua").collect(), files)?;
+    for section in DataSection::ALL {
+        section.read(name, document.lines(section.name()), &mut cart.rom)?;
+    }
+    cart.label = hex::read_label(name, document.lines("label"))?;
+
+    if let Some(line) = document.lines(HITBOX_SECTION).nth(MAX_METADATA_LINES) {
+        return Err(CartError::on_line(name, line, Problem::MetadataTooLong("hitbox".to_owned())));
+    }
+    for line in document.lines(HITBOX_SECTION) {
+        hitbox_text::read_line(line.text, &mut cart.hitboxes).map_err(|error| CartError::on_line(name, line, error))?;
+    }
+    sheet::read(name, document.lines(SHEET_SECTION), files, &mut cart)?;
+    cart.other_metadata = other_metadata(&document);
+    Ok(cart)
+}
+
+fn other_metadata(document: &Document) -> Vec<Metadata> {
+    let others = document.sections.iter().filter(|section| ![HITBOX_SECTION, SHEET_SECTION].contains(&&*section.name));
+    others
+        .filter_map(|section| {
+            let name = section.name.strip_prefix("meta:")?.to_owned();
+            let text = section.lines.iter().map(|line| String::from_utf8_lossy(line.text) + "\n").collect();
+            Some(Metadata { name, text })
+        })
+        .collect()
+}
+
+/// No code has a NUL inside it, and nearly every other kind of file has one.
+fn is_binary(text: &[u8]) -> bool {
+    text.iter().rev().skip_while(|&&byte| byte == 0).any(|&byte| byte == 0)
+}

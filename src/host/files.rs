@@ -1,0 +1,100 @@
+//! Reads carts and what they name from disk, and writes files so that a crash loses nothing.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::cart::{Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
+
+/// Reads the cart at `path`, with its includes and its sheet.
+pub fn load_cart(path: &Path) -> Result<Cart, CartError> {
+    Disk::default().load_cart(path)
+}
+
+/// The file system, as a cart sees it.
+#[derive(Default)]
+pub struct Disk {
+    /// Every file that was asked for, found or not, the cart first.
+    pub asked_for: Vec<PathBuf>,
+}
+
+impl Disk {
+    pub fn load_cart(&mut self, path: &Path) -> Result<Cart, CartError> {
+        let name = path.to_string_lossy();
+        self.asked_for.push(path.to_owned());
+        let bytes = read(path).map_err(|error| CartError::in_file(&name, Problem::Unreadable(error)))?;
+        Cart::read(&name, &bytes, self)
+    }
+}
+
+impl Files for Disk {
+    fn read(&mut self, beside: &str, path: &str) -> io::Result<File> {
+        // A name that is not UTF-8 cannot be turned back into its path, so look it up.
+        let beside =
+            self.asked_for.iter().find(|known| known.to_string_lossy() == beside).ok_or(io::ErrorKind::NotFound)?;
+        let path = find(beside.parent().unwrap_or(Path::new("")), path);
+        self.asked_for.push(path.clone());
+        Ok(File { bytes: read(&path)?, name: path.to_string_lossy().into_owned() })
+    }
+}
+
+/// Follows `path` from `folder`. Carts are mostly written where letter case does not matter, so it does not here.
+pub fn find(folder: &Path, path: &str) -> PathBuf {
+    let mut found = folder.to_owned();
+    for component in Path::new(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::Normal(name) if !found.join(name).exists() => {
+                let wanted = name.to_string_lossy().to_lowercase();
+                let names = fs::read_dir(or_current(&found)).into_iter().flatten().flatten().map(|it| it.file_name());
+                let other_case = names.filter(|other| other.to_string_lossy().to_lowercase() == wanted).min();
+                found.push(other_case.as_deref().unwrap_or(name));
+            }
+            _ => found.push(component),
+        }
+    }
+    found
+}
+
+/// The folder that holds `file`, which is `.` for a bare name.
+pub fn folder_of(file: &Path) -> &Path {
+    or_current(file.parent().unwrap_or(Path::new("")))
+}
+
+fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// Reads a regular file of at most [`MAX_FILE_SIZE`] bytes.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, MAX_FILE_SIZE)
+}
+
+pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    // Asked before opening, since opening a pipe waits for a writer.
+    let kind = fs::metadata(path)?.file_type();
+    if !kind.is_file() {
+        return Err(io::Error::other(if kind.is_dir() { "it is a folder" } else { "it is not a regular file" }));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Writes beside `path` and renames, so that at every moment `path` is either the old file or the new one.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.tempfile_in(folder_of(path))?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}

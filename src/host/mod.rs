@@ -1,0 +1,3 @@
+//! All contact with the system: the command line, files, the window, the speaker and gamepads.
+
+pub mod files;
