@@ -5,3 +5,4 @@ mod collision;
 mod host;
 mod machine;
 mod spec;
+mod tools;

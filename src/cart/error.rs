@@ -1,11 +1,11 @@
-//! Why a cart could not be read.
+//! Why a cart could not be read or written.
 
 use std::{fmt, io};
 
 use super::compression::Damage;
 use super::hitbox_text::HitboxError;
 use super::sections::Line;
-use super::{MAX_FILE_SIZE, include, picture, text};
+use super::{MAX_FILE_SIZE, include, picture, rom, text};
 use crate::spec::p8scii;
 
 /// A [`Problem`], and where it is.
@@ -100,6 +100,16 @@ pub enum Problem {
     SheetSize(u32, u32),
     #[error("the sheet must be a PNG picture")]
     SheetFormat,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("the code has {0} characters, and PICO-8 takes {limit}", limit = rom::MAX_CHARACTERS)]
+    Characters(usize),
+    #[error("the code compresses to {0} bytes, and PICO-8 takes {limit}", limit = rom::MAX_COMPRESSED_SIZE)]
+    Compressed(usize),
+    #[error("line {0} of the code would be read as the start of a section; write a .p8.png instead")]
+    SectionInCode(usize),
 }
 
 fn describe(error: &io::Error) -> String {

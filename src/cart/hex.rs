@@ -3,7 +3,7 @@
 use super::error::{CartError, Problem};
 use super::picture::{Label, SIDE};
 use super::sections::Line;
-use crate::spec::memory::{FLAGS, MAP, MUSIC, ROM_SIZE, Rom, SFX, SFX_SIZE, SHEET};
+use crate::spec::memory::{FLAGS, MAP, MUSIC, ROM_SIZE, Rom, SFX, SFX_SIZE, SHARED, SHEET};
 
 const NOTE_BYTES: usize = 64;
 /// Where a sound's speed is, after its notes and its filters.
@@ -54,12 +54,47 @@ impl DataSection {
         rom: &mut Rom,
     ) -> Result<(), CartError> {
         let Layout { name, start, rows, row_bytes, row_digits } = self.layout();
-        for (line, row) in filled(lines).zip(rom[start..].chunks_mut(row_bytes).take(rows)) {
+        // The first versions wrote all 64 rows of the map, the lower ones blank unless they were in use.
+        let shared_rows = if self == Self::Map { rows } else { 0 };
+        for (line, index) in filled(lines).zip(0..rows + shared_rows) {
             let digits =
                 digits(name, line, 16, row_digits).map_err(|problem| CartError::on_line(file, line, problem))?;
-            self.pack(&digits, row);
+            if index < rows {
+                self.pack(&digits, &mut rom[start + index * row_bytes..][..row_bytes]);
+            } else if digits.iter().any(|&digit| digit != 0) {
+                self.pack(&digits, &mut rom[SHARED + (index - rows) * row_bytes..][..row_bytes]);
+            }
         }
         Ok(())
+    }
+
+    /// This section's lines, without the rows at its end that a blank cart has anyway.
+    pub fn write(self, rom: &Rom) -> String {
+        let Layout { start, rows, row_bytes, .. } = self.layout();
+        let row = |rom: &Rom, index: usize| self.spell(&rom[start + index * row_bytes..][..row_bytes]) + "\n";
+        let blank = blank_rom();
+        let used = (0..rows).rfind(|&index| row(rom, index) != row(&blank, index)).map_or(0, |last| last + 1);
+        (0..used).map(|index| row(rom, index)).collect()
+    }
+
+    fn spell(self, row: &[u8]) -> String {
+        match self {
+            Self::Gfx => spell_bytes(row.iter().map(|pixels| pixels.rotate_left(4))),
+            Self::Gff | Self::Map => spell_bytes(row.iter().copied()),
+            Self::Sfx => {
+                let (notes, settings) = row.split_at(NOTE_BYTES);
+                let notes = notes.as_chunks().0.iter().map(|&note| {
+                    let bits = u16::from_le_bytes(note);
+                    let instrument = bits >> 6 & 7 | (bits >> 15) << 3;
+                    format!("{:02x}{instrument:x}{}{}", bits & 0x3f, bits >> 9 & 7, bits >> 12 & 7)
+                });
+                spell_bytes(settings.iter().copied()) + &notes.collect::<String>()
+            }
+            Self::Music => {
+                let flags: u8 = (0..).zip(row).map(|(index, channel)| channel >> 7 << index).sum();
+                format!("{flags:02x} {}", spell_bytes(row.iter().map(|channel| channel & 0x7f)))
+            }
+        }
     }
 
     fn pack(self, digits: &[u8], row: &mut [u8]) {
@@ -107,9 +142,19 @@ pub fn read_label<'a>(file: &str, lines: impl Iterator<Item = Line<'a>>) -> Resu
     Ok(label)
 }
 
+pub fn write_label(label: &Label) -> String {
+    let digits = |row: &[u8]| row.iter().filter_map(|&colour| char::from_digit(colour.into(), 32)).collect::<String>();
+    label.0.chunks(SIDE).map(|row| digits(row) + "\n").collect()
+}
+
+fn spell_bytes(bytes: impl Iterator<Item = u8>) -> String {
+    bytes.map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The lines that are rows. People leave notes between them, in what look like Lua's comments.
 fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
     // DOS editors end a file with Ctrl+Z, and some tools with NUL.
-    lines.filter(|line| !line.text.iter().all(|byte| byte.is_ascii_whitespace() || b"\0\x1a".contains(byte)))
+    lines.filter(|line| line.text.trim_ascii().first().is_some_and(|first| !b"-/]\0\x1a".contains(first)))
 }
 
 /// The values of a line's first `count` digits.

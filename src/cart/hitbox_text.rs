@@ -68,6 +68,27 @@ pub fn read_line(line: &[u8], hitboxes: &mut Hitboxes) -> Result<(), HitboxError
     Ok(())
 }
 
+/// The lines that say what `hitboxes` holds, with runs of like sprites as ranges.
+pub fn write(hitboxes: &Hitboxes) -> String {
+    let described: Vec<_> = hitboxes.described().collect();
+    let mut text = String::new();
+    for run in described.chunk_by(|(sprite, boxes), (next, next_boxes)| next - sprite == 1 && boxes == next_boxes) {
+        let ((first, boxes), (last, _)) = (run[0], run[run.len() - 1]);
+        let sprites = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let Cells { width, height } = boxes.size;
+        let size = if boxes.size == Cells::default() { String::new() } else { format!(" size={width}x{height}") };
+        let edges = |Hitbox { x1, y1, x2, y2 }| format!(" {} {} {} {}", x1.int(), y1.int(), x2.int(), y2.int());
+        let body = boxes.body.map(edges).unwrap_or_default() + &size;
+        if !body.is_empty() {
+            text += &format!("{sprites}{body}\n");
+        }
+        for (name, hitbox) in boxes.all_named() {
+            text += &format!("{sprites}{} name={}\n", edges(hitbox), p8scii::to_unicode(name));
+        }
+    }
+    text
+}
+
 /// Splits at spaces and commas, but keeps `name = sword` and `4 - 7` whole.
 fn words(line: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();

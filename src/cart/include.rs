@@ -8,20 +8,27 @@ use crate::spec::source::Source;
 
 pub const MAX_DEPTH: usize = 16;
 pub const MAX_INCLUDES: usize = 1024;
-/// The most that all the included files may hold together, and so may the finished code.
+/// The most that all the included files may hold together.
 pub const MAX_BYTES: usize = 16 << 20;
 const TAB_BREAK: &[u8] = b"-->8";
 
 /// The code in `lines` of the file `name`, as P8SCII, with its includes in place.
 pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<Source, CartError> {
-    let mut expansion = Expansion { files, code: Source::default(), open: Vec::new(), includes: 0, bytes: 0 };
+    let mut expansion = Expansion { files, runs: Vec::new(), open: Vec::new(), includes: 0, bytes: 0 };
     expansion.paste(name, None, &lines)?;
-    Ok(expansion.code)
+    // As in PICO-8, the last line end belongs to the file and not to the code.
+    if let Some((_, _, text)) = expansion.runs.last_mut() {
+        text.pop();
+    }
+    let mut code = Source::new(name, b"");
+    expansion.runs.iter().for_each(|(file, first_line, text)| code.append(file, *first_line, text));
+    Ok(code)
 }
 
 struct Expansion<'a> {
     files: &'a mut dyn Files,
-    code: Source,
+    /// The file, first line and text of each run of lines so far.
+    runs: Vec<(String, usize, Vec<u8>)>,
     /// The file and tab of each include that is being pasted.
     open: Vec<(String, Option<usize>)>,
     includes: usize,
@@ -36,7 +43,7 @@ impl Expansion<'_> {
             let (mut first_line, mut text) = (run[0].number, Vec::new());
             for &line in run {
                 if let Some(directive) = Directive::parse(line.text).filter(|_| !comment.is_open()) {
-                    self.code.append(name, first_line, &std::mem::take(&mut text));
+                    self.add_run(name, first_line, std::mem::take(&mut text));
                     self.include(name, line, &directive)?;
                     first_line = line.number + 1;
                 } else {
@@ -45,12 +52,16 @@ impl Expansion<'_> {
                     text.push(b'\n');
                 }
             }
-            if !text.is_empty() {
-                self.code.append(name, first_line, &text);
-            }
+            self.add_run(name, first_line, text);
         }
         self.open.pop();
         Ok(())
+    }
+
+    fn add_run(&mut self, name: &str, first_line: usize, text: Vec<u8>) {
+        if !text.is_empty() {
+            self.runs.push((name.to_owned(), first_line, text));
+        }
     }
 
     fn include(&mut self, from: &str, line: Line, directive: &Directive) -> Result<(), CartError> {

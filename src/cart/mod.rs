@@ -7,15 +7,24 @@ mod hitbox_text;
 mod include;
 mod picture;
 mod png;
+mod rewrite;
 mod rom;
 mod sections;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io;
 
-pub use error::{CartError, Problem};
-pub use picture::Label;
+pub use error::{CartError, Problem, WriteError};
+pub use hex::DataSection;
+pub use hitbox_text::write as write_hitboxes;
+pub use picture::{Label, encode as encode_png};
+pub use png::{LABEL_AT, PICTURE_SIZE};
+pub use rewrite::replace_section;
+pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
+pub use text::HITBOX_SECTION;
 
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;
@@ -84,6 +93,34 @@ impl Cart {
     pub fn read_alone(name: &str, bytes: &[u8]) -> Result<Self, CartError> {
         Self::read(name, bytes, &mut [].as_slice())
     }
+
+    /// The bytes of a .p8 file that names no other file.
+    pub fn to_p8(&self) -> Result<Vec<u8>, WriteError> {
+        text::write(self)
+    }
+
+    /// The bytes of a .p8.rom file, which holds only code and data.
+    pub fn to_rom(&self) -> Result<Vec<u8>, WriteError> {
+        rom::write(self)
+    }
+
+    /// The bytes of a .p8.png file: `artwork`, of [`PICTURE_SIZE`], with the code and data hidden in it.
+    pub fn to_png(&self, artwork: image::RgbaImage) -> Result<Vec<u8>, WriteError> {
+        png::write(self, artwork)
+    }
+
+    /// How much of [`MAX_COMPRESSED_SIZE`] the code takes. Over [`MAX_CHARACTERS`], it is the sum for its parts.
+    pub fn compressed_size(&self) -> usize {
+        self.code.text().chunks(MAX_CHARACTERS).map(|part| compression::pack(part).len()).sum()
+    }
+
+    /// The title and the byline in P8SCII, from the comments on the first two lines. Either may be empty.
+    pub fn title(&self) -> (Vec<u8>, Vec<u8>) {
+        let lines = self.code.text().split(|&byte| byte == b'\n');
+        let comments = lines.map_while(|line| line.strip_prefix(b"--").filter(|text| !text.starts_with(b"[["))).fuse();
+        let mut texts = comments.map(|text| text[text.iter().take_while(|&&byte| byte == b'-').count()..].trim_ascii());
+        (texts.next().unwrap_or_default().to_vec(), texts.next().unwrap_or_default().to_vec())
+    }
 }
 
 impl Default for Cart {
@@ -103,7 +140,7 @@ impl Default for Cart {
 
 /// How a cart is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+enum Format {
     /// A .p8 file or bare Lua.
     Text,
     Png,

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::error::Problem;
@@ -48,6 +49,13 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded, Problem> {
         _ => image.into_rgba8(),
     };
     Ok(Decoded { pixels, has_alpha })
+}
+
+pub fn encode(image: impl Into<DynamicImage>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+    image.into().write_with_encoder(encoder).expect("memory takes any 8-bit picture");
+    bytes
 }
 
 /// Which of the first `choices` colours is closest.

@@ -1,11 +1,14 @@
 //! The .p8.rom format: the cart's data as in memory, and then its code.
 
-use super::error::Problem;
+use super::error::{Problem, WriteError};
 use super::{Cart, compression};
 use crate::spec::memory::ROM_SIZE;
 use crate::spec::source::Source;
 
 pub const SIZE: usize = 0x8000;
+/// The room for code, once compressed.
+pub const MAX_COMPRESSED_SIZE: usize = SIZE - ROM_SIZE;
+pub const MAX_CHARACTERS: usize = u16::MAX as usize;
 
 /// Old versions added one of these on saving, so that still older ones could play a 60 fps cart.
 const COMPATIBILITY_TAILS: [&[u8]; 2] = [
@@ -36,4 +39,18 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Cart, Problem> {
     let tailless = COMPATIBILITY_TAILS.iter().find_map(|tail| code.trim_ascii_end().strip_suffix(*tail));
     cart.code = Source::new(name, tailless.unwrap_or(&code));
     Ok(cart)
+}
+
+pub fn write(cart: &Cart) -> Result<Vec<u8>, WriteError> {
+    let code = cart.code.text();
+    if code.len() > MAX_CHARACTERS {
+        return Err(WriteError::Characters(code.len()));
+    }
+    let packed = compression::pack(code);
+    if packed.len() > MAX_COMPRESSED_SIZE {
+        return Err(WriteError::Compressed(packed.len()));
+    }
+    let mut image = [&cart.rom[..], &packed].concat();
+    image.resize(SIZE, 0);
+    Ok(image)
 }

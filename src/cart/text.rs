@@ -1,9 +1,10 @@
 //! The .p8 format, and bare Lua.
 
-use super::error::{CartError, Problem};
+use super::error::{CartError, Problem, WriteError};
 use super::hex::{self, DataSection};
 use super::sections::{self, Document};
 use super::{Cart, Files, Metadata, has_extension, hitbox_text, include, sheet};
+use crate::spec::p8scii;
 
 pub const MAX_METADATA_LINES: usize = 4096;
 pub const HITBOX_SECTION: &str = "meta:hitbox";
@@ -36,6 +37,23 @@ pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Cart, Car
     sheet::read(name, document.lines(SHEET_SECTION), files, &mut cart)?;
     cart.other_metadata = other_metadata(&document);
     Ok(cart)
+}
+
+pub fn write(cart: &Cart) -> Result<Vec<u8>, WriteError> {
+    let code = p8scii::to_unicode(cart.code.text()) + "\n";
+    if let Some(line) = sections::lines(code.as_bytes()).find(|line| sections::section_name(line.text, true).is_some())
+    {
+        return Err(WriteError::SectionInCode(line.number));
+    }
+    let mut parts = Vec::from(DataSection::ALL.map(|section| (section.name().to_owned(), section.write(&cart.rom))));
+    parts.insert(1, ("label".to_owned(), cart.label.as_ref().map(hex::write_label).unwrap_or_default()));
+    parts.push((HITBOX_SECTION.to_owned(), hitbox_text::write(&cart.hitboxes)));
+    parts.retain(|(_, body)| !body.is_empty());
+    parts.extend(cart.other_metadata.iter().map(|other| (format!("meta:{}", other.name), other.text.clone())));
+
+    let mut file = format!("{} // http://www.pico-8.com\nversion {}\n__lua__\n{code}", sections::HEADER, cart.version);
+    file.extend(parts.iter().map(|(name, body)| format!("__{name}__\n{body}")));
+    Ok(file.into_bytes())
 }
 
 fn other_metadata(document: &Document) -> Vec<Metadata> {

@@ -23,3 +23,25 @@ impl<'a> BitReader<'a> {
         (0..width).try_fold(0, |number, place| Ok(number | usize::from(self.bit()?) << place))
     }
 }
+
+#[derive(Default)]
+pub struct BitWriter {
+    bytes: Vec<u8>,
+    position: usize,
+}
+
+impl BitWriter {
+    pub fn bit(&mut self, bit: bool) {
+        self.bytes.resize(self.position / 8 + 1, 0);
+        self.bytes[self.position / 8] |= u8::from(bit) << (self.position % 8);
+        self.position += 1;
+    }
+
+    pub fn number(&mut self, number: usize, width: u32) {
+        (0..width).for_each(|place| self.bit(number >> place & 1 == 1));
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bits;
 mod legacy;
+mod packer;
 mod pxa;
 
 /// A signature, the length of the code, and two more bytes.
@@ -35,6 +36,15 @@ pub fn unpack(area: &[u8]) -> Result<Vec<u8>, Damage> {
     };
     code.truncate(code.iter().position(|&byte| byte == 0).unwrap_or(code.len()));
     Ok(code)
+}
+
+/// The smallest form of `code`. Its header is only right for code of at most 65535 characters.
+pub fn pack(code: &[u8]) -> Vec<u8> {
+    let stream = packer::compress(code);
+    let lengths = [code.len(), HEADER_SIZE + stream.len()].map(|length| (length as u16).to_be_bytes());
+    let packed = [pxa::SIGNATURE, lengths.as_flattened(), &stream].concat();
+    let plain = [code, b"\0"].concat();
+    if plain.len() < packed.len() && !is_compressed(&plain) { plain } else { packed }
 }
 
 /// Adds `count` characters from `distance` back. They may overlap the ones being added.

@@ -24,6 +24,10 @@ impl Recency {
         Self(std::array::from_fn(|index| index as u8))
     }
 
+    pub fn rank(&self, character: u8) -> usize {
+        self.0.iter().take_while(|&&other| other != character).count()
+    }
+
     /// Moves the character of that rank to the front.
     pub fn take(&mut self, rank: usize) -> Option<u8> {
         let character = *self.0.get(rank)?;

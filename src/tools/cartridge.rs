@@ -1,0 +1,69 @@
+//! The picture of a cartridge that a .p8.png file shows.
+
+use image::{Rgba, RgbaImage};
+
+use crate::cart::{Cart, LABEL_AT, PICTURE_SIZE, WriteError};
+use crate::machine::video::{Picture, draw_text};
+use crate::spec::palette;
+
+const SIDE: u32 = 128;
+const SHELL: u8 = 1;
+const SHADOW: u8 = 17;
+const HIGHLIGHT: u8 = 13;
+const CONTACT: u8 = 9;
+/// The top right corner is cut off by this much.
+const BEVEL: u32 = 12;
+const CAPTION_TOP: u32 = LABEL_AT.1 + SIDE + 9;
+const CONTACTS_TOP: u32 = 189;
+
+/// The bytes of a .p8.png file.
+pub fn to_png(cart: &Cart) -> Result<Vec<u8>, WriteError> {
+    cart.to_png(draw(cart))
+}
+
+fn draw(cart: &Cart) -> RgbaImage {
+    let mut image = RgbaImage::from_fn(PICTURE_SIZE.0, PICTURE_SIZE.1, |x, y| shell(x, y).map_or(Rgba([0; 4]), opaque));
+    let mut stick = |picture: &Picture, top: u32, height: u32| {
+        for (index, &colour) in (0..SIDE * height).zip(picture) {
+            image[(LABEL_AT.0 + index % SIDE, top + index / SIDE)] = opaque(colour);
+        }
+    };
+    stick(cart.label.as_ref().map_or(&[0; _], |label| &label.0), LABEL_AT.1, SIDE);
+
+    let mut brand = [SHELL; _];
+    draw_text(&mut brand, b"bonk", 0, 0, 7);
+    draw_text(&mut brand, b"8", 16, 0, 8);
+    stick(&brand, 10, 5);
+
+    let mut caption = [SHADOW; _];
+    let (title, byline) = cart.title();
+    draw_text(&mut caption, &title, 3, 3, 7);
+    draw_text(&mut caption, &byline, 3, 11, HIGHLIGHT);
+    stick(&caption, CAPTION_TOP, 19);
+    image
+}
+
+fn opaque(colour: u8) -> Rgba<u8> {
+    let [red, green, blue] = palette::RGB[usize::from(colour)];
+    Rgba([red, green, blue, u8::MAX])
+}
+
+/// The colour of the bare cartridge at a point, if the point is on it.
+fn shell(x: u32, y: u32) -> Option<u8> {
+    let (right, bottom) = (PICTURE_SIZE.0 - 1 - x, PICTURE_SIZE.1 - 1 - y);
+    let side = x.min(right);
+    let bevel = (right + y).checked_sub(BEVEL)?;
+    let corner = (side + y.min(bottom)).checked_sub(2)?;
+    let around_label = side >= LABEL_AT.0 - 2 && (LABEL_AT.1 - 2..LABEL_AT.1 + SIDE + 2).contains(&y);
+    let in_slot = side >= LABEL_AT.0 && y >= CONTACTS_TOP;
+    let on_grip = (4..10).contains(&side) && (LABEL_AT.1..LABEL_AT.1 + SIDE).contains(&y) && y % 4 == 1;
+    Some(if in_slot {
+        if y > CONTACTS_TOP + 2 && bottom > 0 && (2..6).contains(&(x % 8)) { CONTACT } else { 0 }
+    } else if x == 0 || y == 0 || bevel == 0 || (corner == 0 && y < bottom) {
+        HIGHLIGHT
+    } else if right < 2 || bottom < 2 || around_label || on_grip {
+        SHADOW
+    } else {
+        SHELL
+    })
+}

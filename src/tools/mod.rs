@@ -1,0 +1,3 @@
+//! What is built on the console and needs no window, clock or file.
+
+pub mod cartridge;
