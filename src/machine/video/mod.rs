@@ -1,13 +1,28 @@
 //! Drawing, text and the displayed picture.
 //!
-//! Everything that a cart can poke lives in RAM alone, so a drawing call is a function of RAM and its arguments.
-//! [`Video`] holds the little that has no address. Names in brackets are the probes that show a rule.
+//! Everything that a cart can poke lives in RAM alone, so a drawing call is a function of RAM and its arguments, and
+//! gives back its cost. [`Video`] holds the little that has no address. Names in brackets are the probes that show a
+//! rule.
 
+mod area;
+mod blit;
+mod canvas;
 mod display;
 mod font;
+mod ink;
+pub mod lines;
+pub mod map;
 mod mapping;
+pub mod palettes;
 mod registers;
+pub mod rounds;
+pub mod shapes;
+pub mod sheet;
+pub mod sprites;
+pub mod state;
+pub mod text;
 
+pub use area::{Area, Point};
 pub use display::{Picture, display};
 pub use font::draw_text;
 pub use mapping::{is_remapped, remap};
@@ -19,21 +34,41 @@ pub const SIDE: i32 = 128;
 /// Bytes in a row of the screen or the sheet.
 const PITCH: usize = 64;
 
+/// What a call costs in PICO-8's system cycles. [cpu/shape_calls, cpu/sprite_calls]
+pub type Cycles = u32;
+
+/// The cost of a call that finds its whole shape outside the clip rectangle.
+const REJECTED: Cycles = 2;
+
+/// The cost of `pixels` at `per_tick` pixels for every two cycles, which is the step that PICO-8 counts in.
+fn cost(pixels: u32, per_tick: u32) -> Cycles {
+    pixels / per_tick * 2
+}
+
 /// The video state that is not in RAM.
 #[derive(Clone, Debug, Default)]
-pub struct Video {}
+pub struct Video {
+    pub cursor: text::Cursor,
+    pub tline_precision: lines::Precision,
+}
 
 impl Video {
     /// Sets the registers as a cart finds them. [memory/power_on]
     pub fn power_on(&mut self, ram: &mut Ram) {
-        *self = Self::default();
-        ram[registers::HOME_X] = 0;
-        ram[registers::CURSOR..][..2].fill(0);
+        self.cursor.jump(ram, Point::default());
         self.reset(ram);
     }
 
     /// Restores 0x5f00..0x5f40 and 0x5f50..0x5f80, but for the cursor and its home. [memory/reset]
     pub fn reset(&mut self, ram: &mut Ram) {
         registers::reset(ram);
+        self.tline_precision = lines::Precision::default();
+    }
+
+    /// `cls`: also resets the clip rectangle and the cursor. [shapes/cls]
+    pub fn clear(&mut self, ram: &mut Ram, colour: u8) -> Cycles {
+        state::reset_clip(ram);
+        self.cursor.jump(ram, Point::default());
+        shapes::clear(ram, colour)
     }
 }

@@ -1,5 +1,6 @@
 //! The addresses of the video registers, and their values at power-on.
 
+use super::Point;
 use crate::spec::memory::{self, Ram};
 
 pub const DRAW_PALETTE: usize = memory::DRAW_STATE;
@@ -55,17 +56,40 @@ pub enum Chipset {
 }
 
 impl Chipset {
+    #[inline]
     pub fn is_on(self, ram: &Ram) -> bool {
         ram[memory::CHIPSET_FLAGS] & self as u8 != 0
     }
+
+    /// What a read out of range gives: the value at `register` if the cart asks for that, or else 0.
+    pub fn outside_value(ram: &Ram, register: usize) -> u8 {
+        if Self::OutsideValues.is_on(ram) { ram[register] } else { 0 }
+    }
 }
 
+#[inline]
 pub fn read<const N: usize>(ram: &Ram, address: usize) -> [u8; N] {
-    std::array::from_fn(|offset| ram[address + offset])
+    let mut bytes = [0; N];
+    bytes.copy_from_slice(&ram[address..][..N]);
+    bytes
 }
 
+#[inline]
 pub fn write<const N: usize>(ram: &mut Ram, address: usize, bytes: [u8; N]) {
     ram[address..][..N].copy_from_slice(&bytes);
+}
+
+/// Two signed 16-bit numbers.
+#[inline]
+pub fn read_point(ram: &Ram, address: usize) -> Point {
+    let coordinate = |address| i16::from_le_bytes(read(ram, address)).into();
+    Point::new(coordinate(address), coordinate(address + 2))
+}
+
+#[inline]
+pub fn write_point(ram: &mut Ram, address: usize, point: Point) {
+    write(ram, address, (point.x as i16).to_le_bytes());
+    write(ram, address + 2, (point.y as i16).to_le_bytes());
 }
 
 pub fn reset(ram: &mut Ram) {

@@ -1,0 +1,127 @@
+//! Writing to the screen, as many pixels at a time as will fit a word.
+
+use super::ink::{Ink, spread};
+use super::mapping::screen_address;
+use super::{Area, PITCH, Point, SIDE, state};
+use crate::spec::memory::{Ram, SCREEN_SIZE};
+
+/// A row of the screen or the sheet: two pixels to a byte, the left one in the low nibble.
+pub type Row = [u8; PITCH];
+/// The screen or the sheet.
+pub type Bank = [Row; SIDE as usize];
+
+/// Pixels in a `u32`.
+pub const STRIP: i32 = 8;
+
+/// All of RAM, as banks.
+#[inline]
+pub fn banks(ram: &Ram) -> &[Bank] {
+    ram.as_chunks().0.as_chunks().0
+}
+
+#[inline]
+pub fn banks_mut(ram: &mut Ram) -> &mut [Bank] {
+    ram.as_chunks_mut().0.as_chunks_mut().0
+}
+
+/// Coordinates have been clipped by now. Wrapping them anyway spares the bounds checks.
+#[inline]
+pub fn wrap(coordinate: i32) -> usize {
+    coordinate as usize % SIDE as usize
+}
+
+#[inline]
+pub fn read_pixel(row: &Row, x: i32) -> u8 {
+    row[wrap(x) / 2] >> ((x & 1) * 4) & 0xf
+}
+
+/// Changes the bits of `mask` to those of `colour`.
+#[inline]
+pub fn write_pixel(row: &mut Row, x: i32, (colour, mask): (u8, u8)) {
+    let (byte, shift) = (&mut row[wrap(x) / 2], (x & 1) * 4);
+    *byte ^= (*byte ^ colour << shift) & mask << shift;
+}
+
+/// The 8 pixels that go right from `x`.
+#[inline]
+pub fn read_strip(row: &Row, x: i32) -> u32 {
+    let word = |x: i32| u64::from(u32::from_le_bytes(row.as_chunks().0[wrap(x) / STRIP as usize]));
+    ((word(x) | word(x + STRIP) << 32) >> ((x & 7) * 4)) as u32
+}
+
+/// Changes the bits of `mask` in the 8 pixels that go right from `x`.
+#[inline]
+pub fn write_strip(row: &mut Row, x: i32, (colours, mask): (u32, u32)) {
+    let shift = (x & 7) * 4;
+    let (colours, mask) = (u64::from(colours) << shift, u64::from(mask) << shift);
+    for (x, shift) in [(x, 0), (x + STRIP, 32)] {
+        let word = &mut row.as_chunks_mut().0[wrap(x) / STRIP as usize];
+        let old = u32::from_le_bytes(*word);
+        *word = (old ^ (old ^ (colours >> shift) as u32) & (mask >> shift) as u32).to_le_bytes();
+    }
+}
+
+/// The screen that calls draw on, and the part of it that they may change.
+pub struct Canvas<'a> {
+    screen: &'a mut Bank,
+    pub clip: Area,
+}
+
+impl<'a> Canvas<'a> {
+    #[inline]
+    pub fn new(ram: &'a mut Ram) -> Self {
+        let (clip, bank) = (state::visible(ram), screen_address(ram) / SCREEN_SIZE);
+        Self { screen: &mut banks_mut(ram)[bank], clip }
+    }
+
+    /// Whether the pixel was inside the clip rectangle.
+    #[inline]
+    pub fn plot(&mut self, point: Point, ink: Ink) -> bool {
+        let inside = self.clip.contains(point);
+        if inside {
+            write_pixel(&mut self.screen[wrap(point.y)], point.x, ink.at(point));
+        }
+        inside
+    }
+
+    /// Gives the number of pixels that were inside the clip rectangle.
+    #[inline]
+    pub fn fill(&mut self, area: Area, ink: Ink) -> u32 {
+        let area = area.within(self.clip);
+        if area.is_empty() {
+            return 0;
+        }
+        let (first, last) = (wrap(area.left), wrap(area.right - 1));
+        let (left_edge, right_edge) = (u64::MAX << (first % 16 * 4), u64::MAX >> (60 - last % 16 * 4));
+        let (first, last) = (first / 16, last / 16);
+        for y in area.rows() {
+            let (colours, mask) = ink.row(y);
+            let words = self.screen[wrap(y)].as_chunks_mut().0;
+            let paint = |word: &mut [u8; 8], mask: u64| {
+                let old = u64::from_le_bytes(*word);
+                *word = (old ^ (old ^ colours) & mask).to_le_bytes();
+            };
+            let mut edge = left_edge;
+            for word in &mut words[first..last] {
+                paint(word, mask & edge);
+                edge = u64::MAX;
+            }
+            paint(&mut words[last], mask & edge & right_edge);
+        }
+        area.pixels()
+    }
+
+    /// Paints the set bits of `rows`, each with its low bit on the left, in an ink that has no pattern.
+    #[inline]
+    pub fn stencil<T: Copy + Into<u32>>(&mut self, corner: Point, rows: &[T], ink: Ink) {
+        let area = Area::sized(corner, 8 * size_of::<T>() as i32, rows.len() as i32).within(self.clip);
+        let (colours, mask) = ink.row(0);
+        for x in area.columns().step_by(STRIP as usize) {
+            let inside = u8::MAX >> (x + STRIP - area.right).max(0);
+            for y in area.rows() {
+                let bits = (rows[(y - corner.y) as usize].into() >> (x - corner.x)) as u8 & inside;
+                write_strip(&mut self.screen[wrap(y)], x, (colours as u32, mask as u32 & spread(bits)));
+            }
+        }
+    }
+}

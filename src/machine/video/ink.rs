@@ -1,0 +1,159 @@
+//! What a colour becomes on its way to the screen: draw palette, fill pattern and bit planes.
+
+use super::Point;
+use super::registers::{self, BIT_PLANES, DRAW_PALETTE, PATTERN, PATTERN_FLAGS, PEN, SECONDARY_PALETTE};
+use crate::spec::memory::Ram;
+
+/// A 1 in each of 16 pixels. Times a colour, it is 16 pixels of that colour.
+pub const EVERY_PIXEL: u64 = 0x1111_1111_1111_1111;
+
+/// The bits of [`PATTERN_FLAGS`].
+const HOLES: u8 = 1;
+const ON_SPRITES: u8 = 2;
+const SECONDARY_FOR_SHAPES: u8 = 4;
+
+/// Any of these bits makes a draw palette entry transparent. [palette/palt_drawing]
+const TRANSPARENT: u8 = 0xb0;
+
+/// Turns each of 8 bits into a pixel of all ones or all zeros.
+pub const fn spread(bits: u8) -> u32 {
+    let bits = bits as u32;
+    let bits = (bits | bits << 12) & 0x000f_000f;
+    let bits = (bits | bits << 6) & 0x0303_0303;
+    ((bits | bits << 3) & 0x1111_1111) * 0xf
+}
+
+/// The planes of 0x5f5e: `new = old & !write | colour & write & read`. [palette/bitplanes]
+#[derive(Clone, Copy)]
+struct Planes {
+    read: u8,
+    write: u8,
+}
+
+impl Planes {
+    fn of(ram: &Ram) -> Self {
+        Self { read: ram[BIT_PLANES] >> 4, write: ram[BIT_PLANES] & 0xf }
+    }
+}
+
+/// A tile of 4x4 pixels, in reading order from the low end: the bits to change, and what they become.
+#[derive(Clone, Copy)]
+pub struct Ink {
+    colours: u64,
+    mask: u64,
+}
+
+impl Ink {
+    /// The pen, with the fill pattern. [palette/fillp_shapes, palette/fillp_secondary]
+    #[inline]
+    pub fn pen(ram: &Ram) -> Self {
+        let (pen, flags) = (ram[PEN], ram[PATTERN_FLAGS]);
+        let pattern = u16::from_le_bytes(registers::read(ram, PATTERN));
+        if pattern == 0 && flags & SECONDARY_FOR_SHAPES == 0 {
+            return Self::solid(ram, pen);
+        }
+        let pair = match flags & SECONDARY_FOR_SHAPES {
+            0 => drawn(ram, pen) | drawn(ram, pen >> 4) << 4,
+            _ => ram[SECONDARY_PALETTE + usize::from(drawn(ram, pen))],
+        };
+        let [first_half, second_half] = pattern.reverse_bits().to_le_bytes().map(spread).map(u64::from);
+        let second = first_half | second_half << 32;
+        let (a, b) = (Self::plain(ram, pair & 0xf), Self::plain(ram, pair >> 4));
+        let holes = if flags & HOLES == 0 { 0 } else { second };
+        Self { colours: a.colours & !second | b.colours & second, mask: a.mask & !holes }
+    }
+
+    /// One colour through the draw palette, with no pattern.
+    #[inline]
+    pub fn solid(ram: &Ram, colour: u8) -> Self {
+        Self::plain(ram, drawn(ram, colour))
+    }
+
+    #[inline]
+    fn plain(ram: &Ram, colour: u8) -> Self {
+        let planes = Planes::of(ram);
+        Self { colours: u64::from(colour & planes.read) * EVERY_PIXEL, mask: u64::from(planes.write) * EVERY_PIXEL }
+    }
+
+    /// Colours and mask for 16 pixels of row `y`, from a column that is a multiple of 4.
+    #[inline]
+    pub fn row(self, y: i32) -> (u64, u64) {
+        let repeat = |tile: u64| (tile >> ((y & 3) * 16) & 0xffff) * 0x0001_0001_0001_0001;
+        (repeat(self.colours), repeat(self.mask))
+    }
+
+    /// Colour and mask for one pixel.
+    #[inline]
+    pub fn at(self, point: Point) -> (u8, u8) {
+        let shift = (point.y & 3) * 16 + (point.x & 3) * 4;
+        ((self.colours >> shift) as u8 & 0xf, (self.mask >> shift) as u8 & 0xf)
+    }
+}
+
+fn drawn(ram: &Ram, colour: u8) -> u8 {
+    ram[DRAW_PALETTE + usize::from(colour & 0xf)] & 0xf
+}
+
+/// What each colour of the sheet is drawn as.
+#[derive(Clone, Copy)]
+pub struct SpriteInk {
+    /// By colour, where the pattern is clear and where it is set: the new colour, and the mask in the high nibble.
+    entries: [[u8; 16]; 2],
+    /// In reading order from the low bit.
+    pattern: u16,
+}
+
+impl SpriteInk {
+    #[inline]
+    pub fn of(ram: &Ram) -> Self {
+        let planes = Planes::of(ram);
+        let palette = registers::read::<16>(ram, DRAW_PALETTE);
+        let entry =
+            |from: u8, colour: u8| if from & TRANSPARENT == 0 { colour & planes.read | planes.write << 4 } else { 0 };
+        let flags = ram[PATTERN_FLAGS];
+        if flags & ON_SPRITES == 0 {
+            return Self { entries: [palette.map(|from| entry(from, from)); 2], pattern: 0 };
+        }
+        let pair = |from: u8| ram[SECONDARY_PALETTE + usize::from(from & 0xf)];
+        let clear = palette.map(|from| entry(from, pair(from)));
+        let set = palette.map(|from| if flags & HOLES == 0 { entry(from, pair(from) >> 4) } else { 0 });
+        Self { entries: [clear, set], pattern: u16::from_le_bytes(registers::read(ram, PATTERN)).reverse_bits() }
+    }
+
+    /// Whether all colours but 0 are drawn as they are, and 0 not at all.
+    #[inline]
+    pub fn is_default(&self) -> bool {
+        self.pattern == 0
+            && self.entries[0] == std::array::from_fn(|colour| if colour == 0 { 0 } else { 0xf0 | colour as u8 })
+    }
+
+    /// Colour and mask for one pixel.
+    #[inline]
+    pub fn at(&self, point: Point, colour: u8) -> (u8, u8) {
+        let set = self.pattern >> ((point.y & 3) * 4 + (point.x & 3)) & 1;
+        let entry = self.entries[usize::from(set)][usize::from(colour & 0xf)];
+        (entry & 0xf, entry >> 4)
+    }
+
+    /// Colours and mask for 8 pixels that go right from `point`.
+    #[inline]
+    pub fn strip(&self, point: Point, pixels: u32) -> (u32, u32) {
+        let clear = look_up(&self.entries[0], pixels);
+        if self.pattern == 0 {
+            return clear;
+        }
+        let set = look_up(&self.entries[1], pixels);
+        let row = (self.pattern >> ((point.y & 3) * 4) & 0xf) * 0x111;
+        let is_set = spread((row >> (point.x & 3)) as u8);
+        (clear.0 & !is_set | set.0 & is_set, clear.1 & !is_set | set.1 & is_set)
+    }
+}
+
+#[inline]
+fn look_up(entries: &[u8; 16], pixels: u32) -> (u32, u32) {
+    const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
+    let entries_of =
+        |pixels: u32| u32::from_le_bytes(pixels.to_le_bytes().map(|pair| entries[usize::from(pair & 0xf)]));
+    let (even, odd) = (entries_of(pixels), entries_of(pixels >> 4));
+    (even & LOW_NIBBLES | (odd & LOW_NIBBLES) << 4, even >> 4 & LOW_NIBBLES | odd & !LOW_NIBBLES)
+}

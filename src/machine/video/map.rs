@@ -1,0 +1,117 @@
+//! The map: where its cells are in memory, and drawing them.
+
+use super::blit::Blitter;
+use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
+use super::sheet::{self, CELL, sprite_corner};
+use super::sprites::{Flip, copy, sprite_cost};
+use super::{Area, Cycles, Point, state};
+use crate::spec::memory::{FLAGS, MAP, RAM_SIZE, Ram, SHARED, UPPER};
+
+/// The map's place and size, from 0x5f56 and 0x5f57. [map/big_maps]
+#[derive(Clone, Copy)]
+pub struct Map {
+    start: usize,
+    bytes: usize,
+    width: usize,
+}
+
+impl Map {
+    #[inline]
+    pub fn of(ram: &Ram) -> Self {
+        let start = match usize::from(ram[MAP_PAGE]) << 8 {
+            start @ (SHARED..FLAGS | UPPER..) => start,
+            start @ FLAGS..0x4000 => start - FLAGS + SHARED,
+            _ => MAP,
+        };
+        let end = match start {
+            ..MAP => MAP,
+            MAP..UPPER => FLAGS + (MAP - SHARED),
+            _ => RAM_SIZE,
+        };
+        Self { start, bytes: end - start, width: usize::from(ram[MAP_WIDTH].wrapping_sub(1)) + 1 }
+    }
+
+    /// All the cells. What is left over of a last row is not used.
+    pub fn cells(self) -> Area {
+        Area::sized(Point::default(), self.width as i32, (self.bytes / self.width) as i32)
+    }
+
+    #[inline]
+    fn address(self, cell: Point) -> Option<usize> {
+        let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
+        (x < self.width && (y + 1) * self.width <= self.bytes).then(|| match self.start + y * self.width + x {
+            // Where the flags would start, the map goes on in the lower half of the sheet.
+            address @ FLAGS..UPPER => address - FLAGS + SHARED,
+            address => address % RAM_SIZE,
+        })
+    }
+
+    /// The sprite in a cell, if the map has that cell.
+    #[inline]
+    pub fn tile(self, ram: &Ram, cell: Point) -> Option<u8> {
+        self.address(cell).map(|address| ram[address])
+    }
+}
+
+/// [map/mget_mset]
+#[inline]
+pub fn tile(ram: &Ram, cell: Point) -> u8 {
+    Map::of(ram).tile(ram, cell).unwrap_or_else(|| Chipset::outside_value(ram, OUTSIDE_MAP))
+}
+
+#[inline]
+pub fn set_tile(ram: &mut Ram, cell: Point, tile: u8) {
+    if let Some(address) = Map::of(ram).address(cell) {
+        ram[address] = tile;
+    }
+}
+
+/// Which tiles are drawn. [map/map_layers, map/map_cell_zero]
+#[derive(Clone, Copy)]
+pub(super) struct TileFilter {
+    layers: u8,
+    draws_zero: bool,
+}
+
+impl TileFilter {
+    pub fn new(ram: &Ram, layers: u8) -> Self {
+        Self { layers, draws_zero: Chipset::DrawSpriteZero.is_on(ram) }
+    }
+
+    #[inline]
+    pub fn shows(self, ram: &Ram, tile: u8) -> bool {
+        (tile != 0 || self.draws_zero) && (self.layers == 0 || sheet::flags(ram, tile) & self.layers != 0)
+    }
+}
+
+/// Draws the tiles of `cells` that have any flag of `layers`, or all of them if that is 0.
+pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: u8) -> Cycles {
+    if cells.is_empty() {
+        return 0;
+    }
+    let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram));
+    let origin = corner - state::camera(ram) - Point::new(cells.left * CELL, cells.top * CELL);
+    let visible = cells.within(cells_under(blitter.clip - origin));
+    let mut pixels = 0;
+    for y in visible.rows() {
+        for x in visible.columns() {
+            let tile = map.tile(ram, Point::new(x, y)).unwrap_or(0);
+            if filter.shows(ram, tile) {
+                let source = Area::sized(sprite_corner(tile), CELL, CELL);
+                pixels += copy(ram, &blitter, source, origin + Point::new(x * CELL, y * CELL), Flip::default());
+            }
+        }
+    }
+    sprite_cost(pixels)
+}
+
+/// The cells that an area of pixels touches.
+fn cells_under(pixels: Area) -> Area {
+    let cell = |pixel: i32| pixel.div_euclid(CELL);
+    Area {
+        left: cell(pixels.left),
+        top: cell(pixels.top),
+        right: cell(pixels.right - 1) + 1,
+        bottom: cell(pixels.bottom - 1) + 1,
+    }
+}
