@@ -1,1 +1,17 @@
-//! Boxes, queries and movement, as pure geometry.
+//! Boxes, queries and movement, as pure geometry. The rules are in `docs/collision.md`.
+
+mod body;
+mod boxes;
+mod grid;
+mod movement;
+mod ray;
+mod tiles;
+mod trace;
+
+pub use body::{Art, Body, Mode};
+pub use boxes::{Sheet, SheetBoxes};
+pub use grid::Grid;
+pub use movement::{Obstacle, slide, swept};
+pub use ray::cast;
+pub use tiles::{Level, Tile, TileMap};
+pub use trace::{Mark, Trace};

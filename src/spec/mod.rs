@@ -1,7 +1,9 @@
 //! Plain facts of the machine that every other module shares.
 
+pub mod area;
 pub mod fix;
 pub mod hitbox;
+pub mod line;
 pub mod memory;
 pub mod p8scii;
 pub mod palette;

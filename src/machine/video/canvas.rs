@@ -74,14 +74,11 @@ impl<'a> Canvas<'a> {
         Self { screen: &mut banks_mut(ram)[bank], clip }
     }
 
-    /// Whether the pixel was inside the clip rectangle.
     #[inline]
-    pub fn plot(&mut self, point: Point, ink: Ink) -> bool {
-        let inside = self.clip.contains(point);
-        if inside {
+    pub fn plot(&mut self, point: Point, ink: Ink) {
+        if self.clip.contains(point) {
             write_pixel(&mut self.screen[wrap(point.y)], point.x, ink.at(point));
         }
-        inside
     }
 
     /// Gives the number of pixels that were inside the clip rectangle.

@@ -2,9 +2,8 @@
 
 use super::blit::Blitter;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
-use super::sheet::{self, CELL, sprite_corner};
-use super::sprites::{Flip, copy, sprite_cost};
-use super::{Area, Cycles, Point, state};
+use super::sprites::{copy, sprite_cost};
+use super::{Area, CELL, Cycles, Flip, Point, sheet, state};
 use crate::spec::memory::{FLAGS, MAP, RAM_SIZE, Ram, SHARED, UPPER};
 
 /// The map's place and size, from 0x5f56 and 0x5f57. [map/big_maps]
@@ -90,28 +89,17 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: u8) -> Cycles {
         return 0;
     }
     let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram));
-    let origin = corner - state::camera(ram) - Point::new(cells.left * CELL, cells.top * CELL);
-    let visible = cells.within(cells_under(blitter.clip - origin));
+    let origin = corner - state::camera(ram) - cells.corner().cell_corner();
+    let visible = cells.within((blitter.clip - origin).cells());
     let mut pixels = 0;
     for y in visible.rows() {
         for x in visible.columns() {
             let tile = map.tile(ram, Point::new(x, y)).unwrap_or(0);
             if filter.shows(ram, tile) {
-                let source = Area::sized(sprite_corner(tile), CELL, CELL);
-                pixels += copy(ram, &blitter, source, origin + Point::new(x * CELL, y * CELL), Flip::default());
+                let source = Area::sized(Point::of_sprite(tile), CELL, CELL);
+                pixels += copy(ram, &blitter, source, origin + Point::new(x, y).cell_corner(), Flip::default());
             }
         }
     }
     sprite_cost(pixels)
-}
-
-/// The cells that an area of pixels touches.
-fn cells_under(pixels: Area) -> Area {
-    let cell = |pixel: i32| pixel.div_euclid(CELL);
-    Area {
-        left: cell(pixels.left),
-        top: cell(pixels.top),
-        right: cell(pixels.right - 1) + 1,
-        bottom: cell(pixels.bottom - 1) + 1,
-    }
 }

@@ -4,7 +4,6 @@
 //! gives back its cost. [`Video`] holds the little that has no address. Names in brackets are the probes that show a
 //! rule.
 
-mod area;
 mod blit;
 mod canvas;
 mod display;
@@ -22,15 +21,13 @@ pub mod sprites;
 pub mod state;
 pub mod text;
 
-pub use area::{Area, Point};
 pub use display::{Picture, display};
 pub use font::draw_text;
 pub use mapping::{is_remapped, remap};
 
+use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::memory::Ram;
 
-/// The screen and the sheet are this many pixels each way.
-pub const SIDE: i32 = 128;
 /// Bytes in a row of the screen or the sheet.
 const PITCH: usize = 64;
 

@@ -57,7 +57,7 @@ impl Round {
         let ink = Ink::pen(ram);
         let mut canvas = Canvas::new(ram);
         let all = canvas.clip;
-        let is_hidden = self.bounds.within(all).is_empty();
+        let is_hidden = !self.bounds.overlaps(all);
         if is_hidden || self.surrounds(all) {
             let covered = if is_hidden { Style::Inverted } else { Style::Filled };
             return fill_cost(if style == covered { canvas.fill(all, ink) } else { 0 });

@@ -6,14 +6,6 @@ use super::registers::{Chipset, OUTSIDE_SHEET};
 use super::{Area, Point};
 use crate::spec::memory::{FLAGS, Ram, SCREEN_SIZE};
 
-/// A sprite, and a cell of the map, are this many pixels each way.
-pub const CELL: i32 = 8;
-
-#[inline]
-pub fn sprite_corner(sprite: u8) -> Point {
-    Point::new(i32::from(sprite % 16) * CELL, i32::from(sprite / 16) * CELL)
-}
-
 #[inline]
 pub fn pixel(ram: &Ram, point: Point) -> u8 {
     if Area::WHOLE.contains(point) {

@@ -4,18 +4,11 @@ use std::ops::Range;
 
 use super::blit::{Blitter, Source};
 use super::canvas::{Row, STRIP, read_pixel, read_strip, wrap};
-use super::sheet::sprite_corner;
-use super::{Area, Cycles, Point, REJECTED, SIDE, state};
+use super::{Area, Cycles, Flip, Point, REJECTED, SIDE, state};
 use crate::spec::memory::Ram;
 
 /// Transparent or not, and on the sheet or not.
 const CYCLES_PER_PIXEL: Cycles = 2;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flip {
-    pub x: bool,
-    pub y: bool,
-}
 
 pub(super) fn sprite_cost(pixels: u32) -> Cycles {
     (pixels * CYCLES_PER_PIXEL).max(REJECTED)
@@ -27,7 +20,7 @@ pub fn sprite(ram: &mut Ram, sprite: u8, target: Area, flip: Flip) -> Cycles {
     if target.is_empty() {
         return 0;
     }
-    let source = Area::sized(sprite_corner(sprite), target.width(), target.height());
+    let source = Area::sized(Point::of_sprite(sprite), target.width(), target.height());
     let corner = target.corner() - state::camera(ram);
     sprite_cost(copy(ram, &Blitter::new(ram), source, corner, flip))
 }

@@ -2,7 +2,16 @@
 
 use std::ops::{Add, Range, Sub};
 
-use super::SIDE;
+/// The screen and the sheet are this many pixels each way.
+pub const SIDE: i32 = 128;
+/// A sprite, and a cell of the map, are this many pixels each way.
+pub const CELL: i32 = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flip {
+    pub x: bool,
+    pub y: bool,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
@@ -13,6 +22,21 @@ pub struct Point {
 impl Point {
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+
+    /// The top left pixel of a sprite on the sheet.
+    pub const fn of_sprite(sprite: u8) -> Self {
+        Self::new(sprite as i32 % 16, sprite as i32 / 16).cell_corner()
+    }
+
+    /// The top left pixel of this cell.
+    pub const fn cell_corner(self) -> Self {
+        Self::new(self.x * CELL, self.y * CELL)
+    }
+
+    /// The cell that this pixel is in.
+    pub const fn cell(self) -> Self {
+        Self::new(self.x.div_euclid(CELL), self.y.div_euclid(CELL))
     }
 }
 
@@ -95,6 +119,31 @@ impl Area {
         }
     }
 
+    /// The smallest area that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        !self.within(other).is_empty()
+    }
+
+    /// Every point, by rows.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| Point::new(x, y)))
+    }
+
+    /// The cells that these pixels touch.
+    pub const fn cells(self) -> Self {
+        let (first, last) = (self.corner().cell(), Point::new(self.right - 1, self.bottom - 1).cell());
+        Self { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }
+    }
+
     pub const fn row(self, y: i32) -> Self {
         Self { top: y, bottom: y + 1, ..self }
     }
@@ -106,6 +155,13 @@ impl Area {
     /// Moves the sides out by `x`, and the top and bottom by `y`.
     pub const fn grown(self, x: i32, y: i32) -> Self {
         Self { left: self.left - x, top: self.top - y, right: self.right + x, bottom: self.bottom + y }
+    }
+}
+
+impl Add<Point> for Area {
+    type Output = Self;
+    fn add(self, offset: Point) -> Self {
+        Self::sized(self.corner() + offset, self.width(), self.height())
     }
 }
 
