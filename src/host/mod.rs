@@ -1,3 +1,5 @@
 //! All contact with the system: the command line, files, the window, the speaker and gamepads.
 
 pub mod files;
+#[cfg(feature = "window")]
+pub mod window;
