@@ -5,6 +5,8 @@ mod boxes;
 mod grid;
 mod movement;
 mod ray;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod trace;
 

@@ -108,7 +108,7 @@ impl Path {
                     .then_some((axis, Stop { after, object: obstacle.object }))
             })
         });
-        stops.min_by_key(|&(axis, stop)| self.time(axis, stop.after))
+        stops.min_by_key(|&(axis, stop)| (self.time(axis, stop.after), stop.after))
     }
 
     /// The steps along `axis` until the box is flush with an obstacle, if that is ahead and blocks this way.
