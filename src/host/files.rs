@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::cart::{Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
 
+pub const CART_EXTENSIONS: [&str; 3] = [".p8", ".p8.png", ".p8.rom"];
+
 /// Reads the cart at `path`, with its includes and its sheet.
 pub fn load_cart(path: &Path) -> Result<Cart, CartError> {
     Disk::default().load_cart(path)
@@ -54,6 +56,11 @@ pub fn find(folder: &Path, path: &str) -> PathBuf {
         }
     }
     found
+}
+
+/// Whether a file's name is that of a cart. A picture counts only as `.p8.png`, and bare Lua does not.
+pub fn is_cart_name(name: &str) -> bool {
+    CART_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension))
 }
 
 /// The folder that holds `file`, which is `.` for a bare name.

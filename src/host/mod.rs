@@ -1,5 +1,9 @@
 //! All contact with the system: the command line, files, the window, the speaker and gamepads.
 
+pub mod bundle;
 pub mod files;
+#[cfg(feature = "window")]
+pub mod player;
+pub mod saves;
 #[cfg(feature = "window")]
 pub mod window;

@@ -1,3 +1,5 @@
 //! What is built on the console and needs no window, clock or file.
 
 pub mod cartridge;
+pub mod film;
+pub mod screens;

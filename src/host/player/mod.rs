@@ -1,0 +1,4 @@
+mod bindings;
+mod gamepads;
+mod shelf;
+mod watch;
