@@ -1,15 +1,44 @@
-//! The sequencer and the synthesiser.
+//! The sound machine, which reads its data from memory as it plays.
+//!
+//! The `sequencer` hands sfx and music to each `channel`. Once a tick, a channel's `voice` turns its note
+//! into a `tone`, and its `synth` turns that into samples, which the `mixer` adds up.
 
+mod channel;
+mod mixer;
+mod music;
+mod noise;
+mod oscillator;
+mod pcm;
+mod playhead;
+mod print_code;
+mod registers;
 mod score;
 mod sequencer;
+mod synth;
+mod tone;
+mod voice;
+mod waves;
+
+use channel::{Channel, Stage};
+use music::Fade;
+use noise::Randomness;
+use pcm::Pcm;
+use score::CHANNELS;
 
 use crate::spec::fix::Fix;
-use crate::spec::memory::Ram;
-pub use sequencer::Sequencer;
+use crate::spec::memory::{AUDIO_PAUSE, CHIPSET_FLAGS, Ram};
 
 pub const SAMPLE_RATE: u32 = 22_050;
 /// The samples in a tick, which is the sequencer's unit of time.
 const TICK: usize = 183;
+/// PICO-8's mixer has made this many samples when a cart starts, which sets where ticks fall in frames.
+const HEAD_START: usize = 368;
+/// The most samples in 1/60 s.
+const BATCH: usize = 368;
+/// How many PCM samples a cart is asked to keep queued.
+const PCM_TARGET: i32 = 256;
+/// The bit of the chipset flags that turns off the smoothing of PCM.
+const RAW_PCM: u8 = 0x20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stat {
@@ -17,46 +46,97 @@ pub enum Stat {
     Flag(bool),
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Audio {
-    pub sequencer: Sequencer,
-    unplayed: usize,
-    pcm: Vec<u8>,
+    channels: [Channel; CHANNELS],
+    fade: Fade,
+    /// A bit for each channel that the music keeps for itself.
+    reserved: i32,
+    randomness: Randomness,
+    pcm: Pcm,
+    samples_played: u64,
+}
+
+impl Default for Audio {
+    fn default() -> Self {
+        Self::after(HEAD_START)
+    }
 }
 
 impl Audio {
-    pub fn render(&mut self, ram: &Ram, out: &mut [i16]) {
-        while self.unplayed < out.len() {
-            self.sequencer.advance(ram);
-            self.unplayed += TICK;
+    /// A machine that has played this many samples of silence.
+    fn after(samples: usize) -> Self {
+        Self {
+            channels: std::array::from_fn(|number| Channel::new(number, samples.next_multiple_of(TICK) - samples)),
+            fade: Fade::default(),
+            reserved: 0,
+            randomness: Randomness::default(),
+            pcm: Pcm::default(),
+            samples_played: samples as u64,
         }
-        self.unplayed -= out.len();
-        self.pcm.drain(..self.pcm.len().min(out.len() / 4));
-        out.fill(0);
+    }
+
+    /// Makes the next samples.
+    pub fn render(&mut self, ram: &Ram, out: &mut [i16]) {
+        for out in out.chunks_mut(BATCH) {
+            let start_ms = self.clock_ms();
+            self.samples_played += out.len() as u64;
+            out.fill(0);
+            if ram[AUDIO_PAUSE] != 1 {
+                self.render_batch(ram, out);
+            }
+            // Fades go by the clock, not by ticks.
+            self.run_fade(self.clock_ms() - start_ms);
+        }
     }
 
     /// `stat(index)`, if that is about sound.
     pub fn stat(&self, index: i32) -> Option<Stat> {
-        let number = match index {
-            16..=26 => self.sequencer.position(index - 16),
-            46..=56 => self.sequencer.position(index - 46),
-            57 => return Some(Stat::Flag(self.sequencer.music_plays())),
-            108 => self.pcm.len() as i32,
-            109 => 256,
+        let song = self.song();
+        let number = match if (16..=26).contains(&index) { index + 30 } else { index } {
+            index @ 46..=49 => self.channels[index as usize - 46].playing().map(|playhead| playhead.sfx.into()),
+            index @ 50..=53 => self.channels[index as usize - 50].playing().map(|playhead| playhead.note()),
+            54 => song.map(|song| song.pattern.into()),
+            55 => song.map(|song| song.patterns_played),
+            56 => song.map(|song| song.tick),
+            57 => return Some(Stat::Flag(song.is_some())),
+            108 => Some(self.pcm.queued() as i32),
+            109 => Some(PCM_TARGET),
             _ => return None,
         };
-        Some(Stat::Number(Fix::from_int(number)))
+        Some(Stat::Number(Fix::from_int(number.unwrap_or(-1))))
     }
 
     /// `serial(0x808)`: unsigned samples at a quarter of the rate.
     pub fn queue_pcm(&mut self, samples: &[u8]) {
-        self.pcm.extend(samples);
+        self.pcm.queue(samples);
     }
 
     /// Plays the text that follows `\a` in a printed string.
     pub fn play_print_code(&mut self, ram: &mut Ram, code: &[u8]) {
-        if let Some(number) = str::from_utf8(code).ok().and_then(|text| text.parse().ok()) {
-            self.sequencer.sfx(ram, number, -1, 0, 0);
+        print_code::play(self, ram, code);
+    }
+
+    fn clock_ms(&self) -> i64 {
+        (self.samples_played * 1000 / u64::from(SAMPLE_RATE)) as i64
+    }
+
+    /// Channels take their turns a whole batch at a time, which decides who gets which random numbers.
+    fn render_batch(&mut self, ram: &Ram, out: &mut [i16]) {
+        let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
+        let mut lanes = [[0; BATCH]; CHANNELS];
+        let mut sounded = false;
+        for (channel, lane) in self.channels.iter_mut().zip(&mut lanes) {
+            sounded |= channel.render(&mut stage, &mut lane[..out.len()]);
+        }
+        let mixed = (0..BATCH).map(|index| mixer::mix(lanes.each_ref().map(|lane| lane[index])));
+        if !self.pcm.is_silent() {
+            let smooth = ram[CHIPSET_FLAGS] & RAW_PCM == 0;
+            out.iter_mut()
+                .zip(mixed)
+                .for_each(|(out, sum)| *out = mixer::master_volume(sum + self.pcm.next_sample(smooth)));
+        } else if sounded {
+            out.iter_mut().zip(mixed).for_each(|(out, sum)| *out = mixer::master_volume(sum));
         }
     }
 }

@@ -1,0 +1,18 @@
+//! Adds the channels up, squeezing what is too loud.
+
+/// Above this, a sum grows only a fifth as fast.
+const KNEE: i32 = 24576;
+
+fn add(a: i32, b: i32) -> i32 {
+    let within = (a + b).clamp(-KNEE, KNEE);
+    within + (a + b - within) / 5
+}
+
+/// Sums go up a tree that has room for eight channels, and are squeezed at each level. [sound/loud]
+pub fn mix([a, b, c, d]: [i32; 4]) -> i32 {
+    add(add(add(a, b), add(c, d)), 0)
+}
+
+pub fn master_volume(sample: i32) -> i16 {
+    ((sample * 3) >> 2).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}

@@ -1,0 +1,54 @@
+//! A place in an sfx that is playing.
+
+use super::score::{NOTES, Sfx};
+use crate::spec::memory::Ram;
+
+#[derive(Clone, Copy)]
+pub struct Playhead {
+    pub sfx: u8,
+    /// The next tick to be played.
+    pub tick: i32,
+    pub speed: i32,
+    ticks_left: Option<i32>,
+    released: bool,
+}
+
+impl Playhead {
+    /// A channel's part in a pattern, which the music ends.
+    pub fn part(ram: &Ram, sfx: u8) -> Self {
+        Self { sfx, tick: 0, speed: Sfx::read(ram, sfx).speed(), ticks_left: None, released: false }
+    }
+
+    /// A sound effect. With no `length` in notes, it ends after its last audible one unless it loops.
+    /// [sound/sfx_lengths, sound/sfx_offset_length]
+    pub fn effect(ram: &Ram, number: u8, offset: i32, length: Option<i32>) -> Self {
+        let (sfx, offset) = (Sfx::read(ram, number), offset.clamp(0, NOTES - 1));
+        let notes = length.or_else(|| sfx.loop_notes().is_none().then(|| sfx.audible_length() - offset));
+        Self {
+            tick: offset * sfx.speed(),
+            ticks_left: notes.map(|notes| notes * sfx.speed()),
+            ..Self::part(ram, number)
+        }
+    }
+
+    pub fn note(self) -> i32 {
+        self.tick / self.speed
+    }
+
+    /// Lets it run on past its loop. It then never ends. [sound/sfx_loops]
+    pub fn release(&mut self) {
+        self.released = true;
+    }
+
+    /// One tick on, or none at the end.
+    pub fn advanced(mut self, ram: &Ram) -> Option<Self> {
+        let sfx = Sfx::read(ram, self.sfx);
+        self.speed = sfx.speed();
+        self.tick = self.tick.saturating_add(1);
+        if !self.released {
+            self.tick = sfx.looped(self.tick);
+        }
+        self.ticks_left = self.ticks_left.map(|ticks| ticks - 1);
+        self.ticks_left.is_none_or(|ticks| ticks > 0).then_some(self)
+    }
+}

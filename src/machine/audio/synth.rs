@@ -1,0 +1,101 @@
+//! One channel's way from tones to samples: the cross-fade between ticks, echo, distortion and low-pass.
+
+use super::TICK;
+use super::noise::Randomness;
+use super::oscillator::Oscillator;
+use super::registers::Registers;
+use super::tone::{Tone, Wave};
+
+/// One tick of samples.
+pub type Block = [i32; TICK];
+
+/// A tick fades in from the tone of the one before over this many samples.
+const CROSSFADE: usize = 64;
+/// The ticks in the longest echo.
+const HISTORY: usize = 4;
+/// How many sixteenths of the last sample each level of dampening keeps.
+const INERTIA: [i32; 4] = [0, 8, 12, 15];
+
+#[derive(Clone)]
+pub struct Synth {
+    oscillator: Oscillator,
+    tone: Tone,
+    /// The last ticks, in a ring.
+    history: [Block; HISTORY],
+    newest: usize,
+    silent_ticks: usize,
+}
+
+impl Default for Synth {
+    fn default() -> Self {
+        let (oscillator, tone) = Default::default();
+        Self { oscillator, tone, history: [[0; TICK]; HISTORY], newest: 0, silent_ticks: HISTORY }
+    }
+}
+
+impl Synth {
+    /// The last tick that was made, or none if it is silent.
+    pub fn block(&self) -> Option<&Block> {
+        (self.silent_ticks == 0).then(|| &self.history[self.newest])
+    }
+
+    pub fn make_tick(&mut self, tone: Tone, registers: Registers, randomness: &mut Randomness) {
+        let before = std::mem::replace(&mut self.tone, tone);
+        if !self.tone.runs() && before.volume == 0 && self.silent_ticks >= HISTORY {
+            return self.oscillator.rest();
+        }
+        let mut block = self.oscillate(&before, randomness);
+        if let Some(distortion) = registers.distortion {
+            block = block.map(|sample| distortion.apply(sample));
+        }
+        self.dampen(&mut block);
+        self.silent_ticks = if block == [0; TICK] { self.silent_ticks.saturating_add(1) } else { 0 };
+        self.newest = (self.newest + 1) % HISTORY;
+        self.history[self.newest] = block;
+    }
+
+    fn oscillate(&mut self, before: &Tone, randomness: &mut Randomness) -> Block {
+        let (mut block, mut fading) = ([0; TICK], self.oscillator);
+        if self.tone.runs() {
+            self.oscillator.render(&self.tone, randomness, &mut block);
+            self.echo(&mut block, self.tone.filters.reverb);
+        } else {
+            self.oscillator.rest();
+        }
+        // A steady pitched tone would only fade into itself.
+        if *before != self.tone || before.wave == Wave::Noise {
+            let mut tail = [0; CROSSFADE];
+            if before.volume > 0 || self.tone.rings {
+                fading.render(before, randomness, &mut tail);
+                self.echo(&mut tail, before.filters.reverb);
+            }
+            for ((new, old), share) in block.iter_mut().zip(tail).zip(0..) {
+                *new = (*new * share + old * (CROSSFADE as i32 - share)) / CROSSFADE as i32;
+            }
+        }
+        block
+    }
+
+    /// Adds half of what was heard two or four ticks ago. Too loud a sum wraps round. [sound/reverb]
+    fn echo(&self, samples: &mut [i32], level: u8) {
+        if level > 0 {
+            let past = &self.history[(self.newest + 1 + HISTORY - 2 * usize::from(level)) % HISTORY];
+            for (sample, past) in samples.iter_mut().zip(past) {
+                *sample = i32::from(((*sample * 2 + past) / 2) as i16);
+            }
+        }
+    }
+
+    fn dampen(&self, block: &mut Block) {
+        let inertia = INERTIA[usize::from(self.tone.filters.dampen)];
+        // Such noise glides from level to level instead.
+        if inertia == 0 || self.tone.glides() {
+            return;
+        }
+        let mut last = self.history[self.newest][TICK - 1];
+        for sample in block {
+            last = (*sample * (16 - inertia) + last * inertia) / 16;
+            *sample = last;
+        }
+    }
+}

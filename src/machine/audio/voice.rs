@@ -1,0 +1,172 @@
+//! Turns the notes of an sfx into tones: effects, and the instruments that are sfx themselves.
+
+use super::score::{Effect, Filters, Note, Sfx};
+use super::tone::{FULL_VOLUME, SEMITONE, Tone, VOLUME_STEP, Wave, step_for};
+use crate::spec::memory::Ram;
+
+/// The pitch that leaves an instrument untransposed, and that a first note slides from.
+const MIDDLE_C: i32 = 24;
+/// In 128ths of the frequency, for two ticks each.
+const VIBRATO: [i32; 8] = [0, 1, 2, 1, 0, -1, -2, -1];
+
+/// One tick of an sfx.
+#[derive(Clone, Copy)]
+struct Moment<'a> {
+    sfx: Sfx<'a>,
+    tick: i32,
+    index: i32,
+    /// The ticks of this note that have been played.
+    elapsed: i32,
+    note: Note,
+}
+
+impl<'a> Moment<'a> {
+    fn new(sfx: Sfx<'a>, tick: i32) -> Self {
+        let index = tick / sfx.speed();
+        Self { sfx, tick, index, elapsed: tick % sfx.speed(), note: sfx.note(index) }
+    }
+
+    fn ends_note(self) -> bool {
+        self.elapsed == self.sfx.speed() - 1
+    }
+
+    /// Where a line from `from` to `to`, over the length of the note, is now.
+    fn between(self, from: i32, to: i32) -> i32 {
+        (from * (self.sfx.speed() - self.elapsed) + to * self.elapsed) / self.sfx.speed()
+    }
+
+    fn pitch(self, previous: Note) -> i32 {
+        let arpeggio = |ticks: i32| {
+            let ticks = if self.sfx.speed() <= 8 { ticks / 2 } else { ticks };
+            self.sfx.note(self.index / 4 * 4 + self.tick / ticks % 4).pitch() * SEMITONE
+        };
+        let pitch = self.note.pitch() * SEMITONE;
+        match self.note.effect() {
+            Effect::Slide if self.index == 0 => self.between(MIDDLE_C * SEMITONE, pitch),
+            Effect::Slide => self.between(previous.pitch() * SEMITONE, pitch),
+            Effect::FastArpeggio => arpeggio(4),
+            Effect::SlowArpeggio => arpeggio(8),
+            _ => pitch,
+        }
+    }
+
+    fn volume(self, previous: Note) -> i32 {
+        let volume = self.note.volume() * VOLUME_STEP;
+        match self.note.effect() {
+            Effect::Slide if self.index > 0 => self.between(previous.volume() * VOLUME_STEP, volume),
+            Effect::FadeIn => self.between(0, volume),
+            Effect::FadeOut => self.between(volume, 0),
+            _ => volume,
+        }
+    }
+
+    fn has(self, effect: Effect) -> bool {
+        self.note.effect() == effect
+    }
+
+    /// Bends a frequency by `depth` vibratos.
+    fn vibrate(self, step: i32, depth: i32) -> i32 {
+        step * (128 + depth * VIBRATO[self.tick as usize / 2 % VIBRATO.len()]) / 128
+    }
+
+    fn step(self, pitch: i32) -> i32 {
+        let step = self.vibrate(step_for(pitch), self.has(Effect::Vibrato).into());
+        if self.has(Effect::Drop) { self.between(step, 0) } else { step }
+    }
+}
+
+/// What a channel remembers from note to note, even of another sfx.
+#[derive(Clone, Default)]
+pub struct Voice {
+    previous: Note,
+    previous_in_instrument: Note,
+    instrument_tick: i32,
+    /// Those of the last tick's instrument.
+    instrument_filters: Filters,
+}
+
+impl Voice {
+    /// The tone of a tick of an sfx, moved by `transpose` semitones.
+    pub fn tone(&mut self, ram: &Ram, sfx: Sfx, tick: i32, transpose: i32) -> Tone {
+        let now = Moment::new(sfx, tick);
+        let (pitch, volume) = (now.pitch(self.previous) + transpose * SEMITONE, now.volume(self.previous));
+        let instrument = now.note.is_custom().then(|| Sfx::read(ram, now.note.instrument()));
+        let plain = Tone {
+            wave: Wave::built_in(now.note.instrument()),
+            pitch,
+            written_pitch: now.note.pitch(),
+            step: now.step(pitch),
+            volume,
+            crackle: volume,
+            ..self.filtered(sfx.filters(), instrument.map(Sfx::filters).unwrap_or_default())
+        };
+        let tone = match instrument.map(|instrument| (instrument, instrument.waveform())) {
+            None => {
+                self.instrument_tick = 0;
+                plain
+            }
+            Some((instrument, Some(waveform))) => {
+                let octaves_down = i32::from(instrument.is_bass());
+                Tone { wave: Wave::Drawn(*waveform), step: now.step(pitch - octaves_down * 12 * SEMITONE), ..plain }
+            }
+            Some((instrument, None)) => self.play_instrument(instrument, now, plain),
+        };
+        if now.ends_note() {
+            self.previous = now.note;
+        }
+        tone
+    }
+
+    /// The tone of a tick with no sfx.
+    pub fn idle(&mut self) -> Tone {
+        Tone { rings: false, ..self.filtered(Filters::default(), Filters::default()) }
+    }
+
+    /// Silence through an sfx's filters and its instrument's. Some of the latter come a tick late.
+    /// [sound/instrument_filters]
+    fn filtered(&mut self, own: Filters, instrument: Filters) -> Tone {
+        let late = own.with(std::mem::replace(&mut self.instrument_filters, instrument));
+        let filters = Filters { dampen: late.dampen, ..own.with(instrument) };
+        Tone { filters, rings: late.reverb > 0, ..Tone::default() }
+    }
+
+    /// [sound/instrument_effects]
+    fn play_instrument(&mut self, instrument: Sfx, now: Moment, plain: Tone) -> Tone {
+        let inner = self.advance_instrument(instrument, now);
+        // Inside an instrument, a slide arrives one tick early.
+        if inner.ends_note() {
+            self.previous_in_instrument = inner.note;
+        }
+        let pitch = plain.pitch + inner.pitch(self.previous_in_instrument) - MIDDLE_C * SEMITONE;
+        let volume = inner.volume(self.previous_in_instrument);
+        let vibratos = i32::from(now.has(Effect::Vibrato)) + i32::from(inner.has(Effect::Vibrato));
+        let undropped = if inner.has(Effect::Drop) { inner.between(256, 0) } else { 256 };
+        Tone {
+            wave: Wave::built_in(inner.note.instrument()),
+            pitch,
+            written_pitch: plain.written_pitch + inner.note.pitch() - MIDDLE_C,
+            step: now.vibrate(step_for(pitch), vibratos) * undropped / 256,
+            volume: plain.volume * volume / FULL_VOLUME,
+            crackle: volume * 7 / inner.note.volume().max(1),
+            ..plain
+        }
+    }
+
+    fn advance_instrument<'a>(&mut self, instrument: Sfx<'a>, now: Moment) -> Moment<'a> {
+        let end = instrument.length() * instrument.speed();
+        self.instrument_tick = instrument.looped(self.instrument_tick.saturating_add(1));
+        if now.elapsed == 0 && self.restarts(now, self.instrument_tick >= end) {
+            self.instrument_tick = 0;
+        }
+        let inner = Moment::new(instrument, self.instrument_tick);
+        if self.instrument_tick < end { inner } else { Moment { note: Note::new(MIDDLE_C as u8, 0, 0, 0), ..inner } }
+    }
+
+    /// Whether a new note starts its instrument again. A rest before it does not do that, whatever
+    /// the manual says, and a drop turns the answer round. [sound/instrument_restarts]
+    fn restarts(&self, now: Moment, has_ended: bool) -> bool {
+        let is_new = now.index == 0 || now.note.pitch() != self.previous.pitch();
+        let is_due = has_ended || (is_new && !now.has(Effect::Slide));
+        now.note.instrument() != self.previous.instrument() || is_due != now.has(Effect::Drop)
+    }
+}
