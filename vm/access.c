@@ -1,0 +1,175 @@
+/* What instructions do to values: the quick ways that execute.c inlines, and the general ones behind them. */
+
+#if defined(__GNUC__)
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define out_of_line __attribute__((noinline))
+#else
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
+#define out_of_line
+#endif
+
+/* These give a nil that must not be written to when the table has no such key. */
+
+static inline TValue *string_slot(const Table *t, const TString *key) {
+  Node *node = gnode(t, key->tsv.hash & (sizenode(t) - 1));
+  do {
+    if (likely(val_(gkey(node)).gc == obj2gco(key) && ttisshrstring(gkey(node)))) return gval(node);
+  } while ((node = gnext(node)));
+  return (TValue *)luaO_nilobject;
+}
+
+static inline TValue *slot(Table *t, const TValue *key) {
+  if (likely(ttisnumber(key))) {
+    /* Rotating puts any fraction in the top bits, so that one test tells a whole number within the array. */
+    uint64_t bits = (uint64_t)(int64_t)nvalue(key), index = (bits >> 16 | bits << 48) - 1;
+    if (likely(index < (uint32_t)t->sizearray)) return &t->array[index];
+  } else if (ttisshrstring(key)) {
+    return string_slot(t, rawtsvalue(key));
+  }
+  return (TValue *)luaH_get(t, key);
+}
+
+/* `text[key]` is one character, counted from the end if negative. [strings/indexing] */
+static void index_string(lua_State *L, const TValue *text, const TValue *key, StkId result) {
+  TValue converted;
+  ptrdiff_t length = (ptrdiff_t)tsvalue(text)->len;
+  ptrdiff_t index = (key = luaV_tonumber(key, &converted)) ? nvalue(key) >> 16 : 0;
+  if (index < 0) index += length + 1;
+  if (index < 1 || index > length) {
+    setnilvalue(result);
+    return;
+  }
+  TString *character = luaS_newlstr(L, svalue(text) + index - 1, 1);
+  setsvalue(L, result, character);
+}
+
+static out_of_line void index_value(lua_State *L, const TValue *object, const TValue *key, StkId result) {
+  for (int hop = 0; hop < MAXTAGLOOP; hop++) {
+    if (unlikely(!ttistable(object))) {
+      if (!ttisstring(object)) luaG_typeerror(L, object, "index");
+      index_string(L, object, key, result);
+      return;
+    }
+    const TValue *value = slot(hvalue(object), key), *handler;
+    if (!ttisnil(value) || !(handler = fasttm(L, hvalue(object)->metatable, TM_INDEX))) {
+      setobj(L, result, value);
+      return;
+    }
+    if (ttisfunction(handler)) {
+      callTM(L, handler, object, key, result, 1);
+      return;
+    }
+    object = handler;
+  }
+  luaG_runerror(L, "loop in gettable");
+}
+
+/* Where the screen and the sheet are. Anything but these two values redirects reads. */
+#define is_plainly_mapped(ram) ((ram)[0x5f54] == 0 && (ram)[0x5f55] == 0x60)
+
+static inline Fix peek(const uint8_t *ram, Fix address, int width) {
+  unsigned at = (uint32_t)address >> 16;
+  if (unlikely(!is_plainly_mapped(ram) || at + width > 0x10000)) return bonk8_peek(ram, address, width);
+  if (width == 1) return fix_from_int(ram[at]);
+  uint32_t low = ram[at] | ram[at + 1] << 8;
+  return width == 2 ? fix_from_int(low) : (Fix)(low | ram[at + 2] << 16 | (uint32_t)ram[at + 3] << 24);
+}
+
+/* A unary operator on anything but a number. */
+static out_of_line void any_unary(lua_State *L, OpCode op, const TValue *operand, StkId result) {
+  TValue converted, zero;
+  const TValue *number = luaV_tonumber(operand, &converted);
+  if (number) {
+    Fix n = nvalue(number);
+    setnvalue(result, op == OP_UNM ? fix_sub(0, n) : op == OP_BNOT ? ~n : peek(vm_of(L)->shared.ram, n, 1 << (op - OP_PEEK)));
+    return;
+  }
+  /* The handlers of PICO-8's own operators get a number second. [tables/meta_bitwise] */
+  setnvalue(&zero, 0);
+  int handled = op == OP_UNM ? call_binTM(L, operand, operand, result, TM_UNM)
+                             : call_binTM(L, operand, &zero, result, op - OP_BNOT + TM_BNOT);
+  if (!handled) luaG_aritherror(L, operand, operand);
+}
+
+/* In src/lua/hooks.rs: `^` costs system cycles. */
+void bonk8_charge_power(lua_State *L, Fix exponent);
+
+/* Any binary operator on anything. */
+static out_of_line void any_arithmetic(lua_State *L, OpCode op, const TValue *left, const TValue *right, StkId result) {
+  TValue converted;
+  if (op == OP_POW && luaV_tonumber(right, &converted))
+    bonk8_charge_power(L, nvalue(luaV_tonumber(right, &converted)));
+  luaV_arith(L, result, left, right, op - OP_ADD + TM_ADD);
+}
+
+static out_of_line void prepare_bounds(lua_State *L, StkId bounds) {
+  static const char *const names[] = {"initial value", "limit", "step"};
+  for (int n = 0; n < 3; n++)
+    if (!luaV_tonumber(bounds + n, bounds + n)) luaG_runerror(L, "'for' %s must be a number", names[n]);
+}
+
+static out_of_line void fill_list(lua_State *L, StkId list, int count, int batch) {
+  Table *t = hvalue(list);
+  int before = (batch - 1) * LFIELDS_PER_FLUSH;
+  if (before + count > t->sizearray) luaH_resizearray(L, t, before + count);
+  for (int n = 0; n < count; n++) setobj(L, &t->array[before + n], list + 1 + n);
+  toil(vm_of(L), count);
+}
+
+/* The upvalues of the iterator that all() gives. src/lua/api/tables.rs makes it, and steps it in the general case. */
+enum { ALL_LIST, ALL_INDEX, ALL_LAST };
+
+/* Steps all() when it finds the element that it gave last still in place, or gone, and another after it. */
+static inline const TValue *step_all(CClosure *iterator, int *moved) {
+  TValue *state = iterator->upvalue;
+  if (!ttistable(&state[ALL_LIST])) return NULL;
+  Table *list = hvalue(&state[ALL_LIST]);
+  int index = nvalue(&state[ALL_INDEX]) >> 16;
+  if (index < 1 || index > list->sizearray || index == 0x7fff) return NULL;
+  const TValue *here = &list->array[index - 1], *last = &state[ALL_LAST];
+  if (rttype(here) != rttype(last)) *moved = 0;
+  else if (ttisnumber(here)) *moved = nvalue(here) == nvalue(last);
+  else if (iscollectable(here) && gcvalue(here) == gcvalue(last)) *moved = 1;
+  else return NULL;
+  if (ttisnil(here) || index + *moved > list->sizearray || ttisnil(here += *moved)) return NULL;
+  num_(&state[ALL_INDEX]) += fix_from_int(*moved);
+  setobj(L, &state[ALL_LAST], here);
+  return here;
+}
+
+/* A step of all() that stays in place skips the 5 cycles of moving on. [cpu/iterators] */
+#define ALL_STAYS_REFUND 5
+
+/* One step of a `for ... in` loop, whose function, state and control value start at `loop`. */
+static out_of_line void step_iterator(lua_State *L, StkId loop, int wanted) {
+  Vm *vm = vm_of(L);
+  StkId results = loop + 3;
+  if (ttislcf(loop) && ttistable(loop + 1) && wanted <= 2) {
+    if (fvalue(loop) == vm->shared.next) {
+      setobj(L, results, loop + 2);
+      if (!luaH_next(L, hvalue(loop + 1), results)) setnilvalue(results);
+      return;
+    }
+    if (fvalue(loop) == vm->shared.inext && ttisnumber(loop + 2)) {
+      setnvalue(results, fix_add(nvalue(loop + 2) & ~0xffff, FIX_ONE));
+      setobj(L, results + 1, slot(hvalue(loop + 1), results));
+      if (ttisnil(results + 1)) setnilvalue(results);
+      return;
+    }
+  }
+  for (int n = 0; n < 3; n++) setobj(L, results + n, loop + n);
+  L->top = results + 3;
+  luaD_call(L, results, wanted, 1);
+}
+
+static out_of_line int any_equality(lua_State *L, const TValue *x, const TValue *y) {
+  if (ttisstring(x)) toil(vm_of(L), tsvalue(x)->len / 16);
+  return luaV_equalobj_(L, x, y);
+}
+
+static out_of_line int any_order(lua_State *L, OpCode op, const TValue *x, const TValue *y) {
+  if (ttisstring(x)) toil(vm_of(L), tsvalue(x)->len * 4);
+  return op == OP_LT ? luaV_lessthan(L, x, y) : luaV_lessequal(L, x, y);
+}

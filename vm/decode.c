@@ -1,0 +1,83 @@
+/* Decodes each instruction once, after compiling. The lower half of an Instruction stays as Lua wrote it, for
+   error messages and coroutines. The upper half becomes a form, which is an opcode that knows whether its operands
+   are registers (R) or constants (K, or S for a short string), and the operands as whole bytes. */
+
+/* name, function, cycles [cpu/operators] */
+#define ARITHMETIC(X) \
+  X(ADD, fix_add, 1) X(SUB, fix_sub, 1) X(MUL, fix_mul, 2) X(DIV, fix_div, 2) X(MOD, fix_mod, 2) \
+  X(IDIV, fix_idiv, 2) X(BAND, fix_and, 1) X(BOR, fix_or, 1) X(BXOR, fix_xor, 1) X(SHL, fix_shl, 1) \
+  X(SHR, fix_shr, 1) X(LSHR, fix_lshr, 1) X(ROTL, fix_rotl, 1) X(ROTR, fix_rotr, 1)
+
+/* Forms that are one opcode each. */
+#define PLAIN_FORMS(X) \
+  X(MOVE) X(LOADK) X(LOADKX) X(LOADBOOL) X(LOADNIL) X(GETUPVAL) X(SETUPVAL) X(NEWTABLE) X(UNM) X(BNOT) X(NOT) \
+  X(PEEK) X(PEEK2) X(PEEK4) X(LEN) X(CONCAT) X(JMP) X(TEST) X(TESTSET) X(CALL) X(TAILCALL) X(RETURN) \
+  X(FORLOOP) X(FORPREP) X(TFORCALL) X(TFORLOOP) X(SETLIST) X(CLOSURE) X(VARARG) \
+  X(GETTABUP) X(GETTABLE) X(SETTABUP) X(SETTABLE) X(SELF) X(EQ)
+
+#define THREE_FORMS(name, ...) FORM(name##_RR) FORM(name##_RK) FORM(name##_KR)
+#define ALL_FORMS \
+  PLAIN_FORMS(FORM) ARITHMETIC(THREE_FORMS) THREE_FORMS(LT, ) THREE_FORMS(LE, ) \
+  FORM(GETTABUP_S) FORM(GETTABLE_S) FORM(SETTABUP_S) FORM(SETTABLE_S) FORM(SELF_S) FORM(GETTABLE_R) \
+  FORM(EQ_NUMBER) FORM(ANY_ARITHMETIC) FORM(ANY_ORDER)
+
+#define FORM(name) FORM_##name,
+typedef enum { ALL_FORMS } Form;
+#undef FORM
+
+typedef struct Decoded {
+  uint32_t stock;
+  uint8_t form, a, b, c;
+} Decoded;
+
+static int is_short_string(const Proto *p, int operand) {
+  return ISK(operand) && ttisshrstring(&p->k[INDEXK(operand)]);
+}
+
+static int is_number_constant(const Proto *p, int operand) {
+  return ISK(operand) && ttisnumber(&p->k[INDEXK(operand)]);
+}
+
+/* Picks among the three forms from `registers` on, which take only numbers as constants. */
+static Form by_operands(const Proto *p, int b, int c, Form registers, Form otherwise) {
+  if (!ISK(b) && !ISK(c)) return registers;
+  if (!ISK(b) && is_number_constant(p, c)) return registers + 1;
+  if (!ISK(c) && is_number_constant(p, b)) return registers + 2;
+  return otherwise;
+}
+
+static Form form_of(const Proto *p, Instruction i) {
+  int b = GETARG_B(i), c = GETARG_C(i);
+  OpCode op = GET_OPCODE(i);
+  if (op == OP_GETTABUP && is_short_string(p, c)) return FORM_GETTABUP_S;
+  if (op == OP_GETTABLE && is_short_string(p, c)) return FORM_GETTABLE_S;
+  if (op == OP_GETTABLE && !ISK(c)) return FORM_GETTABLE_R;
+  if (op == OP_SETTABUP && is_short_string(p, b)) return FORM_SETTABUP_S;
+  if (op == OP_SETTABLE && is_short_string(p, b)) return FORM_SETTABLE_S;
+  if (op == OP_SELF && is_short_string(p, c)) return FORM_SELF_S;
+  if (op == OP_EQ && !ISK(b) && is_number_constant(p, c)) return FORM_EQ_NUMBER;
+  switch (op) {
+#define PLAIN_CASE(name) case OP_##name: return FORM_##name;
+#define ARITHMETIC_CASE(name, ...) case OP_##name: return by_operands(p, b, c, FORM_##name##_RR, FORM_ANY_ARITHMETIC);
+    PLAIN_FORMS(PLAIN_CASE)
+    ARITHMETIC(ARITHMETIC_CASE)
+    case OP_LT: return by_operands(p, b, c, FORM_LT_RR, FORM_ANY_ORDER);
+    case OP_LE: return by_operands(p, b, c, FORM_LE_RR, FORM_ANY_ORDER);
+    /* OP_POW. OP_EXTRAARG comes here too, but is only ever read by the instruction before it. */
+    default: return FORM_ANY_ARITHMETIC;
+  }
+}
+
+static void decode(Proto *p) {
+  for (int pc = 0; pc < p->sizecode; pc++) {
+    Instruction i = p->code[pc];
+    Decoded decoded;
+    decoded.stock = (uint32_t)i;
+    decoded.form = form_of(p, i);
+    decoded.a = GETARG_A(i);
+    decoded.b = (uint8_t)GETARG_B(i);
+    decoded.c = (uint8_t)GETARG_C(i);
+    memcpy(&p->code[pc], &decoded, sizeof decoded);
+  }
+  for (int child = 0; child < p->sizep; child++) decode(p->p[child]);
+}

@@ -1,0 +1,363 @@
+/* The interpreter. It runs Lua 5.2's instructions in the forms that decode.c gives them, and counts PICO-8's cycles:
+   2 for each instruction, but for those that say otherwise. [cpu/operators, cpu/control_flow] */
+
+#define NOW ((const Decoded *)pc - 1)
+#define STOCK (NOW->stock)
+#define REG_A (base + NOW->a)
+#define REG_B (base + NOW->b)
+#define REG_C (base + NOW->c)
+#define CONST_B (k + NOW->b)
+#define CONST_C (k + NOW->c)
+#define ANY_B ((ISK(GETARG_B(STOCK)) ? k : base) + NOW->b)
+#define ANY_C ((ISK(GETARG_C(STOCK)) ? k : base) + NOW->c)
+#define RUNNING clLvalue(ci->func)
+
+#if defined(__GNUC__)
+#define FORM(name) &&form_##name,
+#define DISPATCH_TABLE static const void *const forms[] = {ALL_FORMS}
+#define NEXT goto *forms[((const Decoded *)pc++)->form]
+#else
+#define FORM(name) case FORM_##name: goto form_##name;
+#define DISPATCH_TABLE dispatch: if (pc) switch (((const Decoded *)pc++)->form) { ALL_FORMS }
+#define NEXT goto dispatch
+#endif
+
+#define INSTRUCTION(name, cost) form_##name: cycles -= cost;
+
+/* Around anything that may fail, run other code or move the stack. */
+#define LEAVE() (ci->u.l.savedpc = pc, vm->shared.cycles = cycles)
+#define COME_BACK() (base = ci->u.l.base, cycles = vm->shared.cycles)
+#define SLOWLY(work) { LEAVE(); L->top = ci->top; work; COME_BACK(); }
+
+/* After a jump. A traceback must find the instruction that comes next, as there may be none before it. */
+#define CHECK_TIME() if (unlikely(cycles < 0)) { pc++; SLOWLY(out_of_time(L)); pc--; }
+#define CHECK_HEAP() if (unlikely(wants_collection(vm))) SLOWLY(collect_or_fail(L))
+
+#define JUMP(jump) { \
+    uint32_t stock = (uint32_t)(jump); \
+    if (unlikely(GETARG_A(stock))) luaF_close(L, base + GETARG_A(stock) - 1); \
+    pc += GETARG_sBx(stock); \
+    CHECK_TIME(); \
+    NEXT; \
+  }
+
+/* A test is always followed by its jump, which is free. */
+#define JUMP_IF(condition) { if (condition) JUMP(*pc++) pc++; NEXT; }
+
+#define GET(object, lookup, key) { \
+    const TValue *from = (object); \
+    if (likely(ttistable(from))) { \
+      Table *table = hvalue(from); \
+      const TValue *value = (lookup); \
+      if (likely(!ttisnil(value)) || !table->metatable) { setobj(L, REG_A, value); NEXT; } \
+    } \
+    SLOWLY(index_value(L, from, key, REG_A)); \
+    NEXT; \
+  }
+
+#define SET(object, lookup, key) { \
+    const TValue *into = (object); \
+    if (likely(ttistable(into))) { \
+      Table *table = hvalue(into); \
+      TValue *place = (lookup); \
+      if (likely(!ttisnil(place))) { setobj(L, place, ANY_C); NEXT; } \
+    } \
+    SLOWLY(luaV_settable(L, into, key, ANY_C)); \
+    CHECK_HEAP(); \
+    NEXT; \
+  }
+
+#define BY_STRING(key) string_slot(table, rawtsvalue(key))
+
+#define ON_NUMBERS(name, cost, left, right, test, quick, slow) \
+  INSTRUCTION(name, cost) { \
+    const TValue *x = (left), *y = (right); \
+    if (likely(test)) quick \
+    goto slow; \
+  }
+#define IN_THREE_FORMS(name, cost, quick, slow) \
+  ON_NUMBERS(name##_RR, cost, REG_B, REG_C, ttisnumber(x) && ttisnumber(y), quick, slow) \
+  ON_NUMBERS(name##_RK, cost, REG_B, CONST_C, ttisnumber(x), quick, slow) \
+  ON_NUMBERS(name##_KR, cost, CONST_B, REG_C, ttisnumber(y), quick, slow)
+#define ARITHMETIC_FORMS(name, function, cost) \
+  IN_THREE_FORMS(name, cost, { setnvalue(REG_A, function(nvalue(x), nvalue(y))); NEXT; }, slow_arithmetic)
+
+#define UNARY(name, result) \
+  INSTRUCTION(name, 1) { \
+    if (unlikely(!ttisnumber(REG_B))) goto slow_unary; \
+    Fix n = nvalue(REG_B); \
+    setnvalue(REG_A, result); \
+    NEXT; \
+  }
+
+static out_of_line void out_of_time(lua_State *L) {
+  bonk8_out_of_time(L);
+  if (vm_of(L)->shared.halted) luaG_runerror(L, "halted");
+}
+
+/* Puts the frame that a tail call has just made in the place of its caller's. */
+static CallInfo *replace_caller(lua_State *L) {
+  CallInfo *callee = L->ci, *caller = callee->previous;
+  ptrdiff_t distance = callee->func - caller->func;
+  StkId end = callee->u.l.base + getproto(callee->func)->numparams;
+  if (getproto(caller->func)->sizep > 0) luaF_close(L, caller->u.l.base);
+  for (StkId value = callee->func; value < end; value++) setobj(L, value - distance, value);
+  caller->u.l.base = callee->u.l.base - distance;
+  caller->top = L->top = callee->top - distance;
+  caller->u.l.savedpc = callee->u.l.savedpc;
+  caller->callstatus |= CIST_TAIL;
+  return L->ci = caller;
+}
+
+/* Moves the values from `first` up to `end` to `target`, padded with nil or cut to `wanted`. Gives their new end. */
+static inline StkId move_results(StkId target, StkId first, StkId end, int wanted) {
+  StkId target_end = target + (wanted < 0 ? end - first : wanted);
+  for (; target < target_end && first < end; target++, first++) setobj(L, target, first);
+  for (; target < target_end; target++) setnilvalue(target);
+  return target_end;
+}
+
+static void luaV_execute(lua_State *L) {
+  Vm *const vm = vm_of(L);
+  CallInfo *ci = L->ci;
+  int64_t cycles = vm->shared.cycles;
+  const Instruction *pc = NULL;
+  TValue *k;
+  StkId base;
+  DISPATCH_TABLE;
+
+enter_frame:
+  pc = ci->u.l.savedpc;
+  k = RUNNING->p->k;
+  base = ci->u.l.base;
+  NEXT;
+
+  INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;
+  INSTRUCTION(LOADK, 1) setobj(L, REG_A, k + GETARG_Bx(STOCK)); NEXT;
+  INSTRUCTION(LOADKX, 2) setobj(L, REG_A, k + GETARG_Ax(*pc)); pc++; NEXT;
+  INSTRUCTION(LOADBOOL, 2) setbvalue(REG_A, NOW->b); pc += NOW->c; NEXT;
+  INSTRUCTION(LOADNIL, 2) for (int n = NOW->b; n >= 0; n--) setnilvalue(REG_A + n); NEXT;
+  INSTRUCTION(GETUPVAL, 2) setobj(L, REG_A, RUNNING->upvals[NOW->b]->v); NEXT;
+  INSTRUCTION(SETUPVAL, 2) setobj(L, RUNNING->upvals[NOW->b]->v, REG_A); NEXT;
+
+  INSTRUCTION(GETTABUP_S, 2) GET(RUNNING->upvals[NOW->b]->v, BY_STRING(CONST_C), CONST_C)
+  INSTRUCTION(GETTABUP, 2) GET(RUNNING->upvals[NOW->b]->v, slot(table, ANY_C), ANY_C)
+  INSTRUCTION(GETTABLE_S, 2) GET(REG_B, BY_STRING(CONST_C), CONST_C)
+  INSTRUCTION(GETTABLE_R, 2) GET(REG_B, slot(table, REG_C), REG_C)
+  INSTRUCTION(GETTABLE, 2) GET(REG_B, slot(table, CONST_C), CONST_C)
+  INSTRUCTION(SELF_S, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_STRING(CONST_C), CONST_C)
+  INSTRUCTION(SELF, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, slot(table, ANY_C), ANY_C)
+  INSTRUCTION(SETTABUP_S, 2) SET(RUNNING->upvals[NOW->a]->v, BY_STRING(CONST_B), CONST_B)
+  INSTRUCTION(SETTABUP, 2) SET(RUNNING->upvals[NOW->a]->v, slot(table, ANY_B), ANY_B)
+  INSTRUCTION(SETTABLE_S, 2) SET(REG_A, BY_STRING(CONST_B), CONST_B)
+  INSTRUCTION(SETTABLE, 2) SET(REG_A, slot(table, ANY_B), ANY_B)
+
+  INSTRUCTION(NEWTABLE, 2) {
+    int items = luaO_fb2int(GETARG_B(STOCK)), fields = luaO_fb2int(GETARG_C(STOCK));
+    Table *table = luaH_new(L);
+    sethvalue(L, REG_A, table);
+    if (items) setarrayvector(L, table, items);
+    if (fields) setnodevector(L, table, fields);
+    CHECK_HEAP();
+    NEXT;
+  }
+  INSTRUCTION(SETLIST, 2) {
+    StkId list = REG_A;
+    int count = GETARG_B(STOCK) ? GETARG_B(STOCK) : (int)(L->top - list) - 1;
+    int batch = GETARG_C(STOCK) ? GETARG_C(STOCK) : GETARG_Ax(*pc++);
+    SLOWLY(fill_list(L, list, count, batch));
+    NEXT;
+  }
+  INSTRUCTION(CLOSURE, 2) {
+    Proto *p = RUNNING->p->p[GETARG_Bx(STOCK)];
+    Closure *same = getcached(p, RUNNING->upvals, base);
+    if (same) setclLvalue(L, REG_A, same) else pushclosure(L, p, RUNNING->upvals, base, REG_A);
+    CHECK_HEAP();
+    NEXT;
+  }
+
+  ARITHMETIC(ARITHMETIC_FORMS)
+  INSTRUCTION(ANY_ARITHMETIC, 2)
+slow_arithmetic:
+  SLOWLY(any_arithmetic(L, GET_OPCODE(STOCK), ANY_B, ANY_C, REG_A));
+  NEXT;
+
+  UNARY(UNM, fix_sub(0, n))
+  UNARY(BNOT, ~n)
+  UNARY(PEEK, peek(vm->shared.ram, n, 1))
+  UNARY(PEEK2, peek(vm->shared.ram, n, 2))
+  UNARY(PEEK4, peek(vm->shared.ram, n, 4))
+slow_unary:
+  SLOWLY(any_unary(L, GET_OPCODE(STOCK), REG_B, REG_A));
+  NEXT;
+
+  INSTRUCTION(NOT, 2) {
+    int is_false = l_isfalse(REG_B);
+    setbvalue(REG_A, is_false);
+    NEXT;
+  }
+  INSTRUCTION(LEN, 2) {
+    if (likely(ttistable(REG_B) && !hvalue(REG_B)->metatable)) setnvalue(REG_A, cast_num(luaH_getn(hvalue(REG_B))))
+    else SLOWLY(luaV_objlen(L, REG_A, REG_B));
+    NEXT;
+  }
+  INSTRUCTION(CONCAT, 2) {
+    SLOWLY({ L->top = REG_C + 1; luaV_concat(L, NOW->c - NOW->b + 1); });
+    setobj(L, REG_A, REG_B);
+    if (ttisstring(REG_A)) cycles -= tsvalue(REG_A)->len / 32;
+    CHECK_HEAP();
+    NEXT;
+  }
+
+  INSTRUCTION(JMP, 2) JUMP(STOCK)
+  INSTRUCTION(TEST, 2) JUMP_IF(l_isfalse(REG_A) != NOW->c)
+  INSTRUCTION(TESTSET, 2) {
+    if (l_isfalse(REG_B) == NOW->c) { pc++; NEXT; }
+    setobj(L, REG_A, REG_B);
+    JUMP(*pc++)
+  }
+  INSTRUCTION(EQ_NUMBER, 2) JUMP_IF((ttisnumber(REG_B) && nvalue(REG_B) == nvalue(CONST_C)) == NOW->a)
+  INSTRUCTION(EQ, 2) {
+    const TValue *x = ANY_B, *y = ANY_C;
+    int equal;
+    if (rttype(x) != rttype(y)) equal = 0;
+    else if (ttisnumber(x) || ttisboolean(x)) equal = num_(x) == num_(y);
+    else if (ttisnil(x) || val_(x).p == val_(y).p) equal = 1;
+    else if (ttisshrstring(x)) equal = 0;
+    else SLOWLY(equal = any_equality(L, x, y));
+    JUMP_IF(equal == NOW->a)
+  }
+  IN_THREE_FORMS(LT, 2, JUMP_IF((nvalue(x) < nvalue(y)) == NOW->a), slow_order)
+  IN_THREE_FORMS(LE, 2, JUMP_IF((nvalue(x) <= nvalue(y)) == NOW->a), slow_order)
+  INSTRUCTION(ANY_ORDER, 2)
+slow_order: {
+    int holds;
+    SLOWLY(holds = any_order(L, GET_OPCODE(STOCK), ANY_B, ANY_C));
+    JUMP_IF(holds == NOW->a)
+  }
+
+  /* A loop never wraps, and a step of 0 runs no pass. [numbers/for_loop, numbers/for_loop_overflow] */
+  INSTRUCTION(FORPREP, 4) {
+    if (unlikely(!ttisnumber(REG_A) || !ttisnumber(REG_A + 1) || !ttisnumber(REG_A + 2)))
+      SLOWLY(prepare_bounds(L, REG_A));
+    StkId loop = REG_A;
+    Fix first = nvalue(loop), limit = nvalue(loop + 1), step = nvalue(loop + 2);
+    if (step > 0 ? first <= limit : step < 0 && first >= limit) setnvalue(loop + 3, first)
+    else pc += GETARG_sBx(STOCK) + 1;
+    NEXT;
+  }
+  INSTRUCTION(FORLOOP, 2) {
+    StkId loop = REG_A;
+    Fix limit = nvalue(loop + 1), step = nvalue(loop + 2);
+    int64_t index = (int64_t)nvalue(loop) + step;
+    if (likely(step > 0 ? index <= limit && index != FIX_MAX : index >= limit)) {
+      num_(loop) = (Fix)index;
+      setnvalue(loop + 3, (Fix)index);
+      pc += GETARG_sBx(STOCK);
+      CHECK_TIME();
+    }
+    NEXT;
+  }
+  INSTRUCTION(TFORCALL, 2) {
+    StkId loop = REG_A;
+    int wanted = NOW->c, moved;
+    const TValue *item;
+    if (ttisCclosure(loop) && clCvalue(loop)->f == vm->shared.all_step && wanted == 1 &&
+        (item = step_all(clCvalue(loop), &moved))) {
+      setobj(L, loop + 3, item);
+      if (!moved) cycles += ALL_STAYS_REFUND;
+      vm->shared.patience -= !moved * 8;
+    } else {
+      SLOWLY(step_iterator(L, loop, wanted));
+      CHECK_HEAP();
+    }
+    pc++;
+  }
+  INSTRUCTION(TFORLOOP, 0) {
+    if (!ttisnil(REG_A + 1)) {
+      setobj(L, REG_A, REG_A + 1);
+      pc += GETARG_sBx(STOCK);
+      CHECK_TIME();
+    }
+    NEXT;
+  }
+
+  INSTRUCTION(VARARG, 2) {
+    int count = (int)(base - ci->func) - RUNNING->p->numparams - 1, wanted = NOW->b - 1;
+    if (wanted < 0) SLOWLY({ luaD_checkstack(L, count); toil(vm, count); });
+    L->top = move_results(REG_A, base - count, base, wanted);
+    NEXT;
+  }
+  INSTRUCTION(CALL, 2) {
+    StkId callee = REG_A, end = NOW->b ? callee + NOW->b : L->top;
+    int wanted = NOW->c - 1;
+    CallInfo *next = ci->next;
+    ci->u.l.savedpc = pc;
+    if (ttislcf(callee) && likely(next && L->stack_last - end > LUA_MINSTACK)) {
+      next->func = callee;
+      next->top = end + LUA_MINSTACK;
+      next->nresults = wanted;
+      next->callstatus = 0;
+      L->ci = next;
+      L->top = end;
+      vm->shared.cycles = cycles;
+      int count = fvalue(callee)(L);
+      L->ci = ci;
+      L->top = move_results(next->func, L->top - count, L->top, wanted);
+      COME_BACK();
+      goto after_builtin;
+    }
+    if (likely(ttisLclosure(callee) && next)) {
+      Proto *p = clLvalue(callee)->p;
+      if (likely(!p->is_vararg && L->stack_last - end > p->maxstacksize && cycles >= 0)) {
+        base = callee + 1;
+        for (; end < base + p->numparams; end++) setnilvalue(end);
+        L->ci = ci = next;
+        ci->func = callee;
+        ci->top = base + p->maxstacksize;
+        ci->nresults = wanted;
+        ci->callstatus = CIST_LUA | CIST_REENTRY;
+        ci->u.l.base = base;
+        pc = p->code;
+        k = p->k;
+        NEXT;
+      }
+    }
+    L->top = end;
+    LEAVE();
+    if (cycles < 0) out_of_time(L);
+    if (!luaD_precall(L, ci->u.l.base + NOW->a, wanted)) {
+      ci = L->ci;
+      ci->callstatus |= CIST_REENTRY;
+      cycles = vm->shared.cycles;
+      goto enter_frame;
+    }
+    COME_BACK();
+  after_builtin:
+    /* The top stays at the end of the results, which is as far as any register is live. */
+    if (unlikely(wants_collection(vm))) { LEAVE(); collect_or_fail(L); COME_BACK(); }
+    NEXT;
+  }
+  INSTRUCTION(TAILCALL, 2) {
+    if (NOW->b) L->top = REG_A + NOW->b;
+    LEAVE();
+    if (cycles < 0) out_of_time(L);
+    if (!luaD_precall(L, ci->u.l.base + NOW->a, LUA_MULTRET)) {
+      ci = replace_caller(L);
+      cycles = vm->shared.cycles;
+      goto enter_frame;
+    }
+    COME_BACK();
+    goto after_builtin;
+  }
+  INSTRUCTION(RETURN, 2) {
+    StkId first = REG_A, end = NOW->b ? first + NOW->b - 1 : L->top;
+    int called_from_here = ci->callstatus & CIST_REENTRY;
+    if (L->openupval && gco2uv(L->openupval)->v >= base) luaF_close(L, base);
+    L->top = move_results(ci->func, first, end, ci->nresults);
+    L->ci = ci = ci->previous;
+    if (likely(called_from_here)) goto enter_frame;
+    vm->shared.cycles = cycles;
+    return;
+  }
+}

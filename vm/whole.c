@@ -1,0 +1,67 @@
+/* All of PICO-8's Lua as one unit, so that the compiler can inline across it. Of Lua's libraries, none is here. */
+
+#define LUA_CORE
+#define ltable_c
+#ifndef _WIN32
+#define LUA_USE_ULONGJMP
+#endif
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Strings compare by their bytes, whatever locale a window library sets. [strings/ordering] */
+#define strcoll strcmp
+
+#include "luaconf.h"
+#undef LUA_NUMBER
+#undef LUAI_UACNUMBER
+#define LUA_NUMBER int
+#define LUAI_UACNUMBER int
+#undef LUAI_FUNC
+#undef LUAI_DDEF
+#define LUAI_FUNC static
+#define LUAI_DDEF static
+
+#include "lua.h"
+#include "operators.h"
+
+#include "lopcodes.h"
+#include "lstate.h"
+#include "shared.h"
+
+/* Values are copied as whole words, and reading a word just after writing half of it stalls the processor. */
+#define set_half_word(obj, x, tag) { TValue *io = (obj); val_(io).p = (void *)(uintptr_t)(uint32_t)(x); settt_(io, tag); }
+#undef setnvalue
+#undef setbvalue
+#define setnvalue(obj, x) set_half_word(obj, x, LUA_TNUMBER)
+#define setbvalue(obj, x) set_half_word(obj, x, LUA_TBOOLEAN)
+
+#include "lapi.c"
+#include "lcode.c"
+#include "lctype.c"
+#include "ldebug.c"
+#include "ldo.c"
+#include "ldump.c"
+#include "lfunc.c"
+#include "lgc.c"
+#include "llex.c"
+#include "lmem.c"
+#include "lobject.c"
+#include "lopcodes.c"
+#include "lparser.c"
+#include "lstate.c"
+#include "lstring.c"
+#include "ltable.c"
+#include "ltm.c"
+#include "lundump.c"
+#include "lvm.c"
+#include "lzio.c"
+#include "lauxlib.c"
+
+#include "compound.c"
+#include "heap.c"
+#include "decode.c"
+#include "access.c"
+#include "execute.c"
+#include "bridge.c"
