@@ -2,7 +2,13 @@
 
 mod cart;
 mod collision;
+mod compiler;
+mod console;
 mod host;
+mod lua;
 mod machine;
 mod spec;
 mod tools;
+
+#[doc(hidden)]
+pub use host::cli::main;

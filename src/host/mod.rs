@@ -1,7 +1,11 @@
 //! All contact with the system: the command line, files, the window, the speaker and gamepads.
 
 pub mod bundle;
+pub mod cli;
 pub mod files;
+mod headless;
+mod report;
+mod run;
 #[cfg(feature = "window")]
 pub mod player;
 pub mod saves;

@@ -1,4 +1,54 @@
-//! The hardware: memory, video, sound, buttons and random numbers. Knows no Lua.
+//! The hardware: memory, video, sound, controls, the clock and random numbers. Knows no Lua.
 
 pub mod audio;
+pub mod bus;
+pub mod clock;
+pub mod controls;
+pub mod random;
 pub mod video;
+
+use self::audio::Audio;
+use self::clock::Clock;
+use self::controls::Controls;
+use self::video::Video;
+use crate::spec::memory::{self, RAM_SIZE, ROM_SIZE, Ram, Rom};
+
+pub struct Machine {
+    /// Never replaced, as the interpreter keeps its address.
+    pub ram: Box<Ram>,
+    pub video: Video,
+    pub audio: Audio,
+    pub controls: Controls,
+    pub clock: Clock,
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        let (video, audio, controls, clock) = Default::default();
+        Self { ram: Box::new([0; RAM_SIZE]), video, audio, controls, clock }
+    }
+}
+
+impl Machine {
+    /// Gets ready for a cart. General memory, the save area, GPIO and upper memory stay as they are.
+    /// [loop/run_restarts]
+    pub fn start(&mut self, rom: &Rom) {
+        self.ram[..ROM_SIZE].copy_from_slice(rom);
+        self.ram[memory::AUDIO_EFFECTS..memory::RANDOM_STATE].fill(0);
+        self.video.power_on(&mut self.ram);
+        self.audio = Audio::default();
+        self.clock = Clock::default();
+    }
+
+    /// What `reset()` does. [memory/reset]
+    pub fn reset(&mut self) {
+        self.video.reset(&mut self.ram);
+        self.ram[memory::AUDIO_EFFECTS..memory::RANDOM_STATE].fill(0);
+        random::reseed(&mut self.ram);
+    }
+
+    /// Reads the buttons for the next frame.
+    pub fn poll_buttons(&mut self) {
+        self.controls.poll(&mut self.ram, self.clock.fps() == 60);
+    }
+}

@@ -3,3 +3,4 @@
 pub mod cartridge;
 pub mod film;
 pub mod screens;
+pub mod replay;

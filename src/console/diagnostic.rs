@@ -1,0 +1,99 @@
+//! Mistakes, in the author's own files and names.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::cart::CartError;
+use crate::spec::p8scii;
+use crate::spec::source::Source;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub message: String,
+    pub location: Option<Location>,
+    pub help: Option<String>,
+    /// The functions that were running, innermost first.
+    pub traceback: Vec<(String, Location)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    pub file: String,
+    /// Counted from 1, or 0 for the file as a whole.
+    pub line: usize,
+    /// The whole line.
+    pub text: String,
+    /// The bytes of `text` that are meant.
+    pub span: Range<usize>,
+}
+
+impl Location {
+    pub(crate) fn in_source(source: &Source, span: Range<usize>) -> Self {
+        let place = source.locate(span.start);
+        let end = (place.column + span.len()).min(place.text.len());
+        let [before, within] = [place.column, end].map(|length| p8scii::to_unicode(&place.text[..length]).len());
+        Self {
+            file: place.file.to_owned(),
+            line: place.line,
+            text: p8scii::to_unicode(place.text),
+            span: before..within,
+        }
+    }
+
+    /// Counted from 1.
+    pub fn column(&self) -> usize {
+        self.text[..self.span.start].chars().count() + 1
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.line == 0 {
+            f.write_str(&self.file)
+        } else {
+            write!(f, "{}:{}:{}", self.file, self.line, self.column())
+        }
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
+    pub(crate) fn at(source: &Source, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { location: Some(Location::in_source(source, span)), ..Self::new(message) }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{location}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<CartError> for Diagnostic {
+    fn from(error: CartError) -> Self {
+        let (line, text) = error.line.map_or((0, String::new()), |line| (line.number, line.text));
+        let location = Location { file: error.file, line, span: 0..text.len(), text };
+        Self { location: Some(location), ..Self::new(error.problem.to_string()) }
+    }
+}
+
+/// The known name that `unknown` is most likely a slip for.
+pub fn nearest_name<'a>(unknown: &[u8], known: impl IntoIterator<Item = &'a [u8]>) -> Option<String> {
+    let unknown = p8scii::to_unicode(unknown);
+    let furthest = unknown.chars().count().div_ceil(3).min(3);
+    let names =
+        known.into_iter().filter(|name| name.len() < 64).map(p8scii::to_unicode).filter(|name| *name != unknown);
+    let scored = names.map(|name| (strsim::osa_distance(&unknown.to_lowercase(), &name.to_lowercase()), name));
+    let (distance, name) = scored.take_while(|_| unknown.len() < 64).min()?;
+    (distance <= furthest && distance < unknown.chars().count()).then_some(name)
+}

@@ -1,0 +1,89 @@
+//! A compiled cart, and the way from Lua's errors back to its code.
+
+use std::ops::Range;
+
+use super::diagnostic::{Diagnostic, Location, nearest_name};
+use crate::cart::Cart;
+use crate::compiler::{self, Program};
+use crate::lua::api::Availability;
+use crate::lua::{Failure, Level, Script, Vm};
+use crate::spec::p8scii;
+
+pub struct Game {
+    /// What `load` called it. The first cart's name is empty.
+    pub name: String,
+    pub cart: Cart,
+    pub program: Program,
+}
+
+impl Game {
+    pub fn compile(name: &str, cart: Cart) -> Result<Self, Box<Diagnostic>> {
+        let program = compiler::compile(cart.code.text());
+        let program = program.map_err(|error| Diagnostic::at(&cart.code, error.span, error.message))?;
+        Ok(Self { name: name.to_owned(), cart, program })
+    }
+
+    /// Whether the cart gets this function: see [`Availability`].
+    pub fn wants(&self, name: &str, availability: Availability) -> bool {
+        let usage = self.program.globals.get(name.as_bytes());
+        match availability {
+            Availability::Global | Availability::Prelude => true,
+            Availability::Local => usage.is_some(),
+            Availability::IfCalled => usage.is_some_and(|usage| usage.called && !usage.assigned),
+            Availability::IfMentioned => usage.is_some_and(|usage| !usage.assigned),
+        }
+    }
+
+    pub fn load(&self) -> Result<Vm, Box<Diagnostic>> {
+        let script = Script { lua: &self.program.lua, wants: &|name, availability| self.wants(name, availability) };
+        Vm::new(&script).map_err(|failure| Box::new(Diagnostic { traceback: Vec::new(), ..self.explain(&failure) }))
+    }
+
+    pub fn explain(&self, failure: &Failure) -> Diagnostic {
+        /// A cart can make a message as long as it likes.
+        const LONGEST: usize = 2000;
+        let message = &failure.message[..failure.message.len().min(LONGEST)];
+        let culprit =
+            message.starts_with(b"attempt to ").then(|| message.split(|&byte| byte == b'\'').nth(1)).flatten();
+        let mut traceback: Vec<_> = failure.levels.iter().map(|&level| self.describe(level)).collect();
+        if let Some((span, (_, location))) = self.find(culprit, failure.levels.first()).zip(traceback.first_mut()) {
+            *location = Location::in_source(&self.cart.code, span);
+        }
+        let is_unknown_global =
+            message.ends_with(b"(a nil value)") && message.windows(8).any(|part| part == b"global '");
+        let nearest = culprit.filter(|_| is_unknown_global).and_then(|unknown| {
+            let ours = crate::lua::api::functions().filter(|function| function.availability != Availability::Prelude);
+            nearest_name(unknown, failure.globals.iter().map(Vec::as_slice).chain(ours.map(|it| it.name().as_bytes())))
+        });
+        Diagnostic {
+            message: p8scii::to_unicode(message),
+            location: traceback.first().map(|(_, location)| location.clone()),
+            help: nearest.map(|name| format!("did you mean `{name}`?")),
+            traceback,
+        }
+    }
+
+    /// Lua blames the token at which it finished an instruction. The name that it complains of comes at or before
+    /// that, or after it if that is an operator.
+    fn find(&self, name: Option<&[u8]>, level: Option<&Level>) -> Option<Range<usize>> {
+        const REACH: usize = 200;
+        let (name, line, code) = (name?, level?.line, self.cart.code.text());
+        let blamed = &code[self.program.map.span(line)];
+        let ahead = if blamed.iter().all(u8::is_ascii_punctuation) && !b")]}".ends_with(blamed) { 3 } else { 0 };
+        let is_name = |span: &Range<usize>| code[span.clone()] == *name;
+        let near =
+            |distance: usize| [line + distance, line.saturating_sub(distance)].map(|at| self.program.map.span(at));
+        let is_start_of_call = blamed.first().is_some_and(u8::is_ascii_alphabetic);
+        let reach_ahead = if is_start_of_call { 6 } else { ahead };
+        (0..=reach_ahead).flat_map(near).chain(self.program.map.spans_back_from(line).take(REACH)).find(is_name)
+    }
+
+    pub fn describe(&self, level: Level) -> (String, Location) {
+        let name = match (level.function_line, self.program.map.function_name(level.function_line)) {
+            (0, _) => "the top level".to_owned(),
+            (_, Some(name)) => p8scii::to_unicode(name),
+            (_, None) => "a function with no name".to_owned(),
+        };
+        (name, Location::in_source(&self.cart.code, self.program.map.span(level.line)))
+    }
+}

@@ -1,0 +1,39 @@
+//! The command line.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use super::{report, run};
+
+/// A fantasy console that plays PICO-8 carts exactly, with native collision.
+///
+/// With no arguments, it plays the demo.
+#[derive(Parser, Debug)]
+#[command(name = "bonk8", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
+}
+
+#[derive(Subcommand, Debug)]
+enum Command {
+    /// Play a cart. `bonk8 CART` does the same
+    Run(run::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => run::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(diagnostic) => {
+            report::error(&diagnostic);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Everything that is written to the terminal on a cart's behalf.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::cart::CartError;
+use crate::console::Diagnostic;
+
+/// Why a command failed. It ends with status 1.
+pub type Error = Box<Diagnostic>;
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+impl From<CartError> for Error {
+    fn from(error: CartError) -> Self {
+        Box::new(error.into())
+    }
+}
+
+pub fn failure(message: impl Into<String>) -> Error {
+    Box::new(Diagnostic::new(message))
+}
+
+/// For `map_err`: "cannot `action` `path`: cause".
+pub fn cannot<E: std::fmt::Display>(action: &str, path: &Path) -> impl FnOnce(E) -> Error {
+    move |cause| failure(format!("cannot {action} {}: {cause}", path.display()))
+}
+
+/// Replaces whatever a terminal would take as a command, and keeps line breaks and tabs.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let is_harmful = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    if text.contains(is_harmful) { text.replace(is_harmful, "\u{fffd}").into() } else { text.into() }
+}
+
+/// Writes to standard error. If that is closed, there is no one to tell.
+fn say(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn notice(text: &str) {
+    say(&format!("bonk8: {}", harmless(text)));
+}
+
+pub fn error(diagnostic: &Diagnostic) {
+    say(&render(Level::ERROR, diagnostic));
+}
+
+pub fn warning(diagnostic: &Diagnostic) {
+    say(&render(Level::WARNING, diagnostic));
+}
+
+fn render(level: Level, diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(harmless(&diagnostic.message)));
+    if let Some(at) = &diagnostic.location {
+        let file = harmless(&at.file);
+        group = if at.line == 0 {
+            group.element(Origin::path(file))
+        } else {
+            let [start, end] = [at.span.start, at.span.end].map(|offset| harmless(&at.text[..offset]).len());
+            let snippet = Snippet::source(harmless(&at.text)).path(file).line_start(at.line);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(start..end)))
+        };
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(harmless(help)));
+    }
+    if !diagnostic.traceback.is_empty() {
+        group = group.element(Level::NOTE.message(harmless(&traceback(diagnostic)).into_owned()));
+    }
+    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if in_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+}
+
+fn traceback(diagnostic: &Diagnostic) -> String {
+    let mut text = String::new();
+    for run in diagnostic.traceback.chunk_by(|a, b| a == b) {
+        let ((name, location), lead) = (&run[0], if text.is_empty() { "in" } else { "\ncalled from" });
+        let _ = write!(text, "{lead} {name} at {location}");
+        if run.len() > 1 {
+            text.push_str(", again and again");
+        }
+    }
+    text
+}

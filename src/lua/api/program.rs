@@ -1,0 +1,146 @@
+//! Frames, time, the pause menu, and starting and stopping.
+
+use super::binding::*;
+use super::{strings, unavailable};
+use crate::lua::runtime::{Event, MENU_ITEMS, MenuItem, Request};
+use crate::spec::p8scii;
+
+#[rustfmt::skip]
+pub const SECTION: Section = Section { title: "The program", functions: &[
+    Function::new("time()", native!(time), "Gives the seconds since the cart started, by its count of frames.").local(),
+    Function::new("t()", native!(time), "Is short for `time()`."),
+    Function::new("flip()", native!(|call| call.give_flip()),
+        "Shows the screen and waits for the next frame. A cart with `_update` or `_draw` does not need it."),
+    Function::new("holdframe()", native!(holdframe), "Keeps the screen from being shown until the next `flip`."),
+    Function::new("_set_fps(fps)", native!(set_fps), "Sets the rate of `flip`: 15, 30 or 60."),
+    Function::new("menuitem(index,[label],[action])", native!(menuitem),
+        "Puts an item in place 1 to 5 of the pause menu, or removes it. `action` gets the pressed buttons, and keeps \
+         the menu open by returning `true`. Inside it, an `index` of nil is the item itself."),
+    Function::new("run([parameter])", native!(run), "Restarts the cart. `stat(6)` then gives `parameter`."),
+    Function::new("stop([message])", native!(stop), "Ends the cart, and reports `message`."),
+    Function::new("reset()", native!(reset), "Resets the draw state and the other registers from 0x5f00 to 0x5f7f."),
+    Function::new("extcmd(command,[argument])", native!(extcmd),
+        "Asks the player to `\"pause\"`, `\"reset\"`, `\"go_back\"`, `\"shutdown\"`, `\"set_title\"`, or to capture: \
+         `\"screen\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
+    Function::new("begin_loop", native!(begin_loop), "").available(Availability::Prelude),
+    Function::new("begin_frame", native!(begin_frame), "").available(Availability::Prelude),
+    Function::new("begin_update", native!(begin_update), "").available(Availability::Prelude),
+    Function::new("end_frame", native!(end_frame), "").available(Availability::Prelude),
+]};
+
+fn time(call: &mut Call) -> Outcome {
+    let time = call.machine().clock.time();
+    call.give(time)
+}
+
+fn holdframe(call: &mut Call) -> Outcome {
+    call.machine().clock.holds_frame = true;
+    NOTHING
+}
+
+fn set_fps(call: &mut Call) -> Outcome {
+    let fps = call.int(0);
+    call.machine().clock.set_fps(fps);
+    NOTHING
+}
+
+fn begin_loop(call: &mut Call) -> Outcome {
+    call.machine().clock.in_main_loop = true;
+    set_fps(call)
+}
+
+/// Gives the count of updates that come before this frame's draw.
+fn begin_frame(call: &mut Call) -> Outcome {
+    let clock = &mut call.machine().clock;
+    clock.holds_frame = true;
+    let updates = clock.updates_per_draw();
+    call.give(updates)
+}
+
+fn begin_update(call: &mut Call) -> Outcome {
+    let (ticks, used, machine) = (call.int(0), call.used_cycles(), call.machine());
+    machine.clock.advance(ticks as u32);
+    machine.clock.update_began = used;
+    machine.poll_buttons();
+    NOTHING
+}
+
+fn end_frame(call: &mut Call) -> Outcome {
+    call.catch_up()?;
+    let (used, system) = (call.used_cycles(), call.system());
+    if !system.unthrottled {
+        system.machine.clock.judge_frame(used);
+    }
+    NOTHING
+}
+
+fn menuitem(call: &mut Call) -> Outcome {
+    const LABEL_LENGTH: usize = 16;
+    call.charge(40);
+    let (index, label, callback) = (call.value(0).to_number().map(Fix::int), call.text(1), call.value(2));
+    let system = call.system();
+    let item = index.map_or(system.chosen_item, |index| usize::from(index as u8).checked_sub(1));
+    let Some(item) = item.filter(|&item| item < MENU_ITEMS) else { return NOTHING };
+    let old_mask = system.menu[item].as_ref().map_or(0, |old| old.ignored_buttons);
+    system.menu[item] = label.map(|label| MenuItem {
+        label: label[..label.len().min(LABEL_LENGTH)].to_vec(),
+        ignored_buttons: index.map_or(old_mask, |index| (index >> 8) as u8),
+    });
+    // Renaming an item keeps its callback.
+    if label.is_none() || !callback.is_nil() {
+        let registry = call.registry();
+        call.set(registry, Call::menu_key(item), callback);
+    }
+    NOTHING
+}
+
+fn run(call: &mut Call) -> Outcome {
+    call.ask(Request::Restart { parameter: call.text(0).map(<[u8]>::to_vec) })?;
+    NOTHING
+}
+
+fn stop(call: &mut Call) -> Outcome {
+    if !call.value(0).is_nil() {
+        let message = p8scii::to_unicode(strings::to_text(call, call.value(0))?);
+        call.system().events.push(Event::Notice(format!("the cart stopped: {message}")));
+    }
+    call.ask(Request::End)?;
+    NOTHING
+}
+
+fn reset(call: &mut Call) -> Outcome {
+    call.charge_system(48);
+    call.machine().reset();
+    NOTHING
+}
+
+fn extcmd(call: &mut Call) -> Outcome {
+    /// Names and titles are cut to this.
+    const LONGEST: usize = 100;
+    call.charge(13);
+    let text = |index: usize| {
+        let text = call.text(index).unwrap_or_default();
+        p8scii::to_unicode(&text[..text.len().min(LONGEST)])
+    };
+    let scale = u8::try_from(call.int(1)).ok().filter(|&scale| scale > 0);
+    let event = match text(0).as_str() {
+        "reset" => return call.ask(Request::Restart { parameter: None }).and(NOTHING),
+        "go_back" | "breadcrumb" => return call.ask(Request::GoBack).and(NOTHING),
+        "pause" => Event::Pause,
+        "shutdown" => Event::Quit,
+        "screen" => Event::Screenshot { scale },
+        "rec" | "rec_frames" => Event::StartVideo,
+        "video" => Event::SaveVideo { scale },
+        "audio_rec" => Event::StartAudio,
+        "audio_end" => Event::SaveAudio,
+        "set_filename" => Event::SetFileName(text(1)),
+        "set_title" => Event::SetTitle(text(1)),
+        other => {
+            unavailable::say(call, &format!("extcmd(\"{other}\")"), "There is no such command here.");
+            return NOTHING;
+        }
+    };
+    call.toil(100_000);
+    call.system().events.push(event);
+    NOTHING
+}

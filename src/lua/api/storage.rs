@@ -1,0 +1,144 @@
+//! Saves, other carts and logs. The console does the reading and writing.
+
+use super::binding::*;
+use super::{strings, unavailable};
+use crate::lua::runtime::{Event, Reply, Request};
+use crate::machine::bus;
+use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, ROM_SIZE};
+use crate::spec::p8scii;
+
+#[rustfmt::skip]
+pub const SECTION: Section = Section { title: "Saves and other carts", functions: &[
+    Function::new("cartdata(id)", native!(cartdata),
+        "Opens the save called `id`, which holds 64 numbers, and tells whether it existed. \
+         An id has up to 64 of `a` to `z`, `0` to `9`, `_` and `-`."),
+    Function::new("dget(index)", native!(dget), "Reads saved number 0 to 63."),
+    Function::new("dset(index,value)", native!(dset), "Writes saved number 0 to 63."),
+    Function::new("reload([to],[from],[length],[cart])", native!(reload),
+        "Copies from the cart's data, or from another cart's, to memory: all of it if nothing is given."),
+    Function::new("cstore([to],[from],[length],[cart])", native!(cstore),
+        "Copies from memory to the cart's data, or to another cart's. It is kept with the saves, and the cart's \
+         file does not change."),
+    Function::new("load(cart,[breadcrumb],[parameter])", native!(load),
+        "Runs another cart from the first one's folder. `breadcrumb` labels a pause menu item that leads back. \
+         A BBS name such as `#game` is looked for there too."),
+    Function::new("ls([folder])", native!(ls), "Gives a list of the carts and folders beside the first cart."),
+    Function::new("dir([folder])", native!(ls), "Is the same as `ls`."),
+    Function::new("printh(text,[file],[overwrite])", native!(printh),
+        "Prints a line on standard output, or adds it to a file that is kept with the saves. \
+         The file `\"@clip\"` is what `stat(4)` reads."),
+]};
+
+/// Real work, in about nanoseconds, for anything that may open a file.
+const FILE_TOIL: usize = 400_000;
+
+fn name(call: &Call, index: usize) -> Option<String> {
+    call.value(index).as_text().map(|name| p8scii::to_unicode(&name[..name.len().min(256)]))
+}
+
+/// [memory/cartdata]
+fn cartdata(call: &mut Call) -> Outcome {
+    let Some(id) = call.text(0) else { return NOTHING };
+    let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    if id.is_empty() || id.len() > 64 || !id.iter().all(is_legal) {
+        return Err(call.fatal("cartdata() takes an id of up to 64 letters, digits, _ and -"));
+    }
+    call.toil(FILE_TOIL);
+    let Reply::Save(save) = call.ask(Request::OpenSave(p8scii::to_unicode(id)))? else { return NOTHING };
+    let system = call.system();
+    system.has_save = true;
+    system.machine.ram[CART_DATA..][..CART_DATA_SIZE].copy_from_slice(save.as_deref().unwrap_or(&[0; CART_DATA_SIZE]));
+    call.give(save.is_some())
+}
+
+/// The address of a saved number, if there is one with that index.
+fn saved_number(call: &mut Call, function: &str) -> Result<Option<u16>, Raise> {
+    if !call.system().has_save {
+        return Err(call.fatal(format!("{function}() was called before cartdata()")));
+    }
+    Ok(u16::try_from(call.int(0)).ok().filter(|&index| index < 64).map(|index| CART_DATA as u16 + 4 * index))
+}
+
+fn dget(call: &mut Call) -> Outcome {
+    let number = saved_number(call, "dget")?.map(|address| bus::peek(&call.machine().ram, address, 4));
+    call.give(number.unwrap_or_default())
+}
+
+fn dset(call: &mut Call) -> Outcome {
+    let value = call.number(1);
+    if let Some(address) = saved_number(call, "dset")? {
+        bus::poke(&mut call.machine().ram, address, 4, value);
+    }
+    NOTHING
+}
+
+/// The target, the source and the length of `reload` or `cstore`.
+fn range(call: &Call) -> (u16, u16, usize) {
+    if call.count() < 3 {
+        return (0, 0, ROM_SIZE);
+    }
+    (call.int(0) as u16, call.int(1) as u16, call.int(2).max(0) as usize)
+}
+
+/// [memory/reload]
+fn reload(call: &mut Call) -> Outcome {
+    let ((to, from, length), cart) = (range(call), name(call, 3));
+    call.toil(if cart.is_some() { FILE_TOIL / 10 } else { 1000 });
+    call.charge_system(16 * length as i64);
+    let Reply::Rom(Some(rom)) = call.ask(Request::ReadRom(cart))? else { return call.give(0) };
+    let mut bytes = rom.get(usize::from(from)..).unwrap_or_default().to_vec();
+    bytes.resize(length, 0);
+    bus::write_many(&mut call.machine().ram, to, &bytes);
+    call.give(length as i32)
+}
+
+/// [memory/cstore]
+fn cstore(call: &mut Call) -> Outcome {
+    let ((to, from, length), name) = (range(call), name(call, 3));
+    let address = usize::from(to).min(ROM_SIZE);
+    let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
+    call.toil(FILE_TOIL);
+    call.ask(Request::WriteRom { name, address, bytes })?;
+    NOTHING
+}
+
+fn load(call: &mut Call) -> Outcome {
+    let Some(name) = name(call, 0) else { return NOTHING };
+    let (breadcrumb, parameter) = (call.text(1).map(<[u8]>::to_vec), call.text(2).unwrap_or_default().to_vec());
+    let is_from_bbs = name.starts_with('#');
+    call.toil(FILE_TOIL);
+    call.ask(Request::Load { name, breadcrumb, parameter })?;
+    if is_from_bbs {
+        unavailable::say(call, "load() from the BBS", "Put that cart in the same folder as this one.");
+    }
+    call.give_all([false.into(), call.string(b"could not load")])
+}
+
+fn ls(call: &mut Call) -> Outcome {
+    let Reply::Lines(names) = call.ask(Request::List(name(call, 0).unwrap_or_default()))? else { return NOTHING };
+    call.toil(FILE_TOIL + 5000 * names.len());
+    let list = call.new_table(names.len(), 0);
+    for (name, index) in names.iter().zip(1..) {
+        call.set_item(list, index, call.string(&p8scii::from_unicode(name.as_bytes())));
+    }
+    call.give(list)
+}
+
+/// [strings/printh_values]
+fn printh(call: &mut Call) -> Outcome {
+    if call.count() == 0 {
+        return NOTHING;
+    }
+    let text = strings::to_text(call, call.value(0))?;
+    let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
+    call.toil(200 + 4 * text.len());
+    match name(call, 1) {
+        Some(name) if name == "@clip" => call.system().clipboard = text.to_vec(),
+        Some(name) if !name.is_empty() => {
+            call.toil(FILE_TOIL / 20);
+            call.ask(Request::WriteLog { name, line: p8scii::to_unicode(text), overwrite: call.value(2).is_true() })?;
+        }
+        _ => call.system().events.push(Event::Printed(p8scii::to_unicode(text))),
+    }
+    NOTHING
+}

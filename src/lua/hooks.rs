@@ -1,0 +1,72 @@
+//! The functions that the C side calls.
+
+use std::ffi::c_int;
+
+use mlua::ffi::lua_State;
+
+use super::call::Call;
+use super::traceback::Failure;
+use crate::machine::bus;
+use crate::spec::fix::Fix;
+use crate::spec::memory::Ram;
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_number_to_text(number: Fix, text: *mut u8) -> c_int {
+    let spelling = number.spell();
+    let bytes = spelling.as_bytes();
+    // SAFETY: Lua's buffer has 32 bytes, and a spelling at most 11.
+    unsafe { text.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+    bytes.len() as c_int
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_text_to_number(
+    text: *const u8,
+    length: usize,
+    number: &mut std::mem::MaybeUninit<Fix>,
+) -> c_int {
+    // SAFETY: Lua passes a string and its length.
+    let parsed = Fix::parse(unsafe { std::slice::from_raw_parts(text, length) });
+    parsed.map(|parsed| number.write(parsed)).is_some().into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bonk8_power(base: Fix, exponent: Fix) -> Fix {
+    base.pow(exponent)
+}
+
+/// 16 system cycles, and as many again for each root that the exponent needs. [cpu/operators]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_charge_power(state: *mut lua_State, exponent: Fix) {
+    let roots = 16 - exponent.fraction().trailing_zeros();
+    // SAFETY: the interpreter passes its own thread.
+    unsafe { Call::new(state) }.charge_system(16 * i64::from(u32::from(exponent != Fix::ZERO) + roots));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bonk8_peek(ram: &Ram, address: Fix, width: c_int) -> Fix {
+    bus::peek(ram, address.int() as u16, width as bus::Width)
+}
+
+/// If this fails, the cart has been halted, which the interpreter sees for itself.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_out_of_time(state: *mut lua_State) {
+    // SAFETY: the interpreter passes its own thread.
+    let mut call = unsafe { Call::new(state) };
+    if call.catch_up().is_err() {
+        call.runtime().passing_error = true;
+    }
+}
+
+/// Takes the traceback of the error on top of the stack, while there still is one.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_note_error(state: *mut lua_State) {
+    // SAFETY: Lua passes the thread that is raising the error.
+    let mut call = unsafe { Call::new(state) };
+    if !std::mem::take(&mut call.runtime().passing_error) {
+        let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
+        let levels = call.levels(None);
+        call.toil(1000 + 100 * levels.len() + message.len());
+        call.runtime().latest_error = Failure { message, levels, globals: Vec::new() };
+    }
+}

@@ -1,0 +1,20 @@
+//! Strings that built-in functions need on every call, made once.
+
+macro_rules! names {
+    ($($variant:ident $text:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Name { $($variant),* }
+
+        impl Name {
+            pub const TEXTS: &[&str] = &[$($text),*];
+
+            pub fn text(self) -> &'static str {
+                Self::TEXTS[self as usize]
+            }
+        }
+    };
+}
+
+names! {
+    Count "n" Index "__index" Eq "__eq" Metatable "__metatable" ToString "__tostring" Pairs "__pairs" Ipairs "__ipairs"
+}

@@ -1,0 +1,205 @@
+//! One cart's Lua, running on a stack of its own so that it can be suspended anywhere: in a metamethod, a coroutine
+//! or a built-in function, and without the cart seeing it.
+
+use std::ffi::c_void;
+use std::io::Write;
+use std::ptr;
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult};
+use mlua::Lua;
+use mlua::chunk::ChunkMode;
+use mlua::ffi::{self, lua_State};
+
+use super::api::{self, Availability};
+use super::call::Call;
+use super::layout;
+use super::names::Name;
+use super::runtime::{Reply, Request, Runtime, System};
+use super::traceback::{CART_CHUNK, Failure, Level};
+use super::value::Kind;
+
+/// Lua nests at most 200 calls that use this stack.
+const STACK_SIZE: usize = 4 << 20;
+
+/// A cart's generated Lua, and how the cart uses the names that it does not declare.
+pub struct Script<'a> {
+    /// The first line must be empty.
+    pub lua: &'a [u8],
+    /// Whether the cart is to have this function in this way.
+    pub wants: &'a dyn Fn(&str, Availability) -> bool,
+}
+
+pub struct Vm {
+    state: *mut lua_State,
+    runtime: *mut Runtime,
+    fiber: Coroutine<Reply, Request, Request>,
+}
+
+impl Vm {
+    /// Loads a script, ready to run with the `System` that the caller then puts in place.
+    pub fn new(script: &Script) -> Result<Self, Failure> {
+        let out_of_memory = || Failure { message: b"out of memory".to_vec(), ..Failure::default() };
+        let stack = DefaultStack::new(STACK_SIZE).map_err(|_| out_of_memory())?;
+        // SAFETY: it takes nothing, and gives a new Lua or null.
+        let state = ptr::NonNull::new(unsafe { layout::bonk8_open() }).ok_or_else(out_of_memory)?.as_ptr();
+        // SAFETY: the state is live, and Lua copies the text.
+        let lasting = |text: &str| unsafe { layout::bonk8_lasting_string(state, text.as_ptr(), text.len()) };
+        let runtime = Box::into_raw(Box::new(Runtime {
+            system: System::default(),
+            yielder: ptr::null(),
+            names: Name::TEXTS.iter().copied().map(lasting).collect(),
+            kind_names: Kind::ALL.map(Kind::name).map(lasting).to_vec(),
+            passing_error: false,
+            latest_error: Failure::default(),
+            caught_error: None,
+        }));
+        // SAFETY: the VM owns the state and the runtime, and lets the fiber finish before it frees them.
+        let fiber = Coroutine::with_stack(stack, move |yielder, _| unsafe {
+            (*runtime).yielder = yielder;
+            run(state)
+        });
+        let vm = Self { state, runtime, fiber };
+        // SAFETY: the state is live and idle, and mlua's handle to it does not outlive this block.
+        unsafe {
+            let shared = &mut *layout::shared(state);
+            shared.runtime = runtime.cast::<c_void>();
+            (shared.all_step, shared.next, shared.inext) = (Some(api::ALL_STEP), Some(api::NEXT), Some(api::INEXT));
+            shared.cycles = i64::MAX;
+            set_up(Lua::get_or_init_from_ptr(state), script).map_err(load_failure)?;
+        }
+        Ok(vm)
+    }
+
+    pub fn system(&self) -> &System {
+        // SAFETY: the fiber touches the runtime only inside `resume`, which borrows the VM.
+        unsafe { &(*self.runtime).system }
+    }
+
+    pub fn system_mut(&mut self) -> &mut System {
+        // SAFETY: as in `system`.
+        unsafe { &mut (*self.runtime).system }
+    }
+
+    /// The last error that ended a coroutine, once.
+    pub fn take_caught_error(&mut self) -> Option<Failure> {
+        // SAFETY: as in `system`.
+        unsafe { (*self.runtime).caught_error.take() }
+    }
+
+    /// Runs the cart until it next needs the console.
+    pub fn resume(&mut self, reply: Reply) -> Request {
+        if self.fiber.done() {
+            return Request::End;
+        }
+        let ram = self.system_mut().machine.ram.as_mut_ptr();
+        // SAFETY: the state is live and idle.
+        unsafe { (*layout::shared(self.state)).ram = ram };
+        let (CoroutineResult::Yield(request) | CoroutineResult::Return(request)) = self.fiber.resume(reply);
+        request
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        // Halting unwinds the cart by Lua's own errors, which drops what the waiting bindings hold.
+        if self.fiber.started() {
+            self.resume(Reply::Halt);
+        }
+        // SAFETY: the fiber is over or has never begun, so nothing else points to these two.
+        unsafe {
+            layout::bonk8_close(self.state);
+            drop(Box::from_raw(self.runtime));
+        }
+    }
+}
+
+const MAIN: &std::ffi::CStr = c"main";
+const CART: &std::ffi::CStr = c"cart";
+
+/// Fills in the globals, and leaves the prelude's main function and the cart's code in the registry.
+fn set_up(lua: &Lua, script: &Script) -> mlua::Result<()> {
+    let (globals, hidden) = (lua.globals(), lua.create_table()?);
+    let mut locals = Vec::new();
+    for function in api::functions() {
+        let (name, availability) = (function.name(), function.availability);
+        let wanted = (script.wants)(name, availability);
+        if availability == Availability::Local && wanted {
+            locals.push(name);
+        }
+        if let Some(native) = function.native.filter(|_| wanted || availability == Availability::Local) {
+            // SAFETY: every function in the table keeps Lua's rules for a C function.
+            let native = unsafe { lua.create_c_function(native)? };
+            if availability == Availability::Prelude { &hidden } else { &globals }.raw_set(name, native)?;
+        }
+    }
+    for (glyph, value) in api::glyph_constants() {
+        globals.raw_set(lua.create_string([glyph])?, f64::from(value.0) / 65536.0)?;
+    }
+
+    let load = |name: &str, code: &[u8]| {
+        let function = lua.load(code).set_name(name).set_mode(ChunkMode::Text).into_function()?;
+        // SAFETY: it is a Lua function that has just been loaded.
+        unsafe { layout::bonk8_decode(function.to_pointer()) };
+        mlua::Result::Ok(function)
+    };
+    let main: mlua::Function = load("=prelude", include_bytes!("prelude.lua"))?.call(hidden)?;
+    let mut code = Vec::with_capacity(script.lua.len() + 1024);
+    if !locals.is_empty() {
+        write!(code, "local {0}={0};", locals.join(","))?;
+    }
+    code.extend_from_slice(script.lua);
+    lua.set_named_registry_value(&CART.to_string_lossy(), load(&CART_CHUNK.to_string_lossy(), &code)?)?;
+    lua.set_named_registry_value(&MAIN.to_string_lossy(), main)
+}
+
+/// Lua has limits and rules for `goto` that the compiler leaves to it. Its messages speak of generated lines.
+fn load_failure(error: mlua::Error) -> Failure {
+    let text = match error {
+        mlua::Error::SyntaxError { message, .. } => message,
+        other => other.to_string(),
+    };
+    let leading_number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
+    let (place, message) = text.split_once(": ").unwrap_or(("", &text));
+    let mut line = place.strip_prefix("cart:").and_then(leading_number);
+    let mut message = message.split(" near ").next().unwrap_or(message).to_owned();
+    if let Some(at) = message.find(" at line ").or(message.find(" on line ")) {
+        let number = &message[at + " at line ".len()..];
+        line = leading_number(number).or(line);
+        message = format!("{}{}", &message[..at], number.trim_start_matches(|c: char| c.is_ascii_digit()));
+    }
+    let levels = line.map(|line| Level { line, function_line: 0 }).into_iter().collect();
+    Failure { message: message.into_bytes(), levels, globals: Vec::new() }
+}
+
+/// # Safety
+/// `state` must have been set up, and this must run on the VM's own stack.
+unsafe fn run(state: *mut lua_State) -> Request {
+    // SAFETY: the registry holds both functions, and the call is protected.
+    unsafe {
+        let mut call = Call::new(state);
+        call.shared().cycles = 0;
+        call.grant_frame();
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, MAIN.as_ptr());
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CART.as_ptr());
+        match ffi::lua_pcall(state, 1, 0, 0) {
+            ffi::LUA_OK => Request::End,
+            ffi::LUA_ERRRUN => Request::Fail(final_failure(&mut call)),
+            _ => Request::Fail(Failure { message: b"stack overflow".to_vec(), ..Failure::default() }),
+        }
+    }
+}
+
+fn final_failure(call: &mut Call) -> Failure {
+    let globals = call.registry().item(ffi::LUA_RIDX_GLOBALS as i32).as_table().map(|globals| globals.entries());
+    let names = globals.into_iter().flatten().filter_map(|(name, _)| name.as_text().map(<[u8]>::to_vec));
+    let runtime = call.runtime();
+    let mut failure = Failure { globals: names.collect(), ..std::mem::take(&mut runtime.latest_error) };
+    // As in `assert(coresume(c))`, the cart is reporting a coroutine's error, whose place matters more.
+    let mentions =
+        |caught: &mut Failure| failure.message.windows(caught.message.len().max(1)).any(|part| part == caught.message);
+    if let Some(caught) = runtime.caught_error.take_if(mentions) {
+        failure.levels.splice(..0, caught.levels);
+    }
+    failure
+}

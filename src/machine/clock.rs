@@ -1,0 +1,99 @@
+//! Time as a cart sees it: `t()`, the frame rate and the CPU's budget. The wall clock has no part in it.
+
+use crate::spec::fix::Fix;
+
+pub const TICKS_PER_SECOND: u32 = 60;
+/// The CPU runs at 2^23 cycles a second. [cpu/frame_share]
+pub const CYCLES_PER_TICK: i64 = (1 << 23) / TICKS_PER_SECOND as i64;
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    /// What `t()` counts.
+    ticks: u32,
+    fps: i32,
+    /// Frames that must still be on time before the main loop stops dropping every other draw.
+    probation: u8,
+    pub in_main_loop: bool,
+    /// `holdframe()`: a frame that runs out of time is not shown.
+    pub holds_frame: bool,
+    /// Cycles handed out since the last flip.
+    pub granted: i64,
+    /// Those of the used ones that built-in functions took.
+    pub system_cycles: i64,
+    /// Cycles used when the latest update began.
+    pub update_began: i64,
+}
+
+impl Default for Clock {
+    /// A cart starts one frame in. [loop/order_30]
+    fn default() -> Self {
+        let (granted, system_cycles, update_began) = (0, 0, 0);
+        Self {
+            ticks: 2,
+            fps: 30,
+            probation: 0,
+            in_main_loop: false,
+            holds_frame: false,
+            granted,
+            system_cycles,
+            update_began,
+        }
+    }
+}
+
+impl Clock {
+    pub fn time(&self) -> Fix {
+        Fix(((u64::from(self.ticks) << 16) / u64::from(TICKS_PER_SECOND)) as i32)
+    }
+
+    pub fn advance(&mut self, ticks: u32) {
+        self.ticks = self.ticks.wrapping_add(ticks);
+    }
+
+    /// A frame has ended, by a flip or by running out of time. In the main loop, only updates move `t()`.
+    /// [loop/flip_in_callbacks, loop/set_fps]
+    pub fn pass_frame(&mut self) {
+        if !self.in_main_loop {
+            self.advance(if self.fps == 30 { 2 } else { 1 });
+        }
+    }
+
+    /// The rate that the cart asked for.
+    pub fn fps(&self) -> i32 {
+        self.fps
+    }
+
+    pub fn set_fps(&mut self, fps: i32) {
+        if matches!(fps, 15 | 30 | 60) {
+            self.fps = fps;
+        }
+    }
+
+    /// 2 after a frame that was over budget. [cpu/over_budget_30]
+    pub fn updates_per_draw(&self) -> i32 {
+        if self.probation > 0 { 2 } else { 1 }
+    }
+
+    /// The rate that the cart gets.
+    pub fn real_fps(&self) -> i32 {
+        self.fps / self.updates_per_draw()
+    }
+
+    pub fn ticks_per_frame(&self) -> u32 {
+        TICKS_PER_SECOND / self.fps as u32 * self.updates_per_draw() as u32
+    }
+
+    fn budget(&self) -> i64 {
+        CYCLES_PER_TICK * i64::from(TICKS_PER_SECOND) / i64::from(self.fps)
+    }
+
+    /// Cycles as a share of a frame at the rate that the cart asked for.
+    pub fn share(&self, cycles: i64) -> Fix {
+        Fix::ratio(cycles, self.budget())
+    }
+
+    /// Judges a frame of the main loop by its last update and its draw. [cpu/late_frames]
+    pub fn judge_frame(&mut self, used: i64) {
+        self.probation = if used - self.update_began > self.budget() { 2 } else { self.probation.saturating_sub(1) };
+    }
+}

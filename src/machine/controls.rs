@@ -1,0 +1,116 @@
+//! Buttons, the mouse and the keyboard.
+
+use std::collections::VecDeque;
+
+use crate::spec::memory::{BUTTONS, DEVKIT, REPEAT_DELAY, REPEAT_INTERVAL, Ram};
+
+pub const PLAYERS: usize = 8;
+/// Characters that wait for `stat(31)`. More are dropped.
+const TYPING_LIMIT: usize = 256;
+
+/// What the person is doing during one step.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Input {
+    /// For each player, a bit for each held button: left, right, up, down, O, X and pause.
+    pub buttons: [u8; PLAYERS],
+    pub mouse: Mouse,
+    /// The held keys, by their USB scancodes, which is what `stat(28,key)` asks for.
+    pub keys: Vec<u8>,
+    /// What was typed since the last step, in P8SCII.
+    pub typed: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mouse {
+    /// In the console's pixels.
+    pub x: i16,
+    pub y: i16,
+    /// 1 is the left button, 2 the right and 4 the middle.
+    pub buttons: u8,
+    /// Notches turned since the last step, upwards.
+    pub wheel: i8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Controls {
+    now: Input,
+    /// Presses since the last poll, so that a tap between two polls counts.
+    tapped: [u8; PLAYERS],
+    clicked: u8,
+    turned: i8,
+    typed: VecDeque<u8>,
+    /// The mouse as of the last poll, and how far it had moved.
+    pub mouse: Mouse,
+    pub mouse_movement: (i16, i16),
+    held: [u8; PLAYERS],
+    /// What `btnp` reports.
+    pub pressed: [u8; PLAYERS],
+    /// Polls until each held button repeats, or 0 for never.
+    countdowns: [[u16; 8]; PLAYERS],
+}
+
+impl Controls {
+    pub fn receive(&mut self, input: &Input) {
+        for (tapped, (new, old)) in self.tapped.iter_mut().zip(input.buttons.iter().zip(self.now.buttons)) {
+            *tapped |= new & !old;
+        }
+        self.clicked |= input.mouse.buttons & !self.now.mouse.buttons;
+        self.turned = self.turned.saturating_add(input.mouse.wheel);
+        self.typed.extend(input.typed.iter().take(TYPING_LIMIT - self.typed.len()));
+        (self.now.buttons, self.now.mouse) = (input.buttons, input.mouse);
+        self.now.keys.clone_from(&input.keys);
+    }
+
+    /// Puts the buttons in RAM and moves `btnp` on by a frame. [input/btnp_custom_delay, input/btnp_repeat_60]
+    pub fn poll(&mut self, ram: &mut Ram, at_60_fps: bool) {
+        self.poll_mouse();
+        if ram[DEVKIT] & 1 == 0 {
+            self.typed.clear();
+        }
+        let polls = |frames: u8, default: u16| match frames {
+            0 => default << u16::from(at_60_fps),
+            _ => u16::from(frames) << u16::from(at_60_fps),
+        };
+        let delay = if ram[REPEAT_DELAY] == 255 { 0 } else { polls(ram[REPEAT_DELAY], 15) };
+        let interval = polls(ram[REPEAT_INTERVAL], 4);
+        for player in 0..PLAYERS {
+            let mut held = self.now.buttons[player] | std::mem::take(&mut self.tapped[player]);
+            if player == 0 && ram[DEVKIT] & 3 == 3 {
+                let clicks = self.mouse.buttons;
+                held |= (clicks & 1) << 5 | (clicks & 2) << 3 | (clicks & 4) << 4;
+            }
+            let mut pressed = held & !self.held[player];
+            for (button, countdown) in self.countdowns[player].iter_mut().enumerate().filter(|_| held != 0) {
+                if pressed >> button & 1 != 0 {
+                    *countdown = delay;
+                } else if held >> button & 1 != 0 && *countdown == 1 {
+                    (pressed, *countdown) = (pressed | 1 << button, interval);
+                } else {
+                    *countdown = countdown.saturating_sub(1);
+                }
+            }
+            (self.held[player], self.pressed[player], ram[BUTTONS + player]) = (held, pressed, held);
+        }
+    }
+
+    fn poll_mouse(&mut self) {
+        let now = self.now.mouse;
+        self.mouse_movement = (now.x.wrapping_sub(self.mouse.x), now.y.wrapping_sub(self.mouse.y));
+        let (clicked, wheel) = (std::mem::take(&mut self.clicked), std::mem::take(&mut self.turned));
+        self.mouse = Mouse { buttons: now.buttons | clicked, wheel, ..now };
+    }
+
+    pub fn is_key_held(&self, scancode: i32) -> bool {
+        self.now.keys.iter().any(|&key| i32::from(key) == scancode)
+    }
+
+    pub fn has_typing(&self) -> bool {
+        !self.typed.is_empty()
+    }
+
+    pub fn take_typed(&mut self) -> Option<u8> {
+        self.typed.pop_front()
+    }
+}
