@@ -4,10 +4,10 @@ pub mod bundle;
 pub mod cli;
 pub mod files;
 mod headless;
-mod report;
-mod run;
 #[cfg(feature = "window")]
 pub mod player;
+mod report;
+mod run;
 pub mod saves;
 #[cfg(feature = "window")]
 pub mod window;

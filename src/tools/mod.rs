@@ -2,5 +2,5 @@
 
 pub mod cartridge;
 pub mod film;
-pub mod screens;
 pub mod replay;
+pub mod screens;
