@@ -1,4 +1,16 @@
 //! A fantasy console that plays PICO-8 carts exactly, with native collision.
+//!
+//! ```
+//! use bonk8::{Console, Input, Options};
+//!
+//! let code = b"function _draw() poke(0x6000, btn(0) and 8 or 12) end";
+//! let mut console = Console::load("game.lua", code, Options::default())?;
+//! let mut input = Input::default();
+//! input.buttons[0] = 1; // left
+//! console.step(&input);
+//! assert_eq!(bonk8::PALETTE[usize::from(console.picture()[0])], [255, 0, 77]);
+//! # Ok::<(), Box<bonk8::Diagnostic>>(())
+//! ```
 
 mod cart;
 mod collision;
@@ -10,5 +22,7 @@ mod machine;
 mod spec;
 mod tools;
 
+pub use console::{Console, Diagnostic, Event, Input, Location, Mouse, Options, State, Step};
 #[doc(hidden)]
 pub use host::cli::main;
+pub use spec::palette::RGB as PALETTE;

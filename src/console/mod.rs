@@ -66,6 +66,7 @@ pub struct Step<'a> {
     pub events: Vec<Event>,
 }
 
+/// One machine with a cart in it. It touches no file, clock or device, and any number can run side by side.
 pub struct Console {
     vm: Vm,
     game: Rc<Game>,
@@ -88,8 +89,18 @@ pub struct Console {
 }
 
 impl Console {
+    /// Loads a cart in any format, as long as it includes no other file. `name` is for messages.
+    /// Its saves last as long as the console.
+    pub fn load(name: &str, bytes: &[u8], options: Options) -> Result<Self, Box<Diagnostic>> {
+        Self::new(Cart::read_alone(name, bytes).map_err(Diagnostic::from)?, options)
+    }
+
     /// Compiles the cart. Its first line runs in the first step.
-    pub fn with_storage(cart: Cart, options: Options, storage: Box<dyn Storage>) -> Result<Self, Box<Diagnostic>> {
+    pub(crate) fn with_storage(
+        cart: Cart,
+        options: Options,
+        storage: Box<dyn Storage>,
+    ) -> Result<Self, Box<Diagnostic>> {
         let game = Rc::new(Game::compile("", cart)?);
         let mut console = Self {
             vm: game.load()?,
@@ -113,7 +124,7 @@ impl Console {
     }
 
     /// A console whose saves last as long as it does.
-    pub fn new(cart: Cart, options: Options) -> Result<Self, Box<Diagnostic>> {
+    pub(crate) fn new(cart: Cart, options: Options) -> Result<Self, Box<Diagnostic>> {
         Self::with_storage(cart, options, Box::<MemoryStorage>::default())
     }
 
@@ -135,7 +146,7 @@ impl Console {
         Step { flipped: self.flips != flips, shown, samples: &self.samples, events }
     }
 
-    /// The displayed picture: 128 rows of 128 indices into the palette.
+    /// The displayed picture: 128 rows of 128 indices into [`crate::PALETTE`].
     pub fn picture(&self) -> &Picture {
         &self.picture
     }

@@ -56,7 +56,7 @@ impl Console {
             }
             Request::GoBack if self.go_back() => return None,
             Request::Load { name, breadcrumb, parameter } => {
-                if self.load(&name, breadcrumb, parameter) {
+                if self.load_other(&name, breadcrumb, parameter) {
                     return None;
                 }
             }
@@ -106,7 +106,7 @@ impl Console {
     }
 
     /// Tells whether there was such a cart.
-    fn load(&mut self, name: &str, breadcrumb: Option<Vec<u8>>, parameter: Vec<u8>) -> bool {
+    fn load_other(&mut self, name: &str, breadcrumb: Option<Vec<u8>>, parameter: Vec<u8>) -> bool {
         let name = name.trim_start_matches('#');
         let cart = self.storage.read_cart(name);
         let Some(cart) = self.or_say(cart, "load", name) else { return false };
