@@ -2,11 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::spec::hitbox::{Cells, Hitbox, Hitboxes};
+use crate::spec::hitbox::{Cells, Hitbox, Hitboxes, MAX_NAME_LENGTH, MAX_NAMES_PER_SPRITE};
 use crate::spec::p8scii;
-
-pub const MAX_NAME_LENGTH: usize = 32;
-pub const MAX_NAMES_PER_SPRITE: usize = 64;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HitboxError {

@@ -16,6 +16,10 @@ pub enum Mode {
     Pixel,
 }
 
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Screen, Self::Pixel];
+}
+
 /// The sprite that an object is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Art {

@@ -12,6 +12,7 @@ pub use game::Game;
 pub use storage::{MemoryStorage, Storage};
 
 use crate::cart::Cart;
+use crate::collision::{Sheet, SheetBoxes};
 pub use crate::lua::{Event, MENU_ITEMS, MenuItem, Save};
 use crate::lua::{Reply, System, Vm};
 use crate::machine::audio::SAMPLE_RATE;
@@ -210,7 +211,8 @@ impl Console {
         let rom = self.storage.read_stored(&self.game.name);
         let system = self.vm.system_mut();
         system.machine.start(rom.as_ref().unwrap_or(&self.game.cart.rom));
-        system.hitboxes = self.game.cart.hitboxes.clone();
+        system.boxes =
+            SheetBoxes::new(self.game.cart.hitboxes.clone(), Sheet(video::sheet::bytes(&system.machine.ram)));
         system.breadcrumb = self.trail.last().map(|(_, label)| label.clone());
         (system.parameter, system.menu, system.chosen_item, system.has_save) = (parameter, <_>::default(), None, false);
         (system.utc_offset, system.unthrottled) = (self.options.utc_offset, self.options.unthrottled);

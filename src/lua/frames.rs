@@ -36,6 +36,18 @@ impl<'c> Call<'c> {
         flipped.map(drop)
     }
 
+    /// Lets the frame end in the middle of a long function, if its cycles have run out.
+    #[inline]
+    pub fn wait_if_spent(&mut self) -> Result<(), Raise> {
+        if self.shared().cycles >= 0 {
+            return Ok(());
+        }
+        self.shared().collector_holds += 1;
+        let waited = self.catch_up();
+        self.shared().collector_holds -= 1;
+        waited
+    }
+
     /// Flips as a function's last act, which lets a menu callback run with the collector.
     pub(super) fn give_flip(&mut self) -> Outcome {
         self.catch_up()?;

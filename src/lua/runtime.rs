@@ -6,8 +6,8 @@ use corosensei::Yielder;
 
 use super::layout;
 use super::traceback::Failure;
+use crate::collision::{SheetBoxes, Trace};
 use crate::machine::Machine;
-use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::{CART_DATA_SIZE, Rom};
 
 pub const MENU_ITEMS: usize = 5;
@@ -18,7 +18,9 @@ pub type Save = [u8; CART_DATA_SIZE];
 #[derive(Default)]
 pub struct System {
     pub machine: Machine,
-    pub hitboxes: Hitboxes,
+    pub boxes: SheetBoxes,
+    /// What the collision functions have tested in this frame, while the overlay is on.
+    pub trace: Option<Trace>,
     /// `stat(6)`.
     pub parameter: Vec<u8>,
     /// `stat(100)`: the label of the way back to the cart that loaded this one.

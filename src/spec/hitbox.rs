@@ -2,6 +2,9 @@
 
 use super::fix::Fix;
 
+pub const MAX_NAME_LENGTH: usize = 32;
+pub const MAX_NAMES_PER_SPRITE: usize = 64;
+
 /// A box in pixels from a sprite's top left corner, edges included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hitbox {

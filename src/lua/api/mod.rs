@@ -1,16 +1,23 @@
 //! The API table. Each function is declared once, and the globals, `bonk8 api`, docs/api.md and the definitions for
 //! editors all come from that.
 
+mod collision;
 mod coroutines;
+mod draw_state;
+mod drawing;
 mod input;
 mod language;
+mod map;
 mod math;
 mod memory;
 mod program;
+mod shapes;
+mod sprites;
 mod stat;
 mod storage;
 mod strings;
 mod tables;
+mod text;
 mod unavailable;
 
 use mlua::ffi::lua_CFunction;
@@ -31,6 +38,12 @@ mod binding {
 pub const SECTIONS: &[Section] = &[
     program::SECTION,
     input::SECTION,
+    collision::SECTION,
+    shapes::SECTION,
+    sprites::SECTION,
+    map::SECTION,
+    text::SECTION,
+    draw_state::SECTION,
     math::SECTION,
     tables::SECTION,
     strings::SECTION,

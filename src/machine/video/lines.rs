@@ -54,13 +54,7 @@ fn remember_end(ram: &mut Ram, end: Point) {
 
 /// How many bits of a [`Texture`]'s coordinates are fractions of a pixel. [map/tline_layers_precision]
 #[derive(Clone, Copy, Debug)]
-pub struct Precision(u32);
-
-impl Precision {
-    pub fn new(bits: i32) -> Self {
-        Self(bits.clamp(0, 16) as u32)
-    }
-}
+pub struct Precision(pub i32);
 
 impl Default for Precision {
     /// A whole number is a tile.
@@ -94,7 +88,7 @@ pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) ->
     for distance in visible.clone() {
         let [x, y] = [0, 1].map(|axis| {
             let position = texture.start[axis].0.wrapping_add(texture.step[axis].0.wrapping_mul(distance));
-            (position >> texture.precision.0 & masks[axis]) + offsets[axis]
+            (position.wrapping_shr(texture.precision.0 as u32) & masks[axis]) + offsets[axis]
         });
         let tile = map.tile(ram, Point::new(x, y).cell()).unwrap_or(0);
         if filter.shows(ram, tile) {

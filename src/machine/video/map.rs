@@ -1,6 +1,7 @@
 //! The map: where its cells are in memory, and drawing them.
 
 use super::blit::Blitter;
+use super::mapping::sheet_address;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
 use super::sprites::{copy, sprite_cost};
 use super::{Area, CELL, Cycles, Flip, Point, sheet, state};
@@ -12,6 +13,8 @@ pub struct Map {
     start: usize,
     bytes: usize,
     width: usize,
+    /// The lower half of the sheet, wherever that is.
+    shared: usize,
 }
 
 impl Map {
@@ -27,7 +30,12 @@ impl Map {
             MAP..UPPER => FLAGS + (MAP - SHARED),
             _ => RAM_SIZE,
         };
-        Self { start, bytes: end - start, width: usize::from(ram[MAP_WIDTH].wrapping_sub(1)) + 1 }
+        Self {
+            start,
+            shared: sheet_address(ram) + SHARED,
+            bytes: end - start,
+            width: usize::from(ram[MAP_WIDTH].wrapping_sub(1)) + 1,
+        }
     }
 
     /// All the cells. What is left over of a last row is not used.
@@ -40,9 +48,9 @@ impl Map {
         let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
         (x < self.width && (y + 1) * self.width <= self.bytes).then(|| match self.start + y * self.width + x {
             // Where the flags would start, the map goes on in the lower half of the sheet.
-            address @ FLAGS..UPPER => address - FLAGS + SHARED,
-            address => address % RAM_SIZE,
-        })
+            address @ FLAGS..UPPER => address - FLAGS + self.shared,
+            address => address,
+        } % RAM_SIZE)
     }
 
     /// The sprite in a cell, if the map has that cell.

@@ -52,6 +52,7 @@ pub struct Video {
 impl Video {
     /// Sets the registers as a cart finds them. [memory/power_on]
     pub fn power_on(&mut self, ram: &mut Ram) {
+        self.tline_precision = lines::Precision::default();
         self.cursor.jump(ram, Point::default());
         self.reset(ram);
     }
@@ -59,7 +60,6 @@ impl Video {
     /// Restores 0x5f00..0x5f40 and 0x5f50..0x5f80, but for the cursor and its home. [memory/reset]
     pub fn reset(&mut self, ram: &mut Ram) {
         registers::reset(ram);
-        self.tline_precision = lines::Precision::default();
     }
 
     /// `cls`: also resets the clip rectangle and the cursor. [shapes/cls]

@@ -6,6 +6,12 @@ use super::registers::{Chipset, OUTSIDE_SHEET};
 use super::{Area, Point};
 use crate::spec::memory::{FLAGS, Ram, SCREEN_SIZE};
 
+/// The sheet that sprites are drawn from.
+#[inline]
+pub fn bytes(ram: &Ram) -> &[u8; SCREEN_SIZE] {
+    &ram.as_chunks().0[sheet_address(ram) / SCREEN_SIZE]
+}
+
 #[inline]
 pub fn pixel(ram: &Ram, point: Point) -> u8 {
     if Area::WHOLE.contains(point) {

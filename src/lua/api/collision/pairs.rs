@@ -1,0 +1,116 @@
+//! `hbpairs`. It finds the pairs whose boxes overlap all at once, and the loop then goes through those that are still
+//! in their lists and still collide. The loop's state is all Lua values, so one that is left early leaks nothing.
+
+use super::cost;
+use super::objects::{List, Origin, body, hit, item};
+use crate::collision::{Grid, Mode};
+use crate::lua::api::binding::*;
+use crate::spec::hitbox::Hitbox;
+
+/// Every pair in a heap of 724 objects. Going through so many takes a cart half a second.
+const MOST_PAIRS: usize = 1 << 18;
+
+/// The iterator's upvalues: each list, and a copy of it as the loop began; then the mode, and the pairs.
+const LISTS: [usize; 2] = [0, 1];
+const COPIES: [usize; 2] = [2, 3];
+const MODE: usize = 4;
+/// A string of 16-bit indices, two for each pair.
+const PAIRS: usize = 5;
+/// How many of them have been looked at, as a number's raw bits.
+const DONE: usize = 6;
+
+const fn argument(index: usize) -> Origin {
+    Origin::argument("hbpairs", index)
+}
+
+pub fn hbpairs(call: &mut Call) -> Outcome {
+    call.charge_system(cost::CALL);
+    let mode_index = if call.value(1).as_text().is_some() { 1 } else { 2 };
+    let (mode, first) = (argument(mode_index).mode(call)?, List::new(call, argument(0))?);
+    let second = if mode_index == 2 { List::optional(call, argument(1))? } else { None };
+    let firsts = Snapshot::take(call, first, mode)?;
+    let others = second.map(|list| Snapshot::take(call, list, mode)).transpose()?;
+    let seconds = others.as_ref().unwrap_or(&firsts);
+
+    let grid = Grid::new(seconds.boxes.iter().copied());
+    let (mut pairs, mut partners) = (Vec::new(), Vec::new());
+    for &(a, bounds) in &firsts.boxes {
+        let looked_at = grid.overlapping(bounds, |b| partners.extend((second.is_some() || b > a).then_some(b)));
+        partners.sort_unstable();
+        pairs.extend(partners.drain(..).map(|b| (a | b << 16).to_le_bytes()));
+        if pairs.len() > MOST_PAIRS {
+            return Err(argument(0).error(call, &format!("more than {MOST_PAIRS} pairs collide")));
+        }
+        call.toil(4 * looked_at as usize);
+        call.wait_if_spent()?;
+    }
+
+    let (lists, copies) = ([first.table, second.unwrap_or(first).table], [firsts.copy, seconds.copy]);
+    let [a, b, a_copy, b_copy] = [lists[0], lists[1], copies[0], copies[1]].map(Value::from);
+    let upvalues = [a, b, a_copy, b_copy, (mode as u8).into(), call.string(pairs.as_flattened()), Fix::ZERO.into()];
+    let iterator = call.closure(native!(next_pair), &upvalues);
+    call.give(iterator)
+}
+
+/// The objects of a list that have a box.
+struct Snapshot<'c> {
+    copy: Table<'c>,
+    /// With their indices.
+    boxes: Vec<(u32, Hitbox)>,
+}
+
+impl<'c> Snapshot<'c> {
+    fn take(call: &mut Call<'c>, list: List<'c>, mode: Mode) -> Result<Self, Raise> {
+        let length = list.length as usize;
+        let mut snapshot = Self { copy: call.new_table(length, 0), boxes: Vec::with_capacity(length) };
+        for index in 1..list.length + 1 {
+            if let Some((object, body)) = list.get(call, index, mode, Value::NIL)? {
+                call.set_item(snapshot.copy, index, object);
+                snapshot.boxes.push((index as u32, body.bounds(mode)));
+            }
+        }
+        Ok(snapshot)
+    }
+}
+
+fn next_pair(call: &mut Call) -> Outcome {
+    let (pairs, _) = call.upvalue(PAIRS).as_text().unwrap_or_default().as_chunks::<4>();
+    let mode = Mode::ALL[call.upvalue(MODE).as_number().unwrap_or_default().int() as usize];
+    let done = call.upvalue(DONE).as_number().unwrap_or_default().0;
+    for (&[a_low, a_high, b_low, b_high], done) in pairs[done as usize..].iter().zip(done + 1..) {
+        call.set_upvalue(DONE, Fix(done));
+        call.charge_system(cost::PAIR);
+        call.wait_if_spent()?;
+        let [i, j] = [[a_low, a_high], [b_low, b_high]].map(|bytes| i32::from(u16::from_le_bytes(bytes)));
+        let Some(a) = still_listed(call, 0, i)? else { continue };
+        let Some(b) = still_listed(call, 1, j)?.filter(|b| !b.is_same(a)) else { continue };
+        let second_argument = usize::from(!call.upvalue(COPIES[0]).is_same(call.upvalue(COPIES[1])));
+        let bodies =
+            body(call, a, mode, argument(0).item(i))?.zip(body(call, b, mode, argument(second_argument).item(j))?);
+        if bodies.is_some_and(|(a, b)| hit(call, &a, &b, mode)) {
+            return call.give_all([a, b]);
+        }
+    }
+    call.give(Value::NIL)
+}
+
+/// The object that was at `index` as the loop began, unless it has left its list.
+fn still_listed<'c>(call: &mut Call<'c>, side: usize, index: i32) -> Result<Option<Value<'c>>, Raise> {
+    let (list, Some(copy)) = (call.upvalue(LISTS[side]), call.upvalue(COPIES[side]).as_table()) else {
+        return Ok(None);
+    };
+    let object = copy.item(index);
+    if object.is_nil() || item(call, list, index)?.is_same(object) {
+        return Ok((!object.is_nil()).then_some(object));
+    }
+    // Deleting moves things down the list, so it is most likely just below where it was.
+    let length = call.length(list)?;
+    for place in (1..index.min(length + 1)).rev().chain(index + 1..length + 1) {
+        call.toil(1);
+        if item(call, list, place)?.is_same(object) {
+            return Ok(Some(object));
+        }
+    }
+    call.set_item(copy, index, Value::NIL);
+    Ok(None)
+}

@@ -1,0 +1,60 @@
+//! One object against another, or against a list.
+
+use std::ops::ControlFlow;
+
+use super::cost;
+use super::objects::{List, Origin, hit, note_tested};
+use crate::lua::api::binding::*;
+
+pub fn collided(call: &mut Call) -> Outcome {
+    let argument = |index| Origin::argument("collided", index);
+    call.charge_system(cost::CALL);
+    let mode = argument(2).mode(call)?;
+    let (a, b) = (argument(0).body(call, mode)?, argument(1).body(call, mode)?);
+    note_tested(call, a.as_ref());
+    note_tested(call, b.as_ref());
+    let verdict = matches!((&a, &b), (Some(a), Some(b)) if hit(call, a, b, mode));
+    call.give(verdict)
+}
+
+pub fn hbfirst(call: &mut Call) -> Outcome {
+    match each_hit(call, "hbfirst", |_, object, index| ControlFlow::Break([object, index.into()]))? {
+        Some(found) => call.give_all(found),
+        None => call.give(Value::NIL),
+    }
+}
+
+pub fn hball(call: &mut Call) -> Outcome {
+    let (found, mut count) = (call.new_table(0, 0), 0);
+    each_hit::<()>(call, "hball", |call, object, _| {
+        count += 1;
+        call.set_item(found, count, object);
+        ControlFlow::Continue(())
+    })?;
+    call.give(found)
+}
+
+/// Takes the arguments `a,list,[mode]`, and visits each object that `a` hits until `visit` breaks off.
+#[inline]
+fn each_hit<'c, T>(
+    call: &mut Call<'c>,
+    function: &'static str,
+    mut visit: impl FnMut(&mut Call<'c>, Value<'c>, i32) -> ControlFlow<T>,
+) -> Result<Option<T>, Raise> {
+    let argument = |index| Origin::argument(function, index);
+    call.charge_system(cost::CALL);
+    let mode = argument(2).mode(call)?;
+    let (a, list) = (argument(0).body(call, mode)?, List::new(call, argument(1))?);
+    note_tested(call, a.as_ref());
+    let Some(a) = a else { return Ok(None) };
+    for index in 1..list.length + 1 {
+        call.wait_if_spent()?;
+        if let Some((object, b)) = list.get(call, index, mode, call.value(0))?
+            && hit(call, &a, &b, mode)
+            && let ControlFlow::Break(result) = visit(call, object, index)
+        {
+            return Ok(Some(result));
+        }
+    }
+    Ok(None)
+}
