@@ -204,7 +204,7 @@ slow_unary:
   INSTRUCTION(CONCAT, 2) {
     SLOWLY({ L->top = REG_C + 1; luaV_concat(L, NOW->c - NOW->b + 1); });
     setobj(L, REG_A, REG_B);
-    if (ttisstring(REG_A)) cycles -= tsvalue(REG_A)->len / 32;
+    if (ttisstring(REG_A)) cycles -= ((int64_t)tsvalue(REG_A)->len - 1) / 32; /* [cpu/odd_costs] */
     CHECK_HEAP();
     NEXT;
   }

@@ -59,7 +59,12 @@ impl Parser<'_> {
             Kind::Number(_) | Kind::Text(_) | Kind::Word("nil" | "true" | "false" | "...") => self.copy(),
             Kind::Word("{") => self.table()?,
             Kind::Word("function") => self.function(None)?,
-            Kind::Word("?") => self.print_shorthand()?,
+            // As a value it gives only its first result.
+            Kind::Word("?") => {
+                self.insert(b"(");
+                self.print_shorthand()?;
+                self.insert(b")");
+            }
             _ => {
                 let shape = self.suffixed()?;
                 self.read(shape.clone());

@@ -31,7 +31,7 @@ impl<'c> Call<'c> {
     /// Shows the screen and waits for the next frame, in the middle of a function.
     pub fn flip(&mut self) -> Result<(), Raise> {
         self.shared().collector_holds += 1;
-        let flipped = self.give_flip();
+        let flipped = self.give_frame(true);
         self.shared().collector_holds -= 1;
         flipped.map(drop)
     }
@@ -48,14 +48,15 @@ impl<'c> Call<'c> {
         waited
     }
 
-    /// Flips as a function's last act, which lets a menu callback run with the collector.
-    pub(super) fn give_flip(&mut self) -> Outcome {
+    /// Ends the frame as a function's last act, which lets a menu callback run with the collector.
+    pub(super) fn give_frame(&mut self, is_flip: bool) -> Outcome {
         self.catch_up()?;
         let (used, system) = (self.used_cycles(), self.system());
         system.cpu_load = system.machine.clock.share(used);
-        self.wait(true)?;
+        self.machine().clock.holds_frame = false;
+        self.wait(is_flip)?;
         let clock = &mut self.machine().clock;
-        (clock.granted, clock.system_cycles, clock.update_began, clock.holds_frame) = (0, 0, 0, false);
+        (clock.granted, clock.system_cycles, clock.update_began) = (0, 0, 0);
         self.shared().cycles = 0;
         self.grant_frame();
         NOTHING
@@ -82,14 +83,15 @@ impl<'c> Call<'c> {
 
     fn wait(&mut self, flipped: bool) -> Result<(), Raise> {
         let clock = &self.machine().clock;
-        let mut request =
-            Request::Wait { ticks: clock.ticks_per_frame(), flipped, shows: flipped || !clock.holds_frame };
+        let mut request = Request::Wait { ticks: clock.ticks_per_frame(), flipped, shows: !clock.holds_frame };
         while let Reply::Menu { item, buttons } = self.ask(request)? {
             request = Request::MenuDone { keep_open: self.run_menu_callback(item, buttons)? };
         }
         let machine = self.machine();
         machine.clock.pass_frame();
-        if !machine.clock.in_main_loop {
+        if machine.clock.in_main_loop {
+            machine.controls.refresh(&mut machine.ram);
+        } else {
             machine.poll_buttons();
         }
         Ok(())

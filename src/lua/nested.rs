@@ -221,7 +221,7 @@ pub unsafe extern "C-unwind" fn yield_values(state: *mut lua_State) -> c_int {
         ffi::lua_pop(state, 1);
         // Outside any coroutine it waits a frame. [loop/yield_outside_coroutine]
         if is_main_thread {
-            super::call::enter(state, |call| call.give_flip())
+            super::call::enter(state, |call| call.give_frame(false))
         } else {
             ffi::lua_yield(state, ffi::lua_gettop(state))
         }

@@ -1,8 +1,5 @@
 -- The part of PICO-8 that is itself Lua, because it calls whatever the cart's globals name at that moment.
--- `system` holds the functions that carts do not see.
-local system = ...
-local begin_loop, begin_frame, begin_update, end_frame =
-  system.begin_loop, system.begin_frame, system.begin_update, system.end_frame
+local stat = stat
 
 -- [syntax/redefine_api]
 function foreach(list, action)
@@ -15,24 +12,22 @@ local at_60
 local function start()
   at_60 = _update60 ~= nil
   if at_60 then _update = nil end
-  begin_loop(at_60 and 60 or 30)
+  _set_fps(at_60 and 60 or 30)
+  _set_mainloop_exists(2)
 end
 
+-- A frame has two updates if the last was over budget, and twice as many if `_update60` appeared late.
+-- [cpu/over_budget_30, loop/switch_rate, loop/replaced_steps]
 local function frame()
-  for _ = 1, begin_frame() do
-    if at_60 or _update60 then
-      -- One that appears late runs twice in each frame. [loop/switch_rate]
-      for _ = 1, at_60 and 1 or 2 do
-        begin_update(1)
-        _update60()
-      end
-    else
-      begin_update(2)
-      if _update then _update() end
-    end
+  local fast = at_60 or _update60
+  for update = 1, (fast and 60 or 30) / stat(7) do
+    _update_buttons(fast and 1 or 2)
+    if update == 1 then _startframe() end
+    _mark_cpu(0)
+    if fast then _update60() elseif _update then _update() end
   end
   if _draw then _draw() end
-  end_frame()
+  _update_framerate()
   flip()
 end
 

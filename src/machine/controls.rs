@@ -95,6 +95,11 @@ impl Controls {
         }
     }
 
+    /// Keeps `btn` true to life while a frame of the main loop goes on and on. [input/flip_in_update]
+    pub fn refresh(&self, ram: &mut Ram) {
+        ram[BUTTONS..][..PLAYERS].copy_from_slice(&self.now.buttons);
+    }
+
     fn poll_mouse(&mut self) {
         let now = self.now.mouse;
         self.mouse_movement = (now.x.wrapping_sub(self.mouse.x), now.y.wrapping_sub(self.mouse.y));

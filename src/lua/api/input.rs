@@ -11,7 +11,8 @@ pub const SECTION: Section = Section { title: "Input", functions: &[
          first two players."),
     Function::new("btnp([button],[player])", native!(btnp),
         "Tells whether a button has just been pressed. A held one repeats after 15 frames, and then every 4."),
-    Function::new("_update_buttons()", native!(update_buttons), "Reads the buttons again, as each frame does."),
+    Function::new("_update_buttons([ticks])", native!(update_buttons),
+        "Reads the buttons again, as each frame does, and moves `t()` on by so many sixtieths of a second."),
 ]};
 
 /// [input/arguments]
@@ -41,6 +42,8 @@ fn btnp(call: &mut Call) -> Outcome {
 }
 
 fn update_buttons(call: &mut Call) -> Outcome {
-    call.machine().poll_buttons();
+    let (ticks, machine) = (call.int(0), call.machine());
+    machine.clock.advance(ticks as u32);
+    machine.poll_buttons();
     NOTHING
 }

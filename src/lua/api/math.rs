@@ -43,7 +43,10 @@ pub const SECTION: Section = Section { title: "Maths", functions: &[
 /// These get a cycle back for each argument. [cpu/math_and_string_calls]
 #[inline]
 fn as_operator(call: &mut Call, operator: impl Fn(Fix, Fix) -> Fix) -> Outcome {
-    call.charge(-(call.count().min(3) as i64));
+    call.charge(-(call.count() as i64));
+    if call.count() > 2 {
+        call.toil(10 * call.count());
+    }
     call.give(operator(call.number(0), call.number(1)))
 }
 

@@ -43,16 +43,21 @@ fn poke<const WIDTH: Width>(call: &mut Call) -> Outcome {
     call.give(0)
 }
 
+/// Half a cycle for each byte, to the nearest 2. [cpu/odd_costs]
+fn range_cycles(length: i32) -> i64 {
+    i64::from((length + 2) / 4 * 2)
+}
+
 fn memcpy(call: &mut Call) -> Outcome {
     let (to, from, length) = (call.int(0) as u16, call.int(1) as u16, call.int(2).max(0));
-    call.charge_system(i64::from(length / 8 * 4));
+    call.charge_system(if length < 8 { 0 } else { range_cycles(length) });
     bus::copy(&mut call.machine().ram, to, from, length as usize);
     NOTHING
 }
 
 fn memset(call: &mut Call) -> Outcome {
     let (address, byte, length) = (call.int(0) as u16, call.int(1) as u8, call.int(2).max(0));
-    call.charge_system(i64::from((length + 3) / 4 * 2));
+    call.charge_system(if length == 0 { 0 } else { range_cycles(length).max(2) });
     bus::fill(&mut call.machine().ram, address, byte, length as usize);
     NOTHING
 }
@@ -65,6 +70,7 @@ fn serial(call: &mut Call) -> Outcome {
         call.toil(4 * length);
         let machine = call.machine();
         machine.audio.queue_pcm(&bus::read_many(&machine.ram, address, length));
+        return call.give(length as i32);
     } else if call.count() > 0 {
         super::unavailable::say(call, "serial()", "Only its channel for sound, 0x808, exists here.");
     }

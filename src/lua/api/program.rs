@@ -9,7 +9,7 @@ use crate::spec::p8scii;
 pub const SECTION: Section = Section { title: "The program", functions: &[
     Function::new("time()", native!(time), "Gives the seconds since the cart started, by its count of frames.").local(),
     Function::new("t()", native!(time), "Is short for `time()`."),
-    Function::new("flip()", native!(|call| call.give_flip()),
+    Function::new("flip()", native!(|call| call.give_frame(true)),
         "Shows the screen and waits for the next frame. A cart with `_update` or `_draw` does not need it."),
     Function::new("holdframe()", native!(holdframe), "Keeps the screen from being shown until the next `flip`."),
     Function::new("_set_fps(fps)", native!(set_fps), "Sets the rate of `flip`: 15, 30 or 60."),
@@ -17,15 +17,18 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
         "Puts an item in place 1 to 5 of the pause menu, or removes it. `action` gets the pressed buttons, and keeps \
          the menu open by returning `true`. Inside it, an `index` of nil is the item itself."),
     Function::new("run([parameter])", native!(run), "Restarts the cart. `stat(6)` then gives `parameter`."),
-    Function::new("stop([message])", native!(stop), "Ends the cart, and reports `message`."),
+    Function::new("stop([message],[x],[y],[colour])", native!(stop), "Prints `message`, and ends the cart."),
     Function::new("reset()", native!(reset), "Resets the draw state and the other registers from 0x5f00 to 0x5f7f."),
     Function::new("extcmd(command,[argument])", native!(extcmd),
         "Asks the player to `\"pause\"`, `\"reset\"`, `\"go_back\"`, `\"shutdown\"`, `\"set_title\"`, or to capture: \
          `\"screen\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
-    Function::new("begin_loop", native!(begin_loop), "").available(Availability::Prelude),
-    Function::new("begin_frame", native!(begin_frame), "").available(Availability::Prelude),
-    Function::new("begin_update", native!(begin_update), "").available(Availability::Prelude),
-    Function::new("end_frame", native!(end_frame), "").available(Availability::Prelude),
+    Function::new("_set_mainloop_exists(state)", native!(set_main_loop),
+        "Is a step of the main loop: unless `state` is 0, `flip` no longer moves `t()` or `btnp`."),
+    Function::new("_startframe()", native!(holdframe), "Is a step of the main loop, and does what `holdframe` does."),
+    Function::new("_mark_cpu(stage)", native!(mark_cpu), "Is a step of the main loop: stage 0 begins an update."),
+    Function::new("_update_framerate()", native!(update_framerate),
+        "Is a step of the main loop: it halves the frame rate if the last update and draw were over budget."),
+    Function::new("__flip()", native!(|call| call.give_frame(false)), "Is `flip`, but `--frames` does not count it."),
 ]};
 
 fn time(call: &mut Call) -> Outcome {
@@ -44,28 +47,19 @@ fn set_fps(call: &mut Call) -> Outcome {
     NOTHING
 }
 
-fn begin_loop(call: &mut Call) -> Outcome {
-    call.machine().clock.in_main_loop = true;
-    set_fps(call)
-}
-
-/// Gives the count of updates that come before this frame's draw.
-fn begin_frame(call: &mut Call) -> Outcome {
-    let clock = &mut call.machine().clock;
-    clock.holds_frame = true;
-    let updates = clock.updates_per_draw();
-    call.give(updates)
-}
-
-fn begin_update(call: &mut Call) -> Outcome {
-    let (ticks, used, machine) = (call.int(0), call.used_cycles(), call.machine());
-    machine.clock.advance(ticks as u32);
-    machine.clock.update_began = used;
-    machine.poll_buttons();
+fn set_main_loop(call: &mut Call) -> Outcome {
+    call.machine().clock.in_main_loop = call.int(0) != 0;
     NOTHING
 }
 
-fn end_frame(call: &mut Call) -> Outcome {
+fn mark_cpu(call: &mut Call) -> Outcome {
+    if call.int(0) == 0 {
+        call.machine().clock.update_began = call.used_cycles();
+    }
+    NOTHING
+}
+
+fn update_framerate(call: &mut Call) -> Outcome {
     call.catch_up()?;
     let (used, system) = (call.used_cycles(), call.system());
     if !system.unthrottled {
@@ -103,6 +97,9 @@ fn stop(call: &mut Call) -> Outcome {
     if !call.value(0).is_nil() {
         let message = p8scii::to_unicode(strings::to_text(call, call.value(0))?);
         call.system().events.push(Event::Notice(format!("the cart stopped: {message}")));
+        let print = super::functions().find(|function| function.name() == "print").and_then(|print| print.native);
+        let arguments: Vec<_> = (0..call.count().min(4)).map(|index| call.value(index)).collect();
+        call.invoke::<0>(print.map(Value::from_native).into(), &arguments)?;
     }
     call.ask(Request::End)?;
     NOTHING
@@ -137,10 +134,10 @@ fn extcmd(call: &mut Call) -> Outcome {
         "set_title" => Event::SetTitle(text(1)),
         other => {
             unavailable::say(call, &format!("extcmd(\"{other}\")"), "There is no such command here.");
-            return NOTHING;
+            return call.give(Value::NIL);
         }
     };
     call.toil(100_000);
     call.system().events.push(event);
-    NOTHING
+    call.give(Value::NIL)
 }

@@ -99,7 +99,7 @@ fn cstore(call: &mut Call) -> Outcome {
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
     call.toil(FILE_TOIL);
     call.ask(Request::WriteRom { name, address, bytes })?;
-    NOTHING
+    call.give(length as i32)
 }
 
 fn load(call: &mut Call) -> Outcome {
@@ -111,7 +111,7 @@ fn load(call: &mut Call) -> Outcome {
     if is_from_bbs {
         unavailable::say(call, "load() from the BBS", "Put that cart in the same folder as this one.");
     }
-    call.give_all([false.into(), call.string(b"could not load")])
+    call.give(false)
 }
 
 fn ls(call: &mut Call) -> Outcome {

@@ -29,7 +29,7 @@ fn sub(call: &mut Call) -> Outcome {
     let first = from_start(call.int(1)).max(1);
     let last = call.value(2).as_number().map_or(length, |last| from_start(last.int())).clamp(0, length);
     let part = text.get(first as usize - 1..last as usize).unwrap_or_default();
-    call.charge_system((part.len() as i64).max(2));
+    call.charge_system((part.len() as i64 & !1).max(2));
     call.give_text(part)
 }
 
@@ -91,7 +91,10 @@ fn spell<'c>(call: &mut Call<'c>, value: Value<'c>, with_address: bool) -> Resul
 /// [strings/tostr_flags]
 fn tostr(call: &mut Call) -> Outcome {
     let (value, format) = (call.value(0), call.value(1));
-    call.charge(if value.kind() == Kind::Table { 45 } else { 36 });
+    call.charge(match value.kind() {
+Kind::Table => 45,
+Kind::Function | Kind::Thread => 38,
+_ => 36});
     call.charge_system(4);
     if call.count() == 0 {
         return call.give_text(b"");
@@ -114,10 +117,10 @@ fn tostring(call: &mut Call) -> Outcome {
 
 /// [strings/tonum_flags]
 fn tonum(call: &mut Call) -> Outcome {
-    call.charge_system(4);
     let (value, flags) = (call.value(0), call.int(1));
     let number = match value.as_text() {
         Some(text) => {
+            call.charge_system(4);
             call.toil(text.len());
             read_number(text, flags)
         }
