@@ -18,11 +18,19 @@ pub struct Stage<'a> {
     pub randomness: &'a mut Randomness,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub playing: Option<Playhead>,
+    pub song: Option<Song>,
+}
+
 #[derive(Clone)]
 pub struct Channel {
     number: usize,
     pub effect: Option<Playhead>,
     pub song: Option<Song>,
+    /// As of the end of the last tick.
+    heard: Position,
     voice: Voice,
     synth: Synth,
     /// The samples of the synth's last tick that have not been played yet.
@@ -31,23 +39,40 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(number: usize, unplayed: usize) -> Self {
-        Self { number, effect: None, song: None, voice: Voice::default(), synth: Synth::default(), unplayed }
+        Self {
+            number,
+            effect: None,
+            song: None,
+            heard: Position::default(),
+            voice: Voice::default(),
+            synth: Synth::default(),
+            unplayed,
+        }
     }
 
-    /// What is heard.
     pub fn playing(&self) -> Option<Playhead> {
         self.effect.or_else(|| self.song?.part)
+    }
+
+    pub fn position(&self) -> Position {
+        Position { playing: self.playing(), song: self.song }
+    }
+
+    pub fn heard(&self) -> Position {
+        self.heard
     }
 
     /// Writes over `out`, which holds silence, and says whether there was anything to write.
     pub fn render(&mut self, stage: &mut Stage, out: &mut [i32]) -> bool {
         let registers = Registers::read(stage.ram, self.number);
         let length = if registers.half_rate { (out.len() / 2 + 1).min(out.len()) } else { out.len() };
+        let patterns_played = self.song.map_or(0, |song| song.patterns_played);
         let (mut done, mut sounded) = (0, false);
         while done < length {
             if self.unplayed == 0 {
+                let is_idle = self.playing().is_none();
                 let tone = self.tick(stage, registers);
-                self.synth.make_tick(tone, registers, stage.randomness);
+                self.synth.make_tick(tone, is_idle, registers, stage.randomness);
                 self.unplayed = TICK;
             }
             let count = self.unplayed.min(length - done);
@@ -58,6 +83,8 @@ impl Channel {
             done += count;
             self.unplayed -= count;
         }
+        // The count of patterns reaches the record of ticks only after the batch. [sound/stat_lag]
+        self.heard.song = self.heard.song.map(|song| song.with_count(patterns_played));
         if registers.half_rate {
             (0..out.len()).rev().for_each(|index| out[index] = out[index / 2]);
         }
@@ -75,6 +102,7 @@ impl Channel {
         }
         self.effect = self.effect.and_then(|effect| effect.advanced(ram));
         self.song = self.song.and_then(|song| song.advanced(ram, self.number));
+        self.heard = self.position();
         tone
     }
 }

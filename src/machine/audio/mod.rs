@@ -14,6 +14,7 @@ mod print_code;
 mod registers;
 mod score;
 mod sequencer;
+mod stats;
 mod synth;
 mod tone;
 mod voice;
@@ -24,8 +25,8 @@ use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;
 use score::CHANNELS;
+pub use stats::Stat;
 
-use crate::spec::fix::Fix;
 use crate::spec::memory::{AUDIO_PAUSE, CHIPSET_FLAGS, Ram};
 
 pub const SAMPLE_RATE: u32 = 22_050;
@@ -35,16 +36,8 @@ const TICK: usize = 183;
 const HEAD_START: usize = 368;
 /// The most samples in 1/60 s.
 const BATCH: usize = 368;
-/// How many PCM samples a cart is asked to keep queued.
-const PCM_TARGET: i32 = 256;
 /// The bit of the chipset flags that turns off the smoothing of PCM.
 const RAW_PCM: u8 = 0x20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stat {
-    Number(Fix),
-    Flag(bool),
-}
 
 #[derive(Clone)]
 pub struct Audio {
@@ -88,23 +81,6 @@ impl Audio {
             // Fades go by the clock, not by ticks.
             self.run_fade(self.clock_ms() - start_ms);
         }
-    }
-
-    /// `stat(index)`, if that is about sound.
-    pub fn stat(&self, index: i32) -> Option<Stat> {
-        let song = self.song();
-        let number = match if (16..=26).contains(&index) { index + 30 } else { index } {
-            index @ 46..=49 => self.channels[index as usize - 46].playing().map(|playhead| playhead.sfx.into()),
-            index @ 50..=53 => self.channels[index as usize - 50].playing().map(|playhead| playhead.note()),
-            54 => song.map(|song| song.pattern.into()),
-            55 => song.map(|song| song.patterns_played),
-            56 => song.map(|song| song.tick),
-            57 => return Some(Stat::Flag(song.is_some())),
-            108 => Some(self.pcm.queued() as i32),
-            109 => Some(PCM_TARGET),
-            _ => return None,
-        };
-        Some(Stat::Number(Fix::from_int(number.unwrap_or(-1))))
     }
 
     /// `serial(0x808)`: unsigned samples at a quarter of the rate.

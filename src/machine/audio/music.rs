@@ -29,7 +29,11 @@ impl Song {
             return Some(Self { tick: self.tick + 1, part, ..self });
         }
         let next = Self::at(ram, self.next_pattern(ram)?, channel)?;
-        Some(Self { patterns_played: self.patterns_played.wrapping_add(1), ..next })
+        Some(next.with_count(self.patterns_played.wrapping_add(1)))
+    }
+
+    pub fn with_count(self, patterns_played: i32) -> Self {
+        Self { patterns_played, ..self }
     }
 
     /// Stop beats loop back, and a loop with no start goes to 0. [sound/music_flags]

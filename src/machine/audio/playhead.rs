@@ -23,7 +23,7 @@ impl Playhead {
     /// [sound/sfx_lengths, sound/sfx_offset_length]
     pub fn effect(ram: &Ram, number: u8, offset: i32, length: Option<i32>) -> Self {
         let (sfx, offset) = (Sfx::read(ram, number), offset.clamp(0, NOTES - 1));
-        let notes = length.or_else(|| sfx.loop_notes().is_none().then(|| sfx.audible_length() - offset));
+        let notes = length.into_iter().chain(sfx.loop_notes().is_none().then(|| sfx.audible_length() - offset)).min();
         Self {
             tick: offset * sfx.speed(),
             ticks_left: notes.map(|notes| notes * sfx.speed()),

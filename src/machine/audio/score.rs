@@ -158,8 +158,14 @@ impl<'a> Sfx<'a> {
         }
     }
 
-    /// The length without trailing rests.
+    /// The length without trailing rests, which count only when an echo may sound in them.
     pub fn audible_length(self) -> i32 {
+        if self.waveform().is_some() {
+            return 0;
+        }
+        if self.filters().reverb > 0 {
+            return self.length();
+        }
         (0..self.length()).rfind(|&index| self.note(index).volume() > 0).map_or(0, |last| last + 1)
     }
 }
@@ -192,6 +198,7 @@ impl Pattern {
     /// As long as the leftmost part that does not loop, or else the slowest. [sound/music_pattern_length]
     pub fn ticks(self, ram: &Ram) -> Option<i32> {
         let parts = || self.parts().into_iter().flatten().map(|number| Sfx::read(ram, number));
+        let parts = || parts().filter(|sfx| sfx.waveform().is_none());
         let leader = parts().find(|sfx| sfx.loop_notes().is_none()).or_else(|| parts().max_by_key(|sfx| sfx.speed()));
         leader.map(|sfx| sfx.length() * sfx.speed())
     }

@@ -25,8 +25,10 @@ impl Audio {
             RELEASE => addressed.filter_map(|(_, slot)| slot.as_mut()).for_each(Playhead::release),
             0.. if (NO_CHANNEL..CHANNELS as i32).contains(&channel) => {
                 let number = number.min(LAST.into()) as u8;
+                let channel =
+                    if channel == ANY_CHANNEL { Some(self.spare_channel(number)?) } else { channel.try_into().ok() };
                 self.stop_copies(number);
-                let channel = if channel == ANY_CHANNEL { self.spare_channel()? } else { channel.try_into().ok()? };
+                let channel = channel?;
                 self.channels[channel].effect =
                     Some(Playhead::effect(ram, number, offset, (length > 0).then_some(length)));
                 return Some(channel);
@@ -48,9 +50,8 @@ impl Audio {
         (self.fade, self.reserved) = (Fade::rising(fade_ms), reserved);
     }
 
-    /// The music, as the channel that is furthest on has it.
-    pub(super) fn song(&self) -> Option<Song> {
-        self.channels.iter().filter_map(|channel| channel.song).max_by_key(|song| (song.patterns_played, song.tick))
+    pub(super) fn music_plays(&self) -> bool {
+        self.channels.iter().any(|channel| channel.song.is_some())
     }
 
     pub(super) fn run_fade(&mut self, ms: i64) {
@@ -63,14 +64,18 @@ impl Audio {
     fn stop_copies(&mut self, number: u8) {
         for channel in &mut self.channels {
             channel.effect.take_if(|effect| effect.sfx == number);
+            channel.song.as_mut().and_then(|song| song.part.take_if(|part| part.sfx == number));
         }
     }
 
-    /// An idle channel; or one of the music's; or that of the fastest sfx. [sound/music_and_sfx, sound/sfx_stealing]
-    fn spare_channel(&self) -> Option<usize> {
-        let reserved = if self.song().is_some() { self.reserved } else { 0 };
+    /// A channel that is idle or has this sfx; or one of the music's; or that of the fastest sfx. [sound/music_and_sfx, sound/sfx_stealing]
+    fn spare_channel(&self, sfx: u8) -> Option<usize> {
+        let reserved = if self.music_plays() { self.reserved } else { 0 };
         let allowed = || self.channels.iter().enumerate().filter(|(number, _)| reserved >> number & 1 == 0);
-        let idle = allowed().find(|(_, channel)| channel.playing().is_none());
+        let idle = self.channels.iter().enumerate().find(|(number, channel)| match channel.playing() {
+            Some(playhead) => playhead.sfx == sfx,
+            None => reserved >> number & 1 == 0,
+        });
         let busy = || allowed().min_by_key(|&(number, channel)| channel.effect.map(|it| (it.speed, Reverse(number))));
         idle.or_else(busy).map(|(number, _)| number)
     }

@@ -39,12 +39,19 @@ impl Synth {
         (self.silent_ticks == 0).then(|| &self.history[self.newest])
     }
 
-    pub fn make_tick(&mut self, tone: Tone, registers: Registers, randomness: &mut Randomness) {
+    pub fn make_tick(&mut self, tone: Tone, is_idle: bool, registers: Registers, randomness: &mut Randomness) {
         let before = std::mem::replace(&mut self.tone, tone);
-        if !self.tone.runs() && before.volume == 0 && self.silent_ticks >= HISTORY {
-            return self.oscillator.rest();
+        let mut fading = self.oscillator;
+        if !self.tone.runs() && !is_idle {
+            self.oscillator.rest();
         }
-        let mut block = self.oscillate(&before, randomness);
+        if !self.tone.runs() && before.volume == 0 && self.silent_ticks >= HISTORY {
+            return;
+        }
+        let mut block = self.oscillate(&before, &mut fading, randomness);
+        if is_idle {
+            self.oscillator = fading;
+        }
         if let Some(distortion) = registers.distortion {
             block = block.map(|sample| distortion.apply(sample));
         }
@@ -54,13 +61,11 @@ impl Synth {
         self.history[self.newest] = block;
     }
 
-    fn oscillate(&mut self, before: &Tone, randomness: &mut Randomness) -> Block {
-        let (mut block, mut fading) = ([0; TICK], self.oscillator);
+    fn oscillate(&mut self, before: &Tone, fading: &mut Oscillator, randomness: &mut Randomness) -> Block {
+        let mut block = [0; TICK];
         if self.tone.runs() {
             self.oscillator.render(&self.tone, randomness, &mut block);
             self.echo(&mut block, self.tone.filters.reverb);
-        } else {
-            self.oscillator.rest();
         }
         // A steady pitched tone would only fade into itself.
         if *before != self.tone || before.wave == Wave::Noise {
