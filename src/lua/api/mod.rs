@@ -12,6 +12,7 @@ mod math;
 mod memory;
 mod program;
 mod shapes;
+mod sound;
 mod sprites;
 mod stat;
 mod storage;
@@ -44,6 +45,7 @@ pub const SECTIONS: &[Section] = &[
     map::SECTION,
     text::SECTION,
     draw_state::SECTION,
+    sound::SECTION,
     math::SECTION,
     tables::SECTION,
     strings::SECTION,

@@ -1,13 +1,12 @@
-//! One of the four channels. Each follows the music by itself, and an sfx only hides its part.
+//! One channel. There are four for sfx and four for music, each of which follows the patterns by itself.
 
 use super::TICK;
 use super::music::{Fade, Song};
 use super::noise::Randomness;
 use super::playhead::Playhead;
 use super::registers::Registers;
-use super::score::Sfx;
+use super::score::{Pattern, Sfx};
 use super::synth::Synth;
-use super::tone::Tone;
 use super::voice::Voice;
 use crate::spec::memory::Ram;
 
@@ -19,18 +18,18 @@ pub struct Stage<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Position {
-    pub playing: Option<Playhead>,
+pub struct Place {
+    pub playhead: Option<Playhead>,
     pub song: Option<Song>,
 }
 
 #[derive(Clone)]
 pub struct Channel {
     number: usize,
-    pub effect: Option<Playhead>,
-    pub song: Option<Song>,
+    pub playhead: Option<Playhead>,
+    song: Option<Song>,
     /// As of the end of the last tick.
-    heard: Position,
+    heard: Place,
     voice: Voice,
     synth: Synth,
     /// The samples of the synth's last tick that have not been played yet.
@@ -39,27 +38,26 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(number: usize, unplayed: usize) -> Self {
-        Self {
-            number,
-            effect: None,
-            song: None,
-            heard: Position::default(),
-            voice: Voice::default(),
-            synth: Synth::default(),
-            unplayed,
-        }
+        let (heard, voice, synth) = Default::default();
+        Self { number, playhead: None, song: None, heard, voice, synth, unplayed }
     }
 
-    pub fn playing(&self) -> Option<Playhead> {
-        self.effect.or_else(|| self.song?.part)
+    pub fn place(&self) -> Place {
+        Place { playhead: self.playhead, song: self.song }
     }
 
-    pub fn position(&self) -> Position {
-        Position { playing: self.playing(), song: self.song }
-    }
-
-    pub fn heard(&self) -> Position {
+    pub fn heard(&self) -> Place {
         self.heard
+    }
+
+    /// Starts this channel's part of the song's pattern.
+    pub fn follow(&mut self, ram: &Ram, song: Option<Song>) {
+        let part = song.and_then(|song| Pattern::read(ram, song.pattern).parts()[self.number]);
+        (self.song, self.playhead) = (song, part.map(|sfx| Playhead::part(ram, sfx)));
+    }
+
+    pub fn leave_song(&mut self) {
+        (self.song, self.playhead) = (None, None);
     }
 
     /// Writes over `out`, which holds silence, and says whether there was anything to write.
@@ -70,9 +68,8 @@ impl Channel {
         let (mut done, mut sounded) = (0, false);
         while done < length {
             if self.unplayed == 0 {
-                let is_idle = self.playing().is_none();
-                let tone = self.tick(stage, registers);
-                self.synth.make_tick(tone, is_idle, registers, stage.randomness);
+                self.make_tick(stage, registers);
+                self.advance(stage.ram);
                 self.unplayed = TICK;
             }
             let count = self.unplayed.min(length - done);
@@ -83,26 +80,38 @@ impl Channel {
             done += count;
             self.unplayed -= count;
         }
-        // The count of patterns reaches the record of ticks only after the batch. [sound/stat_lag]
-        self.heard.song = self.heard.song.map(|song| song.with_count(patterns_played));
+        // The count of patterns is heard only a batch later. [sound/stat_lag]
+        if let Some(song) = &mut self.heard.song {
+            song.patterns_played = patterns_played;
+        }
         if registers.half_rate {
             (0..out.len()).rev().for_each(|index| out[index] = out[index / 2]);
         }
         sounded
     }
 
-    fn tick(&mut self, Stage { ram, fade, .. }: &Stage, registers: Registers) -> Tone {
-        let transpose = if registers.octave_down { -12 } else { 0 };
-        let mut tone = match self.playing() {
-            Some(at) => self.voice.tone(ram, Sfx::read(ram, at.sfx), at.tick, transpose).under(registers),
-            None => self.voice.idle().under(Registers { reverb: 0, ..registers }),
+    fn make_tick(&mut self, stage: &mut Stage, registers: Registers) {
+        let Some(Playhead { sfx, tick, .. }) = self.playhead else {
+            let tone = self.voice.idle().under(Registers { reverb: 0, ..registers });
+            return self.synth.die_away(tone, registers.distortion, stage.randomness);
         };
-        if self.effect.is_none() {
-            tone.volume = fade.apply(tone.volume);
+        let transpose = if registers.octave_down { -12 } else { 0 };
+        let mut tone = self.voice.tone(stage.ram, Sfx::read(stage.ram, sfx), tick, transpose).under(registers);
+        if self.song.is_some() {
+            tone.volume = stage.fade.apply(tone.volume);
         }
-        self.effect = self.effect.and_then(|effect| effect.advanced(ram));
-        self.song = self.song.and_then(|song| song.advanced(ram, self.number));
-        self.heard = self.position();
-        tone
+        self.synth.play(tone, registers.distortion, stage.randomness);
+    }
+
+    fn advance(&mut self, ram: &Ram) {
+        self.playhead = self.playhead.and_then(|playhead| playhead.advanced(ram));
+        if let Some(song) = &mut self.song {
+            song.tick += 1;
+            if song.tick >= song.length {
+                let next = song.next(ram);
+                self.follow(ram, next);
+            }
+        }
+        self.heard = self.place();
     }
 }

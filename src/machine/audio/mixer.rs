@@ -8,9 +8,9 @@ fn add(a: i32, b: i32) -> i32 {
     within + (a + b - within) / 5
 }
 
-/// Sums go up a tree that has room for eight channels, and are squeezed at each level. [sound/loud]
-pub fn mix([a, b, c, d]: [i32; 4]) -> i32 {
-    add(add(add(a, b), add(c, d)), 0)
+/// Adds in pairs, and is squeezed at each level. [sound/loud]
+pub fn mix([a, b, c, d]: [i32; 4], [e, f, g, h]: [i32; 4]) -> i32 {
+    add(add(add(a, b), add(c, d)), add(add(e, f), add(g, h)))
 }
 
 pub fn master_volume(sample: i32) -> i16 {

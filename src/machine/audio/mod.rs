@@ -24,7 +24,8 @@ use channel::{Channel, Stage};
 use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;
-use score::CHANNELS;
+pub use playhead::Passage;
+pub use score::{CHANNELS, LAST_SOUND};
 pub use stats::Stat;
 
 use crate::spec::memory::{AUDIO_PAUSE, CHIPSET_FLAGS, Ram};
@@ -41,10 +42,11 @@ const RAW_PCM: u8 = 0x20;
 
 #[derive(Clone)]
 pub struct Audio {
-    channels: [Channel; CHANNELS],
+    effects: [Channel; CHANNELS],
+    music: [Channel; CHANNELS],
     fade: Fade,
     /// A bit for each channel that the music keeps for itself.
-    reserved: i32,
+    reserved: u8,
     randomness: Randomness,
     pcm: Pcm,
     samples_played: u64,
@@ -59,8 +61,10 @@ impl Default for Audio {
 impl Audio {
     /// A machine that has played this many samples of silence.
     fn after(samples: usize) -> Self {
+        let channels = || std::array::from_fn(|number| Channel::new(number, samples.next_multiple_of(TICK) - samples));
         Self {
-            channels: std::array::from_fn(|number| Channel::new(number, samples.next_multiple_of(TICK) - samples)),
+            effects: channels(),
+            music: channels(),
             fade: Fade::default(),
             reserved: 0,
             randomness: Randomness::default(),
@@ -100,12 +104,19 @@ impl Audio {
     /// Channels take their turns a whole batch at a time, which decides who gets which random numbers.
     fn render_batch(&mut self, ram: &Ram, out: &mut [i16]) {
         let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
-        let mut lanes = [[0; BATCH]; CHANNELS];
+        let [mut effects, mut music] = [[[0; BATCH]; CHANNELS]; 2];
+        let hidden_before = self.effects.each_ref().map(|channel| channel.playhead.is_some());
         let mut sounded = false;
-        for (channel, lane) in self.channels.iter_mut().zip(&mut lanes) {
+        for (channel, lane) in self.effects.iter_mut().zip(&mut effects).chain(self.music.iter_mut().zip(&mut music)) {
             sounded |= channel.render(&mut stage, &mut lane[..out.len()]);
         }
-        let mixed = (0..BATCH).map(|index| mixer::mix(lanes.each_ref().map(|lane| lane[index])));
+        for c in 0..4 {
+            if [hidden_before[c], self.effects[c].playhead.is_some()][std::env::var("A").is_ok() as usize] {
+                music[c].fill(0)
+            }
+        }
+        let at = |lanes: &[[i32; BATCH]; CHANNELS], index: usize| lanes.each_ref().map(|lane| lane[index]);
+        let mixed = (0..BATCH).map(|index| mixer::mix(at(&effects, index), at(&music, index)));
         if !self.pcm.is_silent() {
             let smooth = ram[CHIPSET_FLAGS] & RAW_PCM == 0;
             out.iter_mut()

@@ -1,50 +1,32 @@
 //! A piece of music as it goes from pattern to pattern, and its fades.
 
-use super::playhead::Playhead;
-use super::score::{LAST, Pattern};
+use super::score::{LAST_SOUND, Pattern};
 use crate::spec::memory::Ram;
 
-/// One channel's place in the music.
+/// A place in the music.
 #[derive(Clone, Copy)]
 pub struct Song {
     pub pattern: u8,
     pub patterns_played: i32,
     pub tick: i32,
-    length: i32,
-    pub part: Option<Playhead>,
+    pub length: i32,
 }
 
 impl Song {
     /// None at an empty pattern.
-    pub fn at(ram: &Ram, number: u8, channel: usize) -> Option<Self> {
-        let pattern = Pattern::read(ram, number);
-        let part = pattern.parts()[channel].map(|sfx| Playhead::part(ram, sfx));
-        Some(Self { pattern: number, patterns_played: 0, tick: 0, length: pattern.ticks(ram)?, part })
+    pub fn at(ram: &Ram, pattern: u8) -> Option<Self> {
+        Some(Self { pattern, patterns_played: 0, tick: 0, length: Pattern::read(ram, pattern).ticks(ram)? })
     }
 
-    /// One tick on, or none at the end.
-    pub fn advanced(self, ram: &Ram, channel: usize) -> Option<Self> {
-        if self.tick + 1 < self.length {
-            let part = self.part.and_then(|part| part.advanced(ram));
-            return Some(Self { tick: self.tick + 1, part, ..self });
-        }
-        let next = Self::at(ram, self.next_pattern(ram)?, channel)?;
-        Some(next.with_count(self.patterns_played.wrapping_add(1)))
-    }
-
-    pub fn with_count(self, patterns_played: i32) -> Self {
-        Self { patterns_played, ..self }
-    }
-
-    /// Stop beats loop back, and a loop with no start goes to 0. [sound/music_flags]
-    pub fn next_pattern(&self, ram: &Ram) -> Option<u8> {
-        match Pattern::read(ram, self.pattern) {
+    /// The start of the next pattern. Stop beats loop back, and a loop with no start goes to 0. [sound/music_flags]
+    pub fn next(self, ram: &Ram) -> Option<Self> {
+        let starts_loop = |&number: &u8| Pattern::read(ram, number).starts_loop();
+        let next = match Pattern::read(ram, self.pattern) {
             pattern if pattern.stops() => None,
-            pattern if pattern.loops_back() => {
-                (0..=self.pattern).rfind(|&number| number == 0 || Pattern::read(ram, number).starts_loop())
-            }
-            _ => (self.pattern < LAST).then_some(self.pattern + 1),
-        }
+            pattern if pattern.loops_back() => (0..=self.pattern).rfind(starts_loop).or(Some(0)),
+            _ => (self.pattern < LAST_SOUND).then_some(self.pattern + 1),
+        };
+        Some(Self { patterns_played: self.patterns_played.wrapping_add(1), ..Self::at(ram, next?)? })
     }
 }
 

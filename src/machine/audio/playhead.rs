@@ -3,6 +3,21 @@
 use super::score::{NOTES, Sfx};
 use crate::spec::memory::Ram;
 
+/// Some of the notes of an sfx.
+#[derive(Clone, Copy)]
+pub struct Passage {
+    pub sfx: u8,
+    pub offset: i32,
+    /// In notes played, through loops. Under 1, there is no limit.
+    pub length: i32,
+}
+
+impl Passage {
+    pub fn whole(sfx: u8) -> Self {
+        Self { sfx, offset: 0, length: 0 }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Playhead {
     pub sfx: u8,
@@ -19,16 +34,14 @@ impl Playhead {
         Self { sfx, tick: 0, speed: Sfx::read(ram, sfx).speed(), ticks_left: None, released: false }
     }
 
-    /// A sound effect. With no `length` in notes, it ends after its last audible one unless it loops.
+    /// A sound effect, which ends after its last audible note unless it loops.
     /// [sound/sfx_lengths, sound/sfx_offset_length]
-    pub fn effect(ram: &Ram, number: u8, offset: i32, length: Option<i32>) -> Self {
-        let (sfx, offset) = (Sfx::read(ram, number), offset.clamp(0, NOTES - 1));
-        let notes = length.into_iter().chain(sfx.loop_notes().is_none().then(|| sfx.audible_length() - offset)).min();
-        Self {
-            tick: offset * sfx.speed(),
-            ticks_left: notes.map(|notes| notes * sfx.speed()),
-            ..Self::part(ram, number)
-        }
+    pub fn effect(ram: &Ram, passage: Passage) -> Self {
+        let (sfx, offset) = (Sfx::read(ram, passage.sfx), passage.offset.clamp(0, NOTES - 1));
+        let asked = Some(passage.length).filter(|&notes| notes > 0);
+        let written = sfx.loop_notes().is_none().then(|| sfx.audible_length() - offset);
+        let ticks_left = asked.into_iter().chain(written).min().map(|notes| notes * sfx.speed());
+        Self { tick: offset * sfx.speed(), ticks_left, ..Self::part(ram, passage.sfx) }
     }
 
     pub fn note(self) -> i32 {

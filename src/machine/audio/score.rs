@@ -7,7 +7,7 @@ use crate::spec::memory::{MUSIC, Ram, SFX, SFX_SIZE};
 pub const CHANNELS: usize = 4;
 pub const NOTES: i32 = 32;
 /// The highest sfx or pattern number.
-pub const LAST: u8 = 63;
+pub const LAST_SOUND: u8 = 63;
 
 const FILTERS: usize = 64;
 pub const SPEED: usize = 65;
@@ -180,7 +180,7 @@ impl Pattern {
 
     /// The sfx of each channel.
     pub fn parts(self) -> [Option<u8>; CHANNELS] {
-        self.0.map(|byte| Some(byte & 0x7f).filter(|&sfx| sfx <= LAST))
+        self.0.map(|byte| Some(byte & 0x7f).filter(|&sfx| sfx <= LAST_SOUND))
     }
 
     pub fn starts_loop(self) -> bool {

@@ -1,7 +1,10 @@
 //! What `stat` says about sound.
 
 use super::Audio;
-use super::channel::Position;
+use super::channel::{Channel, Place};
+use super::music::Song;
+use super::playhead::Playhead;
+use super::score::CHANNELS;
 use crate::spec::fix::Fix;
 
 /// How many PCM samples a cart is asked to keep queued.
@@ -16,21 +19,9 @@ pub enum Stat {
 impl Audio {
     /// `stat(index)`, if that is about sound.
     pub fn stat(&self, index: i32) -> Option<Stat> {
-        let commanded = || self.channels.each_ref().map(|channel| channel.position());
-        let heard = || self.channels.each_ref().map(|channel| channel.heard());
-        let legacy = |index| match index {
-            4..8 => furthest_note(commanded(), index as usize - 4),
-            10 => commanded()
-                .iter()
-                .filter_map(|channel| channel.song)
-                .map(|song| song.part.map_or(0, |part| part.tick))
-                .max(),
-            _ => field(commanded(), index),
-        };
         let number = match index {
-            16..=26 => legacy(index - 16),
-            // These do not follow a command until it has been heard, unless there was silence. [sound/stat_lag]
-            46..=56 => field(heard(), index - 46).or_else(|| legacy(index - 46)),
+            16..=26 => self.commanded(index as usize - 16),
+            46..=56 => self.heard(index as usize - 46).or_else(|| self.commanded(index as usize - 46)),
             57 => return Some(Stat::Flag(self.music_plays())),
             108 => Some(self.pcm.queued() as i32),
             109 => Some(PCM_TARGET),
@@ -38,25 +29,41 @@ impl Audio {
         };
         Some(Stat::Number(Fix::from_int(number.unwrap_or(-1))))
     }
-}
 
-/// Of all the copies of a channel's sfx.
-fn furthest_note(channels: [Position; 4], channel: usize) -> Option<i32> {
-    let sfx = channels[channel].playing?.sfx;
-    channels.iter().filter_map(|other| other.playing).filter(|copy| copy.sfx == sfx).map(|copy| copy.note()).max()
-}
-
-/// Each channel's sfx, each channel's note, then the music's pattern, patterns played and tick.
-fn field(channels: [Position; 4], index: i32) -> Option<i32> {
-    let playing = channels[index as usize % 4].playing;
-    // Channels part company only when some run at half rate.
-    let songs = || channels.iter().filter_map(|channel| channel.song);
-    let leader = || songs().max_by_key(|song| song.patterns_played);
-    match index {
-        0..4 => playing.map(|playhead| playhead.sfx.into()),
-        4..8 => playing.map(|playhead| playhead.note()),
-        8 => leader().map(|song| song.pattern.into()),
-        9 => leader().map(|song| song.patterns_played),
-        _ => songs().map(|song| song.tick).max(),
+    /// The older stats, which follow a command at once: each channel's sfx, each channel's note, then the
+    /// music's pattern, patterns played and tick. [sound/legacy_stats, sound/stat_lag]
+    fn commanded(&self, field: usize) -> Option<i32> {
+        let playing = self.playing(field % CHANNELS);
+        let song = leader(self.music.each_ref().map(Channel::place));
+        let parts = self.music.iter().filter_map(|channel| channel.playhead);
+        match field {
+            0..4 => playing.map(|playhead| playhead.sfx.into()),
+            // The note is looked up by the number of the sfx, and so may be that of another copy.
+            4..8 => {
+                let all = self.effects.iter().filter_map(|channel| channel.playhead).chain(parts);
+                playing.and_then(|playhead| all.into_iter().find(|copy| copy.sfx == playhead.sfx)).map(Playhead::note)
+            }
+            8 => song.map(|song| song.pattern.into()),
+            9 => song.map(|song| song.patterns_played),
+            _ => song.map(|_| parts.map(|part| part.tick).max().unwrap_or(0)),
+        }
     }
+
+    /// The same fields, as they were when the last tick was played.
+    fn heard(&self, field: usize) -> Option<i32> {
+        let music = self.music.each_ref().map(Channel::heard);
+        let playing = self.effects[field % CHANNELS].heard().playhead.or(music[field % CHANNELS].playhead);
+        match field {
+            0..4 => playing.map(|playhead| playhead.sfx.into()),
+            4..8 => playing.map(Playhead::note),
+            8 => leader(music).map(|song| song.pattern.into()),
+            9 => leader(music).map(|song| song.patterns_played),
+            _ => leader(music).map(|song| song.tick),
+        }
+    }
+}
+
+/// The music's channels part company when some run at half rate.
+fn leader(places: [Place; CHANNELS]) -> Option<Song> {
+    places.into_iter().filter_map(|place| place.song).max_by_key(|song| (song.patterns_played, song.tick))
 }

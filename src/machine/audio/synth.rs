@@ -3,7 +3,7 @@
 use super::TICK;
 use super::noise::Randomness;
 use super::oscillator::Oscillator;
-use super::registers::Registers;
+use super::registers::Distortion;
 use super::tone::{Tone, Wave};
 
 /// One tick of samples.
@@ -39,26 +39,33 @@ impl Synth {
         (self.silent_ticks == 0).then(|| &self.history[self.newest])
     }
 
-    pub fn make_tick(&mut self, tone: Tone, is_idle: bool, registers: Registers, randomness: &mut Randomness) {
-        let before = std::mem::replace(&mut self.tone, tone);
-        let mut fading = self.oscillator;
-        if !self.tone.runs() && !is_idle {
+    pub fn play(&mut self, tone: Tone, distortion: Option<Distortion>, randomness: &mut Randomness) {
+        self.make_tick(tone, distortion, randomness);
+        if !tone.runs() {
             self.oscillator.rest();
         }
-        if !self.tone.runs() && before.volume == 0 && self.silent_ticks >= HISTORY {
-            return;
+    }
+
+    /// A tick with nothing to play. Unlike a rest, it leaves the phase where the fading tone took it.
+    pub fn die_away(&mut self, silence: Tone, distortion: Option<Distortion>, randomness: &mut Randomness) {
+        self.oscillator = self.make_tick(silence, distortion, randomness);
+    }
+
+    /// Gives the oscillator of the tone that faded out.
+    fn make_tick(&mut self, tone: Tone, distortion: Option<Distortion>, randomness: &mut Randomness) -> Oscillator {
+        let (before, mut fading) = (std::mem::replace(&mut self.tone, tone), self.oscillator);
+        if !tone.runs() && before.volume == 0 && self.silent_ticks >= HISTORY {
+            return fading;
         }
         let mut block = self.oscillate(&before, &mut fading, randomness);
-        if is_idle {
-            self.oscillator = fading;
-        }
-        if let Some(distortion) = registers.distortion {
+        if let Some(distortion) = distortion {
             block = block.map(|sample| distortion.apply(sample));
         }
         self.dampen(&mut block);
         self.silent_ticks = if block == [0; TICK] { self.silent_ticks.saturating_add(1) } else { 0 };
         self.newest = (self.newest + 1) % HISTORY;
         self.history[self.newest] = block;
+        fading
     }
 
     fn oscillate(&mut self, before: &Tone, fading: &mut Oscillator, randomness: &mut Randomness) -> Block {
