@@ -38,15 +38,29 @@ impl Line {
     /// The distances of the pixels inside `area`, found without walking the line.
     #[inline]
     pub fn distances_within(self, area: Area) -> Range<i32> {
+        self.distances(area, 0)
+    }
+
+    /// Those that are drawn: a pixel is clipped if the line passes exactly along the top or left edge there.
+    /// [shapes/line_clipped_ties]
+    #[inline]
+    pub fn distances_drawn(self, clip: Area) -> Range<i32> {
+        self.distances(clip, 1)
+    }
+
+    #[inline]
+    fn distances(self, area: Area, margin: i64) -> Range<i32> {
         let area = area - self.top;
-        let (across, down) =
-            (self.steps_within(self.step.0, area.columns()), self.steps_within(self.step.1, area.rows()));
+        let (across, down) = (
+            self.steps_within(self.step.0, area.columns(), margin),
+            self.steps_within(self.step.1, area.rows(), margin),
+        );
         let steps = across.start.max(down.start)..across.end.min(down.end);
         if self.goes_up { self.length + 1 - steps.end..self.length + 1 - steps.start } else { steps }
     }
 
     #[inline]
-    fn steps_within(self, step: i64, places: Range<i32>) -> Range<i32> {
+    fn steps_within(self, step: i64, places: Range<i32>, margin: i64) -> Range<i32> {
         let count = self.length + 1;
         // How many steps come before the line has gone `distance`.
         let steps_before = |distance: i64| match distance {
@@ -55,11 +69,8 @@ impl Line {
             _ => ((distance - 1) / step.abs() + 1) as i32,
         };
         let edge = |place: i32| (i64::from(place) << 16) - HALF;
-        if step >= 0 {
-            steps_before(edge(places.start))..steps_before(edge(places.end))
-        } else {
-            steps_before(1 - edge(places.end))..steps_before(1 - edge(places.start))
-        }
+        let (first, end) = (edge(places.start) + margin, edge(places.end));
+        if step >= 0 { steps_before(first)..steps_before(end) } else { steps_before(1 - end)..steps_before(1 - first) }
     }
 }
 

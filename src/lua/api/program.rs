@@ -70,7 +70,7 @@ fn update_framerate(call: &mut Call) -> Outcome {
 
 fn menuitem(call: &mut Call) -> Outcome {
     const LABEL_LENGTH: usize = 16;
-    call.charge(40);
+    call.charge(42);
     let (index, label, callback) = (call.value(0).to_number().map(Fix::int), call.text(1), call.value(2));
     let system = call.system();
     let item = index.map_or(system.chosen_item, |index| usize::from(index as u8).checked_sub(1));

@@ -32,6 +32,9 @@ pub const SECTION: Section = Section { title: "Saves and other carts", functions
 /// Real work, in about nanoseconds, for anything that may open a file.
 const FILE_TOIL: usize = 400_000;
 
+/// `reload` and `cstore` cost no more for more bytes than these. [cpu/odd_costs]
+const MOST_BYTES_CHARGED: usize = 4096;
+
 fn name(call: &Call, index: usize) -> Option<String> {
     call.value(index).as_text().map(|name| p8scii::to_unicode(&name[..name.len().min(256)]))
 }
@@ -84,7 +87,7 @@ fn range(call: &Call) -> (u16, u16, usize) {
 fn reload(call: &mut Call) -> Outcome {
     let ((to, from, length), cart) = (range(call), name(call, 3));
     call.toil(if cart.is_some() { FILE_TOIL / 10 } else { 1000 });
-    call.charge_system(16 * length as i64);
+    call.charge_system(16 * length.min(MOST_BYTES_CHARGED) as i64);
     let Reply::Rom(Some(rom)) = call.ask(Request::ReadRom(cart))? else { return call.give(0) };
     let mut bytes = rom.get(usize::from(from)..).unwrap_or_default().to_vec();
     bytes.resize(length, 0);
@@ -98,6 +101,7 @@ fn cstore(call: &mut Call) -> Outcome {
     let address = usize::from(to).min(ROM_SIZE);
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
     call.toil(FILE_TOIL);
+    call.charge_system(128 * length.min(MOST_BYTES_CHARGED) as i64);
     call.ask(Request::WriteRom { name, address, bytes })?;
     call.give(length as i32)
 }
@@ -131,6 +135,8 @@ fn printh(call: &mut Call) -> Outcome {
     }
     let text = strings::to_text(call, call.value(0))?;
     let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
+    call.charge(70);
+    call.charge_system(4);
     call.toil(200 + 4 * text.len());
     match name(call, 1) {
         Some(name) if name == "@clip" => call.system().clipboard = text.to_vec(),

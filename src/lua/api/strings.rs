@@ -92,9 +92,10 @@ fn spell<'c>(call: &mut Call<'c>, value: Value<'c>, with_address: bool) -> Resul
 fn tostr(call: &mut Call) -> Outcome {
     let (value, format) = (call.value(0), call.value(1));
     call.charge(match value.kind() {
-Kind::Table => 45,
-Kind::Function | Kind::Thread => 38,
-_ => 36});
+        Kind::Table => 45,
+        Kind::Function | Kind::Thread => 38,
+        _ => 36,
+    });
     call.charge_system(4);
     if call.count() == 0 {
         return call.give_text(b"");

@@ -42,7 +42,7 @@ pub fn line(ram: &mut Ram, from: Point, to: Point) -> Cycles {
         return REJECTED;
     }
     let line = Line::new(from, to);
-    let visible = line.distances_within(canvas.clip);
+    let visible = line.distances_drawn(canvas.clip);
     visible.clone().for_each(|distance| canvas.plot(line.pixel(distance), ink));
     cost(visible.len() as u32, LINE_RATE)
 }
@@ -84,7 +84,7 @@ pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) ->
     let masks = registers::read::<2>(ram, TLINE_WRAP).map(|tiles| i32::from(tiles.wrapping_sub(1)) << 3 | 7);
     let offsets = registers::read::<2>(ram, TLINE_OFFSET).map(|tiles| i32::from(tiles) << 3);
     let line = Line::new(from, to);
-    let visible = line.distances_within(clip);
+    let visible = line.distances_drawn(clip);
     for distance in visible.clone() {
         let [x, y] = [0, 1].map(|axis| {
             let position = texture.start[axis].0.wrapping_add(texture.step[axis].0.wrapping_mul(distance));
