@@ -24,6 +24,7 @@ pub use picture::{Label, encode as encode_png};
 pub use png::{LABEL_AT, PICTURE_SIZE};
 pub use rewrite::replace_section;
 pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
+pub use sections::decode as decode_text;
 pub use text::HITBOX_SECTION;
 
 use crate::spec::hitbox::Hitboxes;
@@ -34,6 +35,8 @@ use crate::spec::source::Source;
 pub const MAX_FILE_SIZE: usize = 8 << 20;
 /// The format version of PICO-8 0.2.7.
 pub const CURRENT_VERSION: u8 = 43;
+
+pub const EXTENSIONS: [&str; 3] = [".p8", ".p8.png", ".p8.rom"];
 
 /// A game, with everything that it includes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -175,6 +178,12 @@ impl Format {
             Ok(Self::Text)
         }
     }
+}
+
+/// `name` without any of the [`EXTENSIONS`].
+pub fn stem(name: &str) -> &str {
+    let lower_case = name.to_ascii_lowercase();
+    &name[..EXTENSIONS.iter().find_map(|extension| lower_case.strip_suffix(extension)).map_or(name.len(), str::len)]
 }
 
 fn has_extension(name: &str, extension: &str) -> bool {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::{report, run};
+use super::{pico8_flags, report, run};
 
 /// A fantasy console that plays PICO-8 carts exactly, with native collision.
 ///
@@ -25,7 +25,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(pico8_flags::translate(std::env::args_os()));
     let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args),
     };

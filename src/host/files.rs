@@ -4,9 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::cart::{Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
-
-pub const CART_EXTENSIONS: [&str; 3] = [".p8", ".p8.png", ".p8.rom"];
+use crate::cart::{self, Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
 
 /// Reads the cart at `path`, with its includes and its sheet.
 pub fn load_cart(path: &Path) -> Result<Cart, CartError> {
@@ -60,7 +58,7 @@ pub fn find(folder: &Path, path: &str) -> PathBuf {
 
 /// Whether a file's name is that of a cart. A picture counts only as `.p8.png`, and bare Lua does not.
 pub fn is_cart_name(name: &str) -> bool {
-    CART_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension))
+    cart::stem(name) != name
 }
 
 /// The folder that holds `file`, which is `.` for a bare name.
@@ -68,7 +66,7 @@ pub fn folder_of(file: &Path) -> &Path {
     or_current(file.parent().unwrap_or(Path::new("")))
 }
 
-fn or_current(folder: &Path) -> &Path {
+pub fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 

@@ -3,15 +3,19 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::captures::{self, GIF_SCALE, WAV_FORMAT};
+use super::launch::Launch;
+use super::library::{Library, Origin};
 use super::report::{self, Result, cannot};
-use crate::console::{Console, Event, State};
-use crate::machine::audio::SAMPLE_RATE;
+use crate::console::{Event, Input, State};
 use crate::machine::video::Picture;
 use crate::spec::palette::RGB;
-use crate::tools::replay::Replay;
+use crate::tools::film::Film;
+use crate::tools::pictures;
 
 /// The frames of a headless run that does not say how many.
 const DEFAULT_FRAMES: u64 = 1800;
@@ -22,7 +26,7 @@ pub struct Args {
     /// Run with no window or sound device, as fast as possible
     #[arg(long)]
     pub headless: bool,
-    /// Stop after N flips, or 2N+600 sixtieths of a second [default when headless: 1800]
+    /// Stop after N flips, or 2N+600 sixtieths of a second [default when headless: 1800, or a recording's length]
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
     /// Write the CRC-32 of each frame's RGB bytes, one to a line
@@ -34,39 +38,53 @@ pub struct Args {
     /// Write all the sound as a WAV file
     #[arg(long, value_name = "FILE", requires = "headless")]
     wav: Option<PathBuf>,
+    /// Write the run, or its last two minutes, as an animated GIF
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    gif: Option<PathBuf>,
 }
 
-pub fn run(console: &mut Console, replay: &Replay, args: &Args) -> Result {
-    let frames = args.frames.unwrap_or(DEFAULT_FRAMES);
+pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
+    let library = Rc::new(Library::new(origin));
+    let mut game = launch.start(&library, None)?;
+    let mut captures = launch.data_dir.is_some().then(|| launch.captures(&library));
+    let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
+    let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
+    let ticks = replay_end.unwrap_or(frames.saturating_mul(2).saturating_add(600));
     let mut outputs = Outputs::create(args)?;
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
     let mut quit = false;
-    while console.flips() < frames && console.ticks() < frames.saturating_mul(2).saturating_add(600) && !quit {
-        let step = console.step(&replay.input(console.flips() + 1));
-        let flipped = step.flipped;
-        outputs.add_sound(step.samples)?;
+    while game.play.console().flips() < frames && game.play.console().ticks() < ticks && !quit {
+        let step = game.play.step(&Input::default());
+        game.record();
+        let console = game.play.console();
+        outputs.add_step(console.picture(), &step.samples)?;
+        captures.iter_mut().for_each(|captures| captures.add_step(console.picture(), &step.samples));
         for event in step.events {
             match event {
                 // Whoever closes the pipe has heard enough, and the files are still wanted.
                 Event::Printed(line) => drop(writeln!(printed, "{}", report::harmless(&line))),
                 Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
                 Event::Quit => quit = true,
-                _ => {}
+                _ => {
+                    let capture = captures.as_mut().and_then(|captures| captures.for_cart(&event, console.picture()));
+                    capture.iter().for_each(|outcome| progress.0.suspend(|| report::notice(&captures::news(outcome))));
+                }
             }
         }
         if !printed.buffer().is_empty() {
             let _ = progress.0.suspend(|| printed.flush());
         }
-        if flipped {
+        if step.flipped {
             outputs.add_frame(console.picture())?;
-            progress.show(console.flips());
         }
-        quit |= *console.state() != State::Running;
+        progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() });
+        // A recording may go on to reset a cart that has ended.
+        quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
     }
     progress.0.finish_and_clear();
-    outputs.finish(console.picture())?;
-    match console.state() {
+    outputs.finish(game.play.console().picture())?;
+    match game.play.console().state() {
         State::Failed(diagnostic) => Err(diagnostic.clone()),
         _ => Ok(()),
     }
@@ -93,6 +111,7 @@ struct Outputs<'a> {
     hashes: Option<(&'a Path, BufWriter<File>)>,
     screenshot: Option<(&'a Path, BufWriter<File>)>,
     wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>)>,
+    gif: Option<((&'a Path, BufWriter<File>), Film)>,
 }
 
 impl<'a> Outputs<'a> {
@@ -101,20 +120,16 @@ impl<'a> Outputs<'a> {
             let Some(path) = path.as_deref() else { return Ok(None) };
             Ok(Some((path, BufWriter::new(File::create(path).map_err(cannot("write", path))?))))
         };
-        let format = hound::WavSpec {
-            channels: 1,
-            sample_rate: SAMPLE_RATE,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
         let wav = match create(&args.wav)? {
-            Some((path, file)) => Some((path, hound::WavWriter::new(file, format).map_err(cannot("write", path))?)),
+            Some((path, file)) => Some((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?)),
             None => None,
         };
-        Ok(Self { hashes: create(&args.hashes)?, screenshot: create(&args.screenshot)?, wav })
+        let gif = create(&args.gif)?.map(|file| (file, Film::new(captures::MAX_SECONDS)));
+        Ok(Self { hashes: create(&args.hashes)?, screenshot: create(&args.screenshot)?, wav, gif })
     }
 
-    fn add_sound(&mut self, samples: &[i16]) -> Result {
+    fn add_step(&mut self, picture: &Picture, samples: &[i16]) -> Result {
+        self.gif.iter_mut().for_each(|(_, film)| film.add(picture));
         let Some((path, wav)) = &mut self.wav else { return Ok(()) };
         samples.iter().try_for_each(|&sample| wav.write_sample(sample)).map_err(cannot("write", path))
     }
@@ -132,17 +147,13 @@ impl<'a> Outputs<'a> {
             wav.finalize().map_err(cannot("write", path))?;
         }
         if let Some((path, mut file)) = self.screenshot {
-            let (pixels, colours) = (rgb(picture), image::ColorType::Rgb8);
-            image::write_buffer_with_format(
-                &mut file,
-                pixels.as_flattened(),
-                128,
-                128,
-                colours,
-                image::ImageFormat::Png,
-            )
-            .map_err(cannot("write", path))?;
-            file.flush().map_err(cannot("write", path))?;
+            file.write_all(&pictures::png(picture, 128, 1))
+                .and_then(|()| file.flush())
+                .map_err(cannot("write", path))?;
+        }
+        if let Some(((path, mut file), film)) = self.gif {
+            let gif = film.to_gif(GIF_SCALE.into()).map_err(cannot("write", path))?;
+            file.write_all(&gif).and_then(|()| file.flush()).map_err(cannot("write", path))?;
         }
         Ok(())
     }

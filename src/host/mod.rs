@@ -1,9 +1,13 @@
 //! All contact with the system: the command line, files, the window, the speaker and gamepads.
 
 pub mod bundle;
+mod captures;
 pub mod cli;
 pub mod files;
 mod headless;
+mod launch;
+mod library;
+mod pico8_flags;
 #[cfg(feature = "window")]
 pub mod player;
 mod report;

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::launch::Launch;
+use super::library::Origin;
 use super::report::{self, Result, cannot};
-use super::{files, headless};
-use crate::console::{Console, Options};
+use super::{bundle, files, headless};
+use crate::console::Options;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
 use crate::tools::replay::Replay;
@@ -12,20 +14,29 @@ use crate::tools::replay::Replay;
 #[derive(clap::Args, Debug)]
 #[group(id = "run")]
 pub struct Args {
-    /// A .p8, .p8.png, .p8.rom or .lua file
+    /// A .p8, .p8.png, .p8.rom or .lua file, or a folder of carts to choose from
     cart: Option<PathBuf>,
     /// Call srand(N) before the cart's first line [default when headless: 1]
     #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
     seed: Option<Fix>,
-    /// Take the buttons from a file with lines of FRAME BUTTON...
+    /// Play back a recording, or a file with lines of FRAME BUTTON...
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Write the play-through as a replay for --input
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// The text that stat(6) gives the cart
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     param: Option<String>,
+    /// Keep saves and captures in this folder [default: the user's data folder; when headless, nowhere]
+    #[arg(long, value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
     /// Lift the CPU's budget, so that a heavy cart does not slow down
     #[arg(long)]
     unthrottled: bool,
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    window: super::player::Args,
     #[command(flatten)]
     headless: headless::Args,
 }
@@ -35,19 +46,62 @@ fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result {
-    let cart = files::load_cart(args.cart.as_deref().ok_or_else(|| report::failure("name a cart to run"))?)?;
-    cart.warnings.iter().for_each(|warning| report::notice(warning));
-    let replay = args.input.as_deref().map(read_replay).transpose()?.unwrap_or_default();
+    let built_in = || vec![("collide.p8".to_owned(), include_bytes!("../../carts/collide.p8").to_vec())];
+    let origin = match &args.cart {
+        Some(path) => Origin::File(checked(path, args)?),
+        None => Origin::Packed(bundle::own_carts().unwrap_or_else(built_in)),
+    };
+    play(origin, args)
+}
+
+pub fn play(origin: Origin, args: &Args) -> Result {
+    let script = args.input.as_deref().map(read_replay).transpose()?;
     let options = Options {
-        seed: args.seed.unwrap_or(Fix::ONE).0,
         parameter: p8scii::from_unicode(args.param.as_deref().unwrap_or_default().as_bytes()),
         unthrottled: args.unthrottled,
         ..Options::default()
     };
-    headless::run(&mut Console::new(cart, options)?, &replay, &args.headless)
+    let launch = Launch {
+        options,
+        seed: args.seed,
+        is_live: !args.headless.headless && script.is_none(),
+        script,
+        data_dir: args.data_dir.clone(),
+        record: args.record.as_deref().map(|path| safe_to_record_in(path, args)).transpose()?,
+    };
+    if args.headless.headless {
+        return headless::run(origin, &launch, &args.headless);
+    }
+    #[cfg(feature = "window")]
+    return super::player::play(origin, &launch, &args.window, args.headless.frames);
+    #[cfg(not(feature = "window"))]
+    Err(report::failure("this bonk8 was built without a window; --headless runs a cart without one"))
+}
+
+/// Catches what is not worth opening a window for.
+fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
+    let is_folder = path.metadata().map_err(cannot("open", path))?.is_dir();
+    if is_folder && (args.headless.headless || args.input.is_some() || args.record.is_some()) {
+        return Err(report::failure(format!("{} is a folder; --headless and replays need one cart", path.display())));
+    }
+    Ok(path.to_owned())
+}
+
+/// `--record` replaces its file, so a slip of the arguments must not cost a cart or the replay that is being read.
+fn safe_to_record_in(path: &Path, args: &Args) -> Result<PathBuf> {
+    let name = path.to_string_lossy();
+    let is_read =
+        |other: &PathBuf| other.canonicalize().is_ok_and(|other| path.canonicalize().is_ok_and(|it| it == other));
+    if files::is_cart_name(&name) || name.ends_with(".lua") || args.input.iter().chain(&args.cart).any(is_read) {
+        return Err(report::failure(format!(
+            "--record would write over {name}; give it a file of its own, such as run.txt"
+        )));
+    }
+    Ok(path.to_owned())
 }
 
 fn read_replay(path: &Path) -> Result<Replay> {
-    let bytes = files::read(path).map_err(cannot("read", path))?;
-    Replay::parse(&path.to_string_lossy(), &String::from_utf8_lossy(&bytes))
+    /// Hours of mouse movement.
+    const LARGEST: usize = 64 << 20;
+    Replay::parse(&path.to_string_lossy(), &files::read_at_most(path, LARGEST).map_err(cannot("read", path))?)
 }

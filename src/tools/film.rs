@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use gif::{Encoder, EncodingError, Frame, Repeat};
 
+use super::pictures::enlarged;
 use crate::machine::video::Picture;
 use crate::spec::palette;
 
@@ -35,9 +36,10 @@ impl Film {
         self.is_mid_frame = !self.is_mid_frame;
     }
 
-    pub fn clear(&mut self) {
-        self.frames.clear();
-        self.is_mid_frame = false;
+    /// From now on keeps only the last `seconds`.
+    pub fn keep(&mut self, seconds: usize) {
+        self.capacity = seconds * FRAMES_PER_SECOND;
+        self.frames.drain(..self.frames.len().saturating_sub(self.capacity));
     }
 
     pub fn to_gif(&self, scale: usize) -> Result<Vec<u8>, EncodingError> {
@@ -65,15 +67,9 @@ fn changed_rows(before: Option<&Picture>, picture: &Picture, scale: usize) -> Fr
         top: (top * scale) as u16,
         width: (SIDE * scale) as u16,
         height: ((bottom - top) * scale) as u16,
-        buffer: enlarge(&picture[top * SIDE..bottom * SIDE], scale).collect(),
+        buffer: enlarged(&picture[top * SIDE..bottom * SIDE], SIDE, scale).collect(),
         ..Frame::default()
     }
-}
-
-/// Rows of a picture, `scale` times as large each way.
-pub fn enlarge(rows: &[u8], scale: usize) -> impl Iterator<Item = u8> {
-    use std::iter::repeat_n;
-    rows.chunks(SIDE).flat_map(move |row| repeat_n(row, scale)).flatten().flat_map(move |&pixel| repeat_n(pixel, scale))
 }
 
 #[cfg(test)]

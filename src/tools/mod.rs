@@ -2,5 +2,7 @@
 
 pub mod cartridge;
 pub mod film;
+pub mod pictures;
+pub mod playthrough;
 pub mod replay;
 pub mod screens;

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+use crate::cart;
+use crate::console::{Diagnostic, Location};
 use crate::host::window::{Key, KeySet, all_keys};
-
-pub const PLAYERS: usize = 8;
-/// In the order of their bits.
-const BUTTONS: [&str; 7] = ["left", "right", "up", "down", "o", "x", "pause"];
+use crate::host::{files, report};
+use crate::machine::controls::PLAYERS;
+use crate::tools::replay::BUTTONS;
 
 /// Each of the first player's buttons has a key that is not a letter, for layouts in which minifb knows no letters.
 const DEFAULTS: [&[&[Key]]; 2] = {
@@ -22,7 +24,7 @@ const DEFAULTS: [&[&[Key]]; 2] = {
             &[Down],
             &[Z, C, N, Insert, NumPadMinus],
             &[X, V, M, Delete, NumPadAsterisk],
-            &[Enter, P, Escape, NumPadEnter],
+            &[Enter, P, NumPadEnter],
         ],
         &[&[S], &[F], &[E], &[D], &[LeftShift, Tab], &[A, Q]],
     ]
@@ -34,9 +36,23 @@ pub struct Bindings(BTreeMap<(usize, usize), Vec<Key>>);
 
 /// Something wrong in the file, and the bytes that it is in.
 #[derive(Debug)]
-pub struct Mistake {
-    pub span: Range<usize>,
-    pub message: String,
+struct Mistake {
+    span: Range<usize>,
+    message: String,
+}
+
+impl Mistake {
+    fn in_file(self, path: &Path, text: &str) -> report::Error {
+        let start = text[..self.span.start].rfind('\n').map_or(0, |line_end| line_end + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let location = Location {
+            file: path.display().to_string(),
+            line: text[..start].lines().count() + 1,
+            text: line.to_owned(),
+            span: (self.span.start - start).min(line.len())..(self.span.end - start).min(line.len()),
+        };
+        Box::new(Diagnostic { location: Some(location), ..Diagnostic::new(self.message) })
+    }
 }
 
 impl Default for Bindings {
@@ -49,8 +65,18 @@ impl Default for Bindings {
 }
 
 impl Bindings {
+    /// Reads `keys.toml` in the user's configuration folder, if there is one.
+    pub fn load() -> report::Result<Self> {
+        let path =
+            directories::ProjectDirs::from("", "", "bonk8").map(|folders| folders.config_dir().join("keys.toml"));
+        let Some(path) = path.filter(|path| path.exists()) else { return Ok(Self::default()) };
+        let bytes = files::read(&path).map_err(report::cannot("read", &path))?;
+        let text = String::from_utf8_lossy(&cart::decode_text(&bytes)).into_owned();
+        Self::parse(&text).map_err(|mistake| mistake.in_file(&path, &text))
+    }
+
     /// A button that `text` names has just the keys that it gives, and those keys lose their usual jobs.
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
+    fn parse(text: &str) -> Result<Self, Mistake> {
         let mistake = |span, message: String| Mistake { span, message };
         let file =
             DeTable::parse(text).map_err(|it| mistake(it.span().unwrap_or_default(), it.message().to_owned()))?;

@@ -2,7 +2,7 @@
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::bindings::PLAYERS;
+use crate::machine::controls::PLAYERS;
 
 /// How far a stick must lean to count as a direction.
 const LEAN: f32 = 0.4;

@@ -21,14 +21,28 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Watch {
-    pub fn new(paths: Vec<PathBuf>) -> Self {
-        let loaded: Vec<Stamp> = paths.iter().map(|path| stamp(path)).collect();
-        Self { paths, latest: loaded.clone(), loaded }
+    /// Takes the files to be loaded as they are now.
+    pub fn add(&mut self, paths: Vec<PathBuf>) {
+        for path in paths {
+            if !self.paths.contains(&path) {
+                self.loaded.push(stamp(&path));
+                self.paths.push(path);
+            }
+        }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.stamps() != self.loaded
+    }
+
+    fn stamps(&self) -> Vec<Stamp> {
+        self.paths.iter().map(|path| stamp(path)).collect()
     }
 
     /// Whether the files have changed, and then stayed the same since the last call: a save may be half done.
     pub fn has_settled_anew(&mut self) -> bool {
-        let before = std::mem::replace(&mut self.latest, self.paths.iter().map(|path| stamp(path)).collect());
+        let now = self.stamps();
+        let before = std::mem::replace(&mut self.latest, now);
         self.latest != self.loaded && self.latest == before
     }
 }
@@ -43,7 +57,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("main.lua");
         for text in ["x=1", "x=22"] {
-            let mut watch = Watch::new(vec![path.clone()]);
+            let mut watch = Watch::default();
+            watch.add(vec![path.clone()]);
             assert!(!watch.has_settled_anew());
             write_atomically(&path, text.as_bytes()).unwrap();
             assert_eq!([watch.has_settled_anew(), watch.has_settled_anew()], [false, true]);

@@ -1,37 +1,32 @@
 //! Errors, the list of keys, short messages and the CPU meter.
 
 use super::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW, lettered};
+use crate::console::Diagnostic;
 use crate::machine::video::{Picture, draw_text};
 use crate::spec::area::SIDE;
 
 const FOOTER_TOP: i32 = SIDE - 9;
 
-/// Why a cart stopped or would not load.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Failure {
-    /// The file, and the line if there is one.
-    pub place: String,
-    pub cause: String,
-    pub source_line: String,
-}
+/// Why a cart stopped or would not load. `advice` says how to go on from here.
+pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
+    let at = error.location.clone().unwrap_or_default();
+    let file = at.file.rsplit(['/', '\\']).next().unwrap_or_default();
+    let place = if at.line == 0 { file.to_owned() } else { format!("{file} line {}", at.line) };
+    let help = error.help.clone().unwrap_or_default();
 
-impl Failure {
-    /// `advice` says how to go on from here.
-    pub fn draw(&self, picture: &mut Picture, advice: &str) {
-        picture.fill(BLACK);
-        paint::bar(picture, 0, b"error", WHITE, RED);
-        let mut y = 14;
-        for (text, colour, most_lines) in
-            [(&self.place, YELLOW, 2), (&self.cause, WHITE, 8), (&self.source_line, GREY, 4)]
-        {
-            for line in paint::wrapped(&lettered(text.trim())).take(most_lines) {
-                draw_text(picture, line, 4, y, colour);
-                y += 7;
-            }
-            y += 3;
+    picture.fill(BLACK);
+    paint::bar(picture, 0, b"error", WHITE, RED);
+    let mut y = 14;
+    for (text, colour, most_lines) in
+        [(&place, YELLOW, 2), (&error.message, WHITE, 7), (&at.text, LILAC, 4), (&help, GREEN, 2)]
+    {
+        for line in paint::wrapped(&lettered(text.trim())).take(most_lines) {
+            draw_text(picture, line, 4, y, colour);
+            y += 7;
         }
-        paint::bar(picture, FOOTER_TOP, &lettered(advice), GREY, NAVY);
+        y += 4;
     }
+    paint::bar(picture, FOOTER_TOP, &lettered(advice), GREY, NAVY);
 }
 
 /// Rows of keys and what they do.

@@ -14,7 +14,7 @@ pub enum Entry {
     Continue,
     /// One of the cart's own, from `menuitem`.
     Item {
-        index: u8,
+        index: usize,
         label: Vec<u8>,
     },
     /// Out of [`VOLUME_STEPS`].

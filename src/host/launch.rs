@@ -1,0 +1,109 @@
+//! Starts a game from what the command line said, with or without a window.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::captures::Captures;
+use super::library::Library;
+use super::report::{self, Result, cannot};
+use super::saves::{DataFolder, Saves};
+use crate::console::Options;
+use crate::spec::fix::Fix;
+use crate::tools::playthrough::Playthrough;
+use crate::tools::replay::{Replay, Start};
+
+pub struct Launch {
+    pub options: Options,
+    /// Comes before any other seed.
+    pub seed: Option<Fix>,
+    pub script: Option<Replay>,
+    /// Whether a person is playing, who gets the real date, a new seed and saves that last.
+    pub is_live: bool,
+    pub data_dir: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+}
+
+/// A game in progress, and the files that follow it.
+pub struct Started {
+    pub play: Playthrough,
+    recorder: Option<Recorder>,
+}
+
+impl Launch {
+    /// Starts the library's first cart, and replays `resumed` in place of any replay from the command line.
+    pub fn start(&self, library: &Rc<Library>, resumed: Option<Replay>) -> Result<Started> {
+        let cart = library.first()?;
+        cart.warnings.iter().for_each(|warning| report::notice(warning));
+        let script = resumed.or_else(|| self.script.clone());
+        let mut start = script.as_ref().and_then(|script| script.start.clone()).unwrap_or_else(|| self.fresh_start());
+        start.options.seed = self.seed.map_or(start.options.seed, |seed| seed.0);
+        start.options.unthrottled |= self.options.unthrottled;
+
+        // A full replay brings its own saves, and watching it must not change the person's.
+        let has_own_saves = self.script.as_ref().is_some_and(|script| script.start.is_some());
+        let is_on_disk = !has_own_saves && (self.is_live || self.data_dir.is_some());
+        let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder()));
+        let play = Playthrough::new(cart, start, Box::new(saves), script)?;
+        Ok(Started { play, recorder: self.record.as_deref().map(Recorder::create).transpose()? })
+    }
+
+    pub fn captures(&self, library: &Library) -> Captures {
+        Captures::new(self.data_folder(), &library.name())
+    }
+
+    fn data_folder(&self) -> DataFolder {
+        DataFolder::new(self.data_dir.as_deref())
+    }
+
+    fn fresh_start(&self) -> Start {
+        let mut options = self.options.clone();
+        if self.is_live {
+            let now = jiff::Zoned::now();
+            (options.date, options.utc_offset) = (now.timestamp().as_second(), now.offset().seconds());
+            options.seed = now.subsec_nanosecond() ^ options.date as i32;
+        }
+        Start { options, ..Start::default() }
+    }
+}
+
+impl Started {
+    /// Brings the `--record` file up to date. If it cannot be written, the game goes on without it.
+    pub fn record(&mut self) {
+        let Some(recorder) = &mut self.recorder else { return };
+        if let Err(error) = recorder.follow(self.play.recording().text()) {
+            report::notice(&error.message);
+            self.recorder = None;
+        }
+    }
+}
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        let recording = self.play.recording();
+        let whole =
+            self.recorder.as_mut().map(|file| file.follow(&(recording.text().to_owned() + &recording.last_line())));
+        if let Some(Err(error)) = whole {
+            report::notice(&error.message);
+        }
+    }
+}
+
+/// A file that keeps up with a text, unbuffered, so that a crash leaves the replay that led to it.
+struct Recorder {
+    path: PathBuf,
+    file: File,
+    written: usize,
+}
+
+impl Recorder {
+    fn create(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), file: File::create(path).map_err(cannot("write", path))?, written: 0 })
+    }
+
+    fn follow(&mut self, text: &str) -> Result {
+        let new = &text[std::mem::replace(&mut self.written, text.len())..];
+        self.file.write_all(new.as_bytes()).map_err(cannot("write", &self.path))
+    }
+}

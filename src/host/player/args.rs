@@ -1,0 +1,25 @@
+//! The part of the command line that is about the window.
+
+#[derive(clap::Args, Debug, Default)]
+#[command(next_help_heading = "Window")]
+#[group(id = "window")]
+pub struct Args {
+    /// Open the window at N times 128 pixels
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub scale: u8,
+    /// Fill the screen, as Alt+Enter does
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Restart whenever the cart, an included file or the sheet is saved
+    #[arg(long, conflicts_with = "headless")]
+    watch: bool,
+    /// Watch, and after each restart replay the input so far, to come back to the same moment
+    #[arg(long, conflicts_with = "headless")]
+    pub resume: bool,
+}
+
+impl Args {
+    pub fn watches(&self) -> bool {
+        self.watch || self.resume
+    }
+}
