@@ -1,0 +1,133 @@
+//! Runs the binary in a real window, on an X server of its own. Needs Xvfb, xdotool and ImageMagick.
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+use crate::common::Folder;
+
+/// Only ever reached by a test that is failing.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// The windows run against the clock, so on a small machine they take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Ends its process when it is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub struct Desktop<'a> {
+    program: Process,
+    _server: Process,
+    _turn: MutexGuard<'static, ()>,
+    folder: &'a Folder,
+    display: String,
+    window: String,
+}
+
+impl<'a> Desktop<'a> {
+    /// Runs a command line in `folder`, which is also its home, and gives its window the focus.
+    pub fn open(folder: &'a Folder, line: &str) -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 1100x900x24 -nolisten tcp -noreset".split(' '));
+        let mut server =
+            Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        // A sound device that is not there keeps the tests off the speakers.
+        folder.write(".asoundrc", "pcm.!default { type hw; card 99 }");
+        let mut program = Command::new(env!("CARGO_BIN_EXE_bonk8"));
+        program.args(line.split_whitespace()).current_dir(folder.path("")).env_remove("WAYLAND_DISPLAY");
+        program.env("DISPLAY", &display).env("HOME", folder.path(""));
+        program.env("XDG_DATA_HOME", folder.path("data")).env("XDG_CONFIG_HOME", folder.path("config"));
+        let [out, err] = ["stdout.log", "stderr.log"].map(|name| File::create(folder.path(name)).unwrap());
+        let program = Process(program.stdout(out).stderr(err).spawn().unwrap());
+
+        let mut desktop = Self { program, _server: server, _turn: turn, folder, display, window: String::new() };
+        desktop.find_window();
+        desktop
+    }
+
+    /// Looks for the window again, after it has been replaced.
+    pub fn find_window(&mut self) {
+        let search = || String::from_utf8(self.tool("xdotool", "search --onlyvisible --name bonk8")).unwrap();
+        let is_new = |found: &String| found.lines().count() == 1 && found.trim() != self.window;
+        self.window = self.until("a window", || Some(search()).filter(is_new)).trim().to_owned();
+        self.xdotool("windowfocus --sync WINDOW");
+    }
+
+    fn tool(&self, name: &str, line: &str) -> Vec<u8> {
+        let line = line.replace("WINDOW", &self.window);
+        let output = Command::new(name).args(line.split(' ')).env("DISPLAY", &self.display).output();
+        output.unwrap_or_else(|error| panic!("cannot run {name}: {error}")).stdout
+    }
+
+    /// `WINDOW` stands for the window's id.
+    pub fn xdotool(&self, line: &str) -> String {
+        String::from_utf8(self.tool("xdotool", line)).unwrap().trim().to_owned()
+    }
+
+    /// Taps keys one after another, slowly enough that each has frames of its own.
+    pub fn press(&self, keys: &str) {
+        keys.split(' ').for_each(|key| drop(self.xdotool(&format!("key --delay 0 {key} sleep 0.2"))));
+    }
+
+    pub fn screenshot(&self) -> RgbImage {
+        image::load_from_memory(&self.tool("import", "-silent -window WINDOW png24:-")).unwrap().into_rgb8()
+    }
+
+    /// Waits for a screenshot that `is_right`.
+    pub fn sees(&self, what: &str, is_right: impl Fn(&RgbImage) -> bool) -> RgbImage {
+        self.until(what, || Some(self.screenshot()).filter(&is_right))
+    }
+
+    pub fn out(&self) -> String {
+        self.folder.read("stdout.log")
+    }
+
+    pub fn err(&self) -> String {
+        self.folder.read("stderr.log")
+    }
+
+    /// Waits until the last line of standard output is `line`.
+    pub fn prints(&self, line: &str) {
+        self.until(line, || (self.out().lines().last() == Some(line)).then_some(()));
+    }
+
+    pub fn until<T>(&self, what: &str, attempt: impl FnMut() -> Option<T>) -> T {
+        patiently(attempt).unwrap_or_else(|| panic!("waited in vain for {what}\n{}{}", self.out(), self.err()))
+    }
+
+    /// Presses Ctrl+Q, and gives the exit status.
+    pub fn quit(self) -> Option<i32> {
+        self.press("ctrl+q");
+        self.status()
+    }
+
+    pub fn status(mut self) -> Option<i32> {
+        patiently(|| self.program.0.try_wait().unwrap()).expect("the program ends").code()
+    }
+}
+
+fn patiently<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        match attempt() {
+            None => std::thread::sleep(Duration::from_millis(30)),
+            found => return found,
+        }
+    }
+    None
+}

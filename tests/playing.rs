@@ -1,0 +1,81 @@
+//! Saves, other carts, replays and captures, from the command line.
+
+mod common;
+
+use common::Folder;
+
+const COUNT_RUNS: &str = "cartdata'runs' dset(0,dget(0)+1) printh(dget(0))";
+
+#[test]
+fn headless_saves_last_only_in_a_data_folder() {
+    let folder = Folder::with(&[("game.lua", COUNT_RUNS)]);
+    let runs = ["", "", "--data-dir d", "-home d"].map(|flags| folder.bonk8(&format!("-x game.lua {flags}")).out);
+    assert_eq!(runs.concat(), "1\n1\n1\n2\n");
+    assert!(folder.read("d/cdata/runs.p8d.txt").starts_with("00020000"));
+}
+
+#[test]
+fn a_recording_brings_its_own_save_and_leaves_the_real_one_alone() {
+    let folder = Folder::with(&[("game.lua", &format!("{COUNT_RUNS} printh(rnd()..stat(6))"))]);
+    folder.bonk8("-x game.lua --data-dir d");
+    let recorded = folder.bonk8("-x game.lua --data-dir d --seed 9 -p hard --record run.txt").out;
+    assert!(recorded.starts_with("2\n") && recorded.ends_with("hard\n"));
+    folder.bonk8("-x game.lua --data-dir d");
+    assert_eq!(folder.bonk8("-x game.lua --data-dir d --input run.txt").out, recorded);
+    assert!(folder.read("d/cdata/runs.p8d.txt").starts_with("00030000"));
+}
+
+#[test]
+fn a_recording_never_replaces_a_cart_or_its_own_input() {
+    let folder = Folder::with(&[("game.lua", "x=1"), ("other.p8", "x=2"), ("run.txt", "1 x")]);
+    for name in ["game.lua", "other.p8", "./run.txt"] {
+        let (before, ran) = (folder.read(name), folder.bonk8(&format!("-x game.lua --input run.txt --record {name}")));
+        assert!(ran.status == Some(1) && ran.err.contains("would write over") && folder.read(name) == before);
+    }
+}
+
+#[test]
+fn carts_pass_data_by_cstore_and_their_files_stay_as_they_are() {
+    let level = "printh(@0 ..' '..@1 ..' '..stat(6)) printh(load'../outside')";
+    let first = "poke(0,42) cstore(0,0,1,'level.p8') load('level',nil,'go')";
+    let level = format!("__lua__\n{level}\n__gfx__\n0070\n");
+    let folder = Folder::with(&[("game/first.p8", first), ("game/level.p8", &level), ("outside.p8", "printh'out'")]);
+    assert_eq!(folder.bonk8("-x game/first.p8 --data-dir d").out, "42 7 go\nfalse\n");
+    assert_eq!(folder.read("game/level.p8"), level);
+    assert_eq!(folder.bonk8("-x game/level.p8 --data-dir d").out, "42 7 \nfalse\n");
+}
+
+#[test]
+fn a_headless_gif_lasts_as_long_as_the_run() {
+    let folder = Folder::with(&[("game.lua", "n=0 function _update60() n+=1 end function _draw() cls(n) end")]);
+    assert_eq!(folder.bonk8("-x game.lua --frames 120 --gif run.gif").status, Some(0));
+    let gif = gif::Decoder::new(std::fs::File::open(folder.path("run.gif")).unwrap()).unwrap();
+    assert_eq!(gif.into_iter().map(|frame| frame.unwrap().delay).sum::<u16>(), 200);
+}
+
+#[test]
+fn a_carts_captures_stay_in_the_data_folder() {
+    let code =
+        "extcmd('set_filename','../../shot') extcmd'audio_rec' flip() extcmd'screen' extcmd'video' extcmd'audio_end'";
+    let folder = Folder::with(&[("game.lua", code)]);
+    folder.bonk8("-x game.lua --data-dir a/b");
+    for extension in ["png", "gif", "wav"] {
+        let expected = folder.path(&format!("a/b/captures/%2e.%2f..%2fshot.{extension}"));
+        assert_eq!(common::files(&folder.path(""), extension), [expected]);
+    }
+}
+
+#[cfg(all(feature = "window", target_os = "linux"))]
+#[test]
+fn what_stops_a_window_from_opening_is_named() {
+    let folder = Folder::with(&[("config/bonk8/keys.toml", "[player1]\r\n\r\nleft = 'Lefy'\r\n")]);
+    let complaint = |config: &str| {
+        let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_bonk8"));
+        let output = program.env_clear().env("XDG_CONFIG_HOME", folder.path(config)).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(complaint("none").contains("--headless"));
+    let message = complaint("config");
+    assert!(message.contains("keys.toml:3") && message.contains("the nearest is `Left`"), "{message}");
+}
