@@ -26,7 +26,7 @@ fn in_the_demo_the_player_moves_and_the_counter_rises() {
     let folder = Folder::with(&[]);
     let desktop = Desktop::open(&folder, "--scale 1 --record run.txt");
     let part = |screenshot: &RgbImage, x, y, width, height| screenshot.view(x, y, width, height).to_image();
-    let (ship, counter) = (|all: &RgbImage| part(all, 61, 100, 6, 8), |all: &RgbImage| part(all, 4, 120, 62, 5));
+    let (ship, counter) = (|all: &RgbImage| part(all, 61, 100, 6, 8), |all: &RgbImage| part(all, 112, 4, 13, 5));
     let start = desktop.sees("the demo", |screenshot| count(screenshot, 7) > 0);
     assert_eq!(counter(&desktop.screenshot()), counter(&start));
 

@@ -151,7 +151,7 @@ impl Run {
         let stays_open = match *entry {
             Entry::Continue => false,
             Entry::Item { index: item, .. } => {
-                // PICO-8 reports any confirming button as all three of them.
+                // Carts expect any confirming button as all three of them. No probe can reach the real menu.
                 let buttons = if confirms { CONFIRM } else { pressed & (LEFT | RIGHT) };
                 let ignored = play.console().system().menu[item].as_ref().map_or(0, |item| item.ignored_buttons);
                 pressed & !ignored == 0 || play.choose(Action::Menu { item, buttons }) || !confirms
