@@ -62,11 +62,12 @@ impl Fix {
     /// [math/atan2, math/atan2_extremes]
     pub fn atan2(x: Self, y: Self) -> Self {
         let (across, up) = (u64::from(x.0.unsigned_abs()), y.abs().0 as u64);
-        let angle_of = |small: u64, large: u64| ARCTANGENT[((small << 11) / large) as usize];
-        let mut angle = match (across, up) {
-            (0, 0) => 0x4000,
-            _ if up <= across => angle_of(up, across),
-            _ => 0x4000 - angle_of(across, up),
+        let divide = |a: u64, b: u64| (a << 16) / b;
+        let mut angle = match across {
+            0 => 0x4000,
+            _ if up <= across => ARCTANGENT[divide(up, across) as usize >> 5],
+            // The slope is truncated before it is turned over. [math/atan2_steep]
+            _ => 0x4000 - ARCTANGENT[divide(1 << 16, divide(up, across)) as usize >> 5],
         };
         if x < Self::ZERO {
             angle = 0x8000 - angle;
