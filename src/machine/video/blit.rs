@@ -43,16 +43,11 @@ impl Blitter {
         }
     }
 
-    /// Each row is read whole before it is written, and sees the rows above it. [sprites/overlapping_copies]
+    /// The source is read whole before anything is written. [sprites/overlapping_copies]
     #[cold]
     fn draw_onto_itself(&self, bank: &mut Bank, target: Area, source: &impl Source) {
-        for y in target.rows() {
-            let row = bank[wrap(source.row(y))];
-            for (x, inside) in strips(target) {
-                let (colours, mask) = self.ink.strip(Point::new(x, y), source.strip(&row, x));
-                write_strip(&mut bank[wrap(y)], x, (colours, mask & inside));
-            }
-        }
+        let before = *bank;
+        copy(&before, bank, target, source, |at, pixels| self.ink.strip(at, pixels));
     }
 }
 

@@ -50,7 +50,7 @@ impl Ink {
         let (pen, flags) = (ram[PEN], ram[PATTERN_FLAGS]);
         let pattern = u16::from_le_bytes(registers::read(ram, PATTERN));
         if pattern == 0 && flags & SECONDARY_FOR_SHAPES == 0 {
-            return Self::solid(ram, pen);
+            return Self::plain(ram, drawn(ram, pen));
         }
         let pair = match flags & SECONDARY_FOR_SHAPES {
             0 => drawn(ram, pen) | drawn(ram, pen >> 4) << 4,
@@ -63,10 +63,10 @@ impl Ink {
         Self { colours: a.colours & !second | b.colours & second, mask: a.mask & !holes }
     }
 
-    /// One colour through the draw palette, with no pattern.
+    /// One colour through the draw palette, with no pattern and no bit planes. [text/ignores_bitplanes]
     #[inline]
-    pub fn solid(ram: &Ram, colour: u8) -> Self {
-        Self::plain(ram, drawn(ram, colour))
+    pub fn for_text(ram: &Ram, colour: u8) -> Self {
+        Self { colours: u64::from(drawn(ram, colour)) * EVERY_PIXEL, mask: u64::MAX }
     }
 
     #[inline]
@@ -106,8 +106,22 @@ pub struct SpriteInk {
 impl SpriteInk {
     #[inline]
     pub fn of(ram: &Ram) -> Self {
+        Self::with_palette(ram, registers::read(ram, DRAW_PALETTE))
+    }
+
+    /// Under a pattern, `tline` takes only transparency from the draw palette. [map/tline_pattern]
+    #[inline]
+    pub fn for_tline(ram: &Ram) -> Self {
+        let mut palette = registers::read::<16>(ram, DRAW_PALETTE);
+        if ram[PATTERN_FLAGS] & ON_SPRITES != 0 {
+            palette = std::array::from_fn(|colour| palette[colour] & 0xf0 | colour as u8);
+        }
+        Self::with_palette(ram, palette)
+    }
+
+    #[inline]
+    fn with_palette(ram: &Ram, palette: [u8; 16]) -> Self {
         let planes = Planes::of(ram);
-        let palette = registers::read::<16>(ram, DRAW_PALETTE);
         let entry =
             |from: u8, colour: u8| if from & TRANSPARENT == 0 { colour & planes.read | planes.write << 4 } else { 0 };
         let flags = ram[PATTERN_FLAGS];

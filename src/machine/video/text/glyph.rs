@@ -49,7 +49,7 @@ impl Glyph {
         }
         let rows = self.bitmap.map(|row| row & (0xff_u32 >> (8 - size.x)) as u8);
         let rows = &rows[..size.y as usize];
-        let ink = Ink::solid(ram, colours.foreground);
+        let ink = Ink::for_text(ram, colours.foreground);
         let mut pixels = bounds.pixels();
         if effects == Effects::default() {
             Canvas::new(ram).stencil(cell.corner(), rows, ink);
@@ -86,7 +86,7 @@ fn enlarge(rows: &[u8], padding: Point, effects: Effects) -> Layer {
 fn draw_with_effects(ram: &mut Ram, shape: &Layer, bounds: Area, effects: Effects, colours: Colours) -> u32 {
     let with_margin = bounds.grown(1, 1);
     let mut paint = |layer: &Layer, colour: u8| {
-        let ink = Ink::solid(ram, colour);
+        let ink = Ink::for_text(ram, colour);
         Canvas::new(ram).stencil(with_margin.corner(), &layer[..with_margin.height() as usize], ink);
     };
     let mut whole_box = Layer::default();
