@@ -6,7 +6,6 @@ use super::compression::Damage;
 use super::hitbox_text::HitboxError;
 use super::sections::Line;
 use super::{MAX_FILE_SIZE, include, picture, rom, text};
-use crate::spec::p8scii;
 
 /// A [`Problem`], and where it is.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +29,7 @@ impl CartError {
     }
 
     pub(super) fn on_line(file: &str, line: Line, problem: impl Into<Problem>) -> Self {
-        let text = p8scii::to_unicode(&p8scii::from_unicode(line.text));
+        let text = String::from_utf8_lossy(line.text).into_owned();
         Self { file: file.to_owned(), line: Some(SourceLine { number: line.number, text }), problem: problem.into() }
     }
 }

@@ -33,13 +33,8 @@ impl Location {
     pub(crate) fn in_source(source: &Source, span: Range<usize>) -> Self {
         let place = source.locate(span.start);
         let end = (place.column + span.len()).min(place.text.len());
-        let [before, within] = [place.column, end].map(|length| p8scii::to_unicode(&place.text[..length]).len());
-        Self {
-            file: place.file.to_owned(),
-            line: place.line,
-            text: p8scii::to_unicode(place.text),
-            span: before..within,
-        }
+        let (text, [before, within]) = p8scii::as_written(place.text, [place.column, end]);
+        Self { file: place.file.to_owned(), line: place.line, text, span: before..within }
     }
 
     /// Counted from 1.

@@ -41,6 +41,7 @@ fn an_untidy_file_reads_as_a_clean_one() {
         ("no header at all", format!("{CODE}{DATA}").into()),
         ("not UTF-8", old_glyph),
         ("no variation selector", text.replace('\u{fe0f}', "").into()),
+        ("a NUL in the code", text.replace("x=1", "x\0=1").into()),
         ("reordered", format!("{HEADER}{DATA}{CODE}").into()),
         ("unknown and empty sections", format!("{HEADER}{CODE}__notes__\nhi\n__label__\n{DATA}").into()),
         ("upper case", format!("{HEADER}{CODE}{}", DATA.to_uppercase()).into()),
@@ -53,6 +54,7 @@ fn an_untidy_file_reads_as_a_clean_one() {
 
 #[test]
 fn bare_lua_is_all_code() {
+    assert_eq!(read("x\u{a0}=1").code.text(), b"x =1");
     let cart = Cart::read_alone("game.lua", b"version=2\n  __index__\n=1\n").unwrap();
     assert_eq!(cart.code.text(), b"version=2\n  __index__\n=1");
     assert_eq!(cart.rom, Cart::default().rom);
