@@ -28,6 +28,8 @@ pub struct Channel {
     number: usize,
     pub playhead: Option<Playhead>,
     song: Option<Song>,
+    /// Whether the pattern gave it a part, which may have been stopped since.
+    has_part: bool,
     /// As of the end of the last tick.
     heard: Place,
     voice: Voice,
@@ -39,7 +41,7 @@ pub struct Channel {
 impl Channel {
     pub fn new(number: usize, unplayed: usize) -> Self {
         let (heard, voice, synth) = Default::default();
-        Self { number, playhead: None, song: None, heard, voice, synth, unplayed }
+        Self { number, playhead: None, song: None, has_part: false, heard, voice, synth, unplayed }
     }
 
     pub fn place(&self) -> Place {
@@ -50,14 +52,19 @@ impl Channel {
         self.heard
     }
 
+    pub fn has_part(&self) -> bool {
+        self.has_part
+    }
+
     /// Starts this channel's part of the song's pattern.
     pub fn follow(&mut self, ram: &Ram, song: Option<Song>) {
         let part = song.and_then(|song| Pattern::read(ram, song.pattern).parts()[self.number]);
+        self.has_part = part.is_some();
         (self.song, self.playhead) = (song, part.map(|sfx| Playhead::part(ram, sfx)));
     }
 
     pub fn leave_song(&mut self) {
-        (self.song, self.playhead) = (None, None);
+        (self.song, self.playhead, self.has_part) = (None, None, false);
     }
 
     /// Writes over `out`, which holds silence, and says whether there was anything to write.

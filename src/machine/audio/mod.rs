@@ -105,15 +105,12 @@ impl Audio {
     fn render_batch(&mut self, ram: &Ram, out: &mut [i16]) {
         let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
         let [mut effects, mut music] = [[[0; BATCH]; CHANNELS]; 2];
-        let hidden_before = self.effects.each_ref().map(|channel| channel.playhead.is_some());
         let mut sounded = false;
         for (channel, lane) in self.effects.iter_mut().zip(&mut effects).chain(self.music.iter_mut().zip(&mut music)) {
             sounded |= channel.render(&mut stage, &mut lane[..out.len()]);
         }
-        for c in 0..4 {
-            if [hidden_before[c], self.effects[c].playhead.is_some()][std::env::var("A").is_ok() as usize] {
-                music[c].fill(0)
-            }
+        for (_, hidden) in self.effects.iter().zip(&mut music).filter(|(effect, _)| effect.playhead.is_some()) {
+            hidden.fill(0);
         }
         let at = |lanes: &[[i32; BATCH]; CHANNELS], index: usize| lanes.each_ref().map(|lane| lane[index]);
         let mixed = (0..BATCH).map(|index| mixer::mix(at(&effects, index), at(&music, index)));

@@ -31,7 +31,7 @@ impl Song {
 }
 
 /// The music's volume, on its way to full or to nothing. [sound/fades]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Fade {
     from: i64,
     to: i64,
@@ -41,19 +41,15 @@ pub struct Fade {
 
 const FULL: i64 = 1 << 16;
 
-impl Default for Fade {
-    fn default() -> Self {
-        Self::rising(0)
-    }
-}
-
 impl Fade {
-    pub fn rising(length_ms: i32) -> Self {
-        Self { from: 0, to: FULL, elapsed_ms: 0, length_ms: length_ms.into() }
+    /// From nothing, unless the volume is full already, as it still is after music has ended by itself.
+    pub fn rising(self, length_ms: i32) -> Self {
+        let from = if self.level() == FULL { FULL } else { 0 };
+        Self { from, to: FULL, elapsed_ms: 0, length_ms: length_ms.into() }
     }
 
     pub fn falling(self, length_ms: i32) -> Self {
-        Self { from: self.level(), to: 0, ..Self::rising(length_ms) }
+        Self { from: self.level(), to: 0, elapsed_ms: 0, length_ms: length_ms.into() }
     }
 
     pub fn pass(&mut self, ms: i64) {

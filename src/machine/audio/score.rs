@@ -166,7 +166,7 @@ impl<'a> Sfx<'a> {
         if self.filters().reverb > 0 {
             return self.length();
         }
-        (0..self.length()).rfind(|&index| self.note(index).volume() > 0).map_or(0, |last| last + 1)
+        (0..NOTES).rfind(|&index| self.note(index).volume() > 0).map_or(0, |last| self.length().min(last + 1))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The commands that start and stop sfx and music, and the rules that pick a channel.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::Audio;
 use super::channel::Channel;
@@ -9,23 +10,29 @@ use super::playhead::{Passage, Playhead};
 use super::score::CHANNELS;
 use crate::spec::memory::Ram;
 
+fn addressed(channel: Option<usize>) -> Range<usize> {
+    channel.map_or(0..CHANNELS, |channel| channel..channel + 1)
+}
+
 impl Audio {
     /// Plays on the given channel or on a spare one, and says which. [sound/sfx_channels]
     pub fn play(&mut self, ram: &Ram, passage: Passage, channel: Option<usize>) -> Option<usize> {
-        let channel = channel.or_else(|| self.spare_channel(passage.sfx))?;
         self.stop_sfx(passage.sfx);
+        let channel = channel.or_else(|| self.spare_channel())?;
         self.effects[channel].playhead = Some(Playhead::effect(ram, passage));
         Some(channel)
     }
 
     /// Stops the sfx on one channel or on all. Music goes on. [sound/sfx_stopping]
     pub fn stop(&mut self, channel: Option<usize>) {
-        self.addressed(channel).for_each(|channel| channel.playhead = None);
+        self.effects[addressed(channel)].iter_mut().for_each(|channel| channel.playhead = None);
     }
 
-    /// Lets the sfx on one channel, or on all, run on past its loop.
+    /// Lets the sfx on one channel run on past its loop; or everything that plays, music included.
     pub fn release(&mut self, channel: Option<usize>) {
-        self.addressed(channel).filter_map(|channel| channel.playhead.as_mut()).for_each(Playhead::release);
+        let music = if channel.is_none() { &mut self.music[..] } else { &mut [] };
+        let released = self.effects[addressed(channel)].iter_mut().chain(music);
+        released.filter_map(|channel| channel.playhead.as_mut()).for_each(Playhead::release);
     }
 
     /// Stops an sfx wherever it plays, even as a part of the music.
@@ -39,7 +46,7 @@ impl Audio {
     pub fn play_music(&mut self, ram: &Ram, pattern: u8, fade_ms: i32, reserved: u8) {
         let song = Song::at(ram, pattern);
         self.music.iter_mut().for_each(|channel| channel.follow(ram, song));
-        (self.fade, self.reserved) = (Fade::rising(fade_ms), reserved);
+        (self.fade, self.reserved) = (self.fade.rising(fade_ms), reserved);
     }
 
     pub fn stop_music(&mut self, fade_ms: i32) {
@@ -63,17 +70,14 @@ impl Audio {
         self.effects[channel].playhead.or(self.music[channel].playhead)
     }
 
-    fn addressed(&mut self, channel: Option<usize>) -> impl Iterator<Item = &mut Channel> {
-        self.effects[channel.map_or(0..CHANNELS, |channel| channel..channel + 1)].iter_mut()
-    }
-
-    /// A channel that is idle or has this sfx; or one of the music's; or that of the fastest sfx.
-    /// [sound/music_and_sfx, sound/sfx_stealing]
-    fn spare_channel(&self, sfx: u8) -> Option<usize> {
+    /// One whose part of the music was stopped, reserved or not; or an idle one; or one of the music's; or that of
+    /// the fastest sfx. [sound/music_and_sfx, sound/sfx_stealing, sound/sfx_from_music]
+    fn spare_channel(&self) -> Option<usize> {
         let reserved = if self.music_plays() { self.reserved } else { 0 };
         let allowed = || (0..CHANNELS).filter(|channel| reserved >> channel & 1 == 0);
-        let claim = |channel: usize| self.effects[channel].playhead.map(|effect| (effect.speed, Reverse(channel)));
-        let idle = allowed().find(|&channel| self.playing(channel).is_none_or(|playhead| playhead.sfx == sfx));
-        idle.or_else(|| allowed().min_by_key(|&channel| claim(channel)))
+        let is_idle = |&channel: &usize| self.playing(channel).is_none();
+        let claim = |&channel: &usize| self.effects[channel].playhead.map(|effect| (effect.speed, Reverse(channel)));
+        let vacated = (0..CHANNELS).filter(is_idle).find(|&channel| self.music[channel].has_part());
+        vacated.or_else(|| allowed().find(is_idle)).or_else(|| allowed().min_by_key(claim))
     }
 }

@@ -58,7 +58,7 @@ impl Audio {
             4..8 => playing.map(Playhead::note),
             8 => leader(music).map(|song| song.pattern.into()),
             9 => leader(music).map(|song| song.patterns_played),
-            _ => leader(music).map(|song| song.tick),
+            _ => music.iter().filter_map(|place| Some(place.playhead.and(place.song)?.tick)).max(),
         }
     }
 }
