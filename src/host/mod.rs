@@ -13,5 +13,7 @@ pub mod player;
 mod report;
 mod run;
 pub mod saves;
+#[cfg(feature = "sound")]
+mod speaker;
 #[cfg(feature = "window")]
 pub mod window;

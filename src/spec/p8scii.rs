@@ -86,6 +86,15 @@ pub fn from_unicode(text: &[u8]) -> Vec<u8> {
     read
 }
 
+/// The parameter of a control code: a hexadecimal digit, or a letter that goes on from `f`.
+pub fn parameter(byte: u8) -> i32 {
+    match byte {
+        b'0'..=b'9' => i32::from(byte - b'0'),
+        b'a'.. => i32::from(byte - b'a') + 10,
+        _ => 0,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,17 +1,34 @@
 //! The volume, and the speaker if this build has one.
 
+#[cfg(feature = "sound")]
+use crate::host::speaker::Speaker;
 use crate::tools::screens::pause::VOLUME_STEPS;
 
 pub struct Sound {
     volume: u8,
     is_muted: bool,
+    #[cfg(feature = "sound")]
+    speaker: Speaker,
 }
 
 impl Sound {
     pub fn open() -> Self {
-        Self { volume: VOLUME_STEPS, is_muted: false }
+        Self {
+            volume: VOLUME_STEPS,
+            is_muted: false,
+            #[cfg(feature = "sound")]
+            speaker: Speaker::open(),
+        }
     }
 
+    #[cfg(feature = "sound")]
+    pub fn play(&mut self, samples: &[i16]) {
+        // Squared, so that the steps sound even.
+        self.speaker.set_volume((f32::from(self.volume()) / f32::from(VOLUME_STEPS)).powi(2));
+        self.speaker.play(samples);
+    }
+
+    #[cfg(not(feature = "sound"))]
     pub fn play(&mut self, _samples: &[i16]) {}
 
     /// Out of [`VOLUME_STEPS`].

@@ -11,6 +11,7 @@ mod oscillator;
 mod pcm;
 mod playhead;
 mod print_code;
+mod recording;
 mod registers;
 mod score;
 mod sequencer;
@@ -25,6 +26,7 @@ use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;
 pub use playhead::Passage;
+pub use recording::{Piece, record};
 pub use score::{CHANNELS, LAST_SOUND};
 pub use stats::Stat;
 
@@ -90,11 +92,6 @@ impl Audio {
     /// `serial(0x808)`: unsigned samples at a quarter of the rate.
     pub fn queue_pcm(&mut self, samples: &[u8]) {
         self.pcm.queue(samples);
-    }
-
-    /// Plays the text that follows `\a` in a printed string.
-    pub fn play_print_code(&mut self, ram: &mut Ram, code: &[u8]) {
-        print_code::play(self, ram, code);
     }
 
     fn clock_ms(&self) -> i64 {

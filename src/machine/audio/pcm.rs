@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-const CAPACITY: usize = 32768;
+/// Almost a minute.
+const CAPACITY: usize = 1 << 18;
 const REPEATS: u8 = 4;
 
 #[derive(Clone, Default)]

@@ -9,7 +9,7 @@ pub const NOTES: i32 = 32;
 /// The highest sfx or pattern number.
 pub const LAST_SOUND: u8 = 63;
 
-const FILTERS: usize = 64;
+pub const FILTERS: usize = 64;
 pub const SPEED: usize = 65;
 pub const LOOP_START: usize = 66;
 pub const LOOP_END: usize = 67;

@@ -18,6 +18,10 @@ impl Audio {
     /// Plays on the given channel or on a spare one, and says which. [sound/sfx_channels]
     pub fn play(&mut self, ram: &Ram, passage: Passage, channel: Option<usize>) -> Option<usize> {
         self.stop_sfx(passage.sfx);
+        self.start(ram, passage, channel)
+    }
+
+    pub(super) fn start(&mut self, ram: &Ram, passage: Passage, channel: Option<usize>) -> Option<usize> {
         let channel = channel.or_else(|| self.spare_channel())?;
         self.effects[channel].playhead = Some(Playhead::effect(ram, passage));
         Some(channel)

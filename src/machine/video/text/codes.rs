@@ -141,7 +141,7 @@ impl Reader<'_> {
     }
 
     fn number(&mut self) -> Option<i32> {
-        self.byte().map(number)
+        self.byte().map(crate::spec::p8scii::parameter)
     }
 
     fn hex(&mut self, digits: usize) -> Option<u16> {
@@ -154,14 +154,5 @@ impl Reader<'_> {
         let start = self.at;
         self.at = self.text.len().min(start + count);
         start..self.at
-    }
-}
-
-/// A parameter: a hexadecimal digit, or a letter that goes on from `f`.
-pub fn number(byte: u8) -> i32 {
-    match byte {
-        b'0'..=b'9' => i32::from(byte - b'0'),
-        b'a'.. => i32::from(byte - b'a') + 10,
-        _ => 0,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::codes::{self, Code, Reader};
+use super::codes::{Code, Reader};
 use super::cursor::Cursor;
 use super::glyph::{Colours, Glyph};
 use super::style::{Outline, OutlineColour, Style};
@@ -145,7 +145,7 @@ impl Printer {
                 let colour = match colour {
                     b'$' => OutlineColour::Pen,
                     b'!' => OutlineColour::Hollow,
-                    _ => OutlineColour::Fixed(codes::number(colour) as u8),
+                    _ => OutlineColour::Fixed(crate::spec::p8scii::parameter(colour) as u8),
                 };
                 self.style.effects.outline = Some(Outline { colour, neighbours });
             }

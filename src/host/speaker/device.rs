@@ -1,0 +1,110 @@
+//! The sound device, through rodio.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Once};
+use std::thread;
+use std::time::Duration;
+
+use rodio::cpal::{self, BufferSize, ErrorKind};
+use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, SampleRate, Source};
+
+use super::Shared;
+use super::resampler::Resampler;
+use crate::host::report;
+
+/// 8 ms at 48 kHz, of which ALSA holds two.
+pub const PERIOD: u32 = 384;
+/// Samples made at a time, so that the lock is neither taken often nor held long.
+pub const BLOCK: usize = 64;
+const RETRY: Duration = Duration::from_secs(1);
+
+#[derive(PartialEq)]
+pub enum News {
+    Lost,
+    Closed,
+}
+
+/// Starts the thread that owns the device, which ends when it is told `Closed`.
+pub fn keep_open(stream: Shared) -> Sender<News> {
+    let (sender, receiver) = mpsc::channel();
+    let errors = sender.clone();
+    if let Err(cause) = thread::Builder::new().name("speaker".into()).spawn(move || keep(&stream, &errors, &receiver)) {
+        report::notice(&format!("playing without sound: {cause}"));
+    }
+    sender
+}
+
+fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>) {
+    let warning = Once::new();
+    loop {
+        // ALSA prints eight lines about a missing device, unless it has somewhere else to put them.
+        #[cfg(target_os = "linux")]
+        let _chatter = alsa::Output::local_error_handler();
+        let complaint = match open(stream.clone(), errors.clone()) {
+            Ok(_sink) if news.recv() == Ok(News::Lost) => "the sound device has gone",
+            Ok(_) => return,
+            Err(_) => "no sound device can be opened",
+        };
+        warning.call_once(|| report::notice(&format!("{complaint}; playing silently until there is one")));
+        if news.recv_timeout(RETRY) == Ok(News::Closed) {
+            return;
+        }
+    }
+}
+
+fn open(stream: Shared, errors: Sender<News>) -> Result<MixerDeviceSink, DeviceSinkError> {
+    // A device that has gone reports it in a tight loop, until its sink is dropped.
+    let first_error = Arc::new(Once::new());
+    let on_error = move |error: cpal::Error| {
+        if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
+            first_error.call_once(|| drop(errors.send(News::Lost)));
+        }
+    };
+    let builder = DeviceSinkBuilder::from_default_device()?.with_buffer_size(BufferSize::Fixed(PERIOD));
+    let mut sink = builder.with_error_callback(on_error).open_sink_or_fallback()?;
+    sink.log_on_drop(false);
+    // At the device's own rate, as rodio's resampler has no filter.
+    let rate = sink.config().sample_rate();
+    stream.lock().reconnect();
+    sink.mixer().add(Feed { stream, rate, resampler: Resampler::new(rate.get()), block: [0.0; BLOCK], played: BLOCK });
+    Ok(sink)
+}
+
+struct Feed {
+    stream: Shared,
+    rate: SampleRate,
+    resampler: Resampler,
+    block: [f32; BLOCK],
+    played: usize,
+}
+
+impl Iterator for Feed {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if self.played == BLOCK {
+            self.stream.lock().pull(&mut self.resampler, &mut self.block);
+            self.played = 0;
+        }
+        self.played += 1;
+        Some(self.block[self.played - 1])
+    }
+}
+
+impl Source for Feed {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        self.rate
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
