@@ -61,6 +61,16 @@ pub fn is_cart_name(name: &str) -> bool {
     cart::stem(name) != name
 }
 
+/// Whether a file is named as a cart or as code, and so is no place for other output.
+pub fn is_source_name(path: &Path) -> bool {
+    is_cart_name(&path.to_string_lossy()) || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("lua"))
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same(path: &Path, other: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| path == other))
+}
+
 /// The folder that holds `file`, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     or_current(file.parent().unwrap_or(Path::new("")))

@@ -3,6 +3,7 @@
 pub mod bundle;
 mod captures;
 pub mod cli;
+mod export_files;
 pub mod files;
 mod headless;
 mod launch;

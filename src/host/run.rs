@@ -89,10 +89,8 @@ fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
 
 /// `--record` replaces its file, so a slip of the arguments must not cost a cart or the replay that is being read.
 fn safe_to_record_in(path: &Path, args: &Args) -> Result<PathBuf> {
-    let name = path.to_string_lossy();
-    let is_read =
-        |other: &PathBuf| other.canonicalize().is_ok_and(|other| path.canonicalize().is_ok_and(|it| it == other));
-    if files::is_cart_name(&name) || name.ends_with(".lua") || args.input.iter().chain(&args.cart).any(is_read) {
+    if files::is_source_name(path) || args.input.iter().chain(&args.cart).any(|read| files::is_same(path, read)) {
+        let name = path.display();
         return Err(report::failure(format!(
             "--record would write over {name}; give it a file of its own, such as run.txt"
         )));
