@@ -1,16 +1,9 @@
 //! True full screen, which minifb lacks, where an X11 window manager offers it.
 
-use minifb::HasWindowHandle;
-use raw_window_handle::RawWindowHandle;
-
-pub fn is_x11(window: &minifb::Window) -> bool {
-    window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Xlib(_)))
-}
-
 /// Whether there was a window manager to ask.
 #[cfg(target_os = "linux")]
 pub fn toggle_through_window_manager(window: &minifb::Window) -> bool {
-    is_x11(window) && ask(window.get_window_handle() as u32).unwrap_or(false)
+    ask(window.get_window_handle() as u32).unwrap_or(false)
 }
 
 #[cfg(not(target_os = "linux"))]

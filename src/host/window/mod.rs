@@ -173,8 +173,7 @@ impl Window {
             self.mouse.buttons |= if self.native.get_mouse_down(button) { bit } else { 0 };
         }
         if let Some((_, notches)) = self.native.get_scroll_wheel().filter(|&(_, notches)| notches != 0.0) {
-            let wayland_counts_downwards = cfg!(target_os = "linux") && !fullscreen::is_x11(&self.native);
-            self.mouse.wheel = if (notches > 0.0) != wayland_counts_downwards { 1 } else { -1 };
+            self.mouse.wheel = notches.signum() as i32;
         }
         // A key that is let go in another window would stay down for ever.
         let has_focus = self.native.is_active();
