@@ -24,6 +24,11 @@ impl Point {
         Self { x, y }
     }
 
+    /// As the whole parts of two numbers would hold it.
+    pub const fn wrapped(self) -> Self {
+        Self::new(self.x as i16 as i32, self.y as i16 as i32)
+    }
+
     /// The top left pixel of a sprite on the sheet.
     pub const fn of_sprite(sprite: u8) -> Self {
         Self::new(sprite as i32 % 16, sprite as i32 / 16).cell_corner()

@@ -52,7 +52,7 @@ fn pal(call: &mut Call) -> Outcome {
         return pal_from_table(call, table);
     }
     if call.count() < 2 {
-        let chosen = call.value(0).to_number().map(|number| Palette::numbered(number.int()));
+        let chosen = call.value(0).as_number().map(Fix::int).filter(|&number| number != -1).map(Palette::numbered);
         for palette in Palette::ALL.into_iter().filter(|&palette| chosen.is_none_or(|chosen| chosen == Some(palette))) {
             palette.reset(ram(call));
         }

@@ -25,7 +25,7 @@ fn map(call: &mut Call) -> Outcome {
     let whole = Map::of(ram(call)).cells();
     let size = |index, default| if call.value(index).is_nil() { default } else { call.int(index) };
     let cells = Area::sized(point(call, 0), size(4, whole.width()), size(5, whole.height()));
-    let (corner, layers) = (point(call, 2), call.int(6) as u8);
+    let (corner, layers) = (point(call, 2), call.int(6));
     let system = call.system();
     if let Some(trace) = &mut system.trace {
         trace.note_map(state::camera(&system.machine.ram) + cells.corner().cell_corner() - corner);
@@ -59,6 +59,6 @@ fn tline(call: &mut Call) -> Outcome {
     }
     let (from, to, start) = (point(call, 0), point(call, 2), [call.number(4), call.number(5)]);
     let step = [call.given(6).unwrap_or(ONE_PIXEL), call.number(7)];
-    let texture = Texture { start, step, precision, layers: call.int(8) as u8 };
+    let texture = Texture { start, step, precision, layers: call.int(8) };
     draw(call, |ram| lines::textured_line(ram, from, to, texture))
 }

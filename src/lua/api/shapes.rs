@@ -4,7 +4,6 @@ use super::binding::*;
 use super::drawing::{draw, point, ram, sized_area, take_pen};
 use crate::machine::video::shapes::{self, Style};
 use crate::machine::video::{lines, rounds, state};
-use crate::spec::area::Area;
 
 const OUTLINE: bool = false;
 const FILLED: bool = true;
@@ -81,8 +80,8 @@ fn line(call: &mut Call) -> Outcome {
 }
 
 fn rect<const FILL: bool>(call: &mut Call) -> Outcome {
-    let (area, style) = (Area::between(point(call, 0), point(call, 2)), take_style(call, 4, FILL));
-    draw(call, |ram| shapes::rectangle(ram, area, style))?;
+    let (corners, style) = ([point(call, 0), point(call, 2)], take_style(call, 4, FILL));
+    draw(call, |ram| shapes::rectangle(ram, corners, style))?;
     call.give(0)
 }
 
@@ -94,7 +93,7 @@ fn rrect<const FILL: bool>(call: &mut Call) -> Outcome {
 /// [shapes/circ_arguments]
 fn circ<const FILL: bool>(call: &mut Call) -> Outcome {
     let (centre, radius) = (point(call, 0), call.given(2).unwrap_or(Fix::from_int(4)));
-    if FILL == OUTLINE && radius < Fix::ZERO {
+    if call.count() < 2 || FILL == OUTLINE && radius < Fix::ZERO {
         return NOTHING;
     }
     let style = take_style(call, 3, FILL);
@@ -102,6 +101,6 @@ fn circ<const FILL: bool>(call: &mut Call) -> Outcome {
 }
 
 fn oval<const FILL: bool>(call: &mut Call) -> Outcome {
-    let (area, style) = (Area::between(point(call, 0), point(call, 2)), take_style(call, 4, FILL));
-    draw(call, |ram| rounds::oval(ram, area, style))
+    let (corners, style) = ([point(call, 0), point(call, 2)], take_style(call, 4, FILL));
+    draw(call, |ram| rounds::oval(ram, corners, style))
 }

@@ -27,17 +27,25 @@ fn print(call: &mut Call) -> Outcome {
     call.charge(70);
     let text = to_text(call, call.value(0))?;
     let position = (call.count() > 2).then(|| point(call, 1));
-    take_pen(call, if position.is_some() { 3 } else { 1 });
+    let colour_index = if position.is_some() { 3 } else { 1 };
+    take_pen(call, colour_index);
+    let background = call.int(colour_index) as u8 >> 4;
     let Machine { ram, video, .. } = call.machine();
-    let mut printer = Printer::new(ram, &mut video.cursor, position);
+    let mut printer = Printer::new(ram, &mut video.cursor, position, background);
+    let mut has_waited = false;
     loop {
         let Machine { ram, video, .. } = call.machine();
         let (pause, cycles) = printer.run(ram, &mut video.cursor, text);
         call.charge_system(cycles.into());
         match pause {
+            // PICO-8 loses the results of a text that has waited. [text/cut_off_codes]
+            Pause::Done(_) if has_waited => return NOTHING,
             Pause::Done(reached) => return call.give_all([reached.x, reached.y]),
             Pause::Frames(0) => call.wait_if_spent()?,
-            Pause::Frames(count) => (0..count).try_for_each(|_| call.flip())?,
+            Pause::Frames(count) => {
+                has_waited = true;
+                (0..count).try_for_each(|_| call.flip())?;
+            }
             Pause::Sound(notes) => {
                 let Machine { ram, audio, .. } = call.machine();
                 audio.play_print_code(ram, &text[notes]);

@@ -13,7 +13,7 @@ const ON_SPRITES: u8 = 2;
 const SECONDARY_FOR_SHAPES: u8 = 4;
 
 /// Any of these bits makes a draw palette entry transparent. [palette/palt_drawing]
-const TRANSPARENT: u8 = 0xb0;
+const TRANSPARENT: u8 = 0xf0;
 
 /// Turns each of 8 bits into a pixel of all ones or all zeros.
 pub const fn spread(bits: u8) -> u32 {
@@ -47,15 +47,25 @@ impl Ink {
     /// The pen, with the fill pattern. [palette/fillp_shapes, palette/fillp_secondary]
     #[inline]
     pub fn pen(ram: &Ram) -> Self {
-        let (pen, flags) = (ram[PEN], ram[PATTERN_FLAGS]);
-        let pattern = u16::from_le_bytes(registers::read(ram, PATTERN));
-        if pattern == 0 && flags & SECONDARY_FOR_SHAPES == 0 {
-            return Self::plain(ram, drawn(ram, pen));
+        let pen = ram[PEN];
+        match ram[PATTERN_FLAGS] & SECONDARY_FOR_SHAPES {
+            0 => Self::patterned(ram, drawn(ram, pen) | drawn(ram, pen >> 4) << 4),
+            _ => Self::patterned(ram, ram[SECONDARY_PALETTE + usize::from(drawn(ram, pen))]),
         }
-        let pair = match flags & SECONDARY_FOR_SHAPES {
-            0 => drawn(ram, pen) | drawn(ram, pen >> 4) << 4,
-            _ => ram[SECONDARY_PALETTE + usize::from(drawn(ram, pen))],
-        };
+    }
+
+    /// A background or an underline, whose pattern has 0 for its second colour. [text/large_cells]
+    pub fn text_box(ram: &Ram, colour: u8) -> Self {
+        Self::patterned(ram, drawn(ram, colour) | drawn(ram, 0) << 4)
+    }
+
+    /// The two colours of a byte, in the fill pattern.
+    #[inline]
+    fn patterned(ram: &Ram, pair: u8) -> Self {
+        let (pattern, flags) = (u16::from_le_bytes(registers::read(ram, PATTERN)), ram[PATTERN_FLAGS]);
+        if pattern == 0 {
+            return Self::plain(ram, pair & 0xf);
+        }
         let [first_half, second_half] = pattern.reverse_bits().to_le_bytes().map(spread).map(u64::from);
         let second = first_half | second_half << 32;
         let (a, b) = (Self::plain(ram, pair & 0xf), Self::plain(ram, pair >> 4));
@@ -63,10 +73,16 @@ impl Ink {
         Self { colours: a.colours & !second | b.colours & second, mask: a.mask & !holes }
     }
 
-    /// One colour through the draw palette, with no pattern and no bit planes. [text/ignores_bitplanes]
+    /// Characters obey only the draw palette. [palette/bitplanes, palette/fillp_secondary]
     #[inline]
-    pub fn for_text(ram: &Ram, colour: u8) -> Self {
-        Self { colours: u64::from(drawn(ram, colour)) * EVERY_PIXEL, mask: u64::MAX }
+    pub fn text(ram: &Ram, colour: u8) -> Self {
+        Self::raw(drawn(ram, colour))
+    }
+
+    /// A colour from 0 to 15 that no draw state changes.
+    #[inline]
+    pub fn raw(colour: u8) -> Self {
+        Self { colours: u64::from(colour) * EVERY_PIXEL, mask: u64::MAX }
     }
 
     #[inline]
@@ -106,22 +122,8 @@ pub struct SpriteInk {
 impl SpriteInk {
     #[inline]
     pub fn of(ram: &Ram) -> Self {
-        Self::with_palette(ram, registers::read(ram, DRAW_PALETTE))
-    }
-
-    /// Under a pattern, `tline` takes only transparency from the draw palette. [map/tline_pattern]
-    #[inline]
-    pub fn for_tline(ram: &Ram) -> Self {
-        let mut palette = registers::read::<16>(ram, DRAW_PALETTE);
-        if ram[PATTERN_FLAGS] & ON_SPRITES != 0 {
-            palette = std::array::from_fn(|colour| palette[colour] & 0xf0 | colour as u8);
-        }
-        Self::with_palette(ram, palette)
-    }
-
-    #[inline]
-    fn with_palette(ram: &Ram, palette: [u8; 16]) -> Self {
         let planes = Planes::of(ram);
+        let palette = registers::read::<16>(ram, DRAW_PALETTE);
         let entry =
             |from: u8, colour: u8| if from & TRANSPARENT == 0 { colour & planes.read | planes.write << 4 } else { 0 };
         let flags = ram[PATTERN_FLAGS];

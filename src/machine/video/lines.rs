@@ -31,8 +31,7 @@ pub fn line_to(ram: &mut Ram, to: Point) -> Cycles {
 
 pub fn line(ram: &mut Ram, from: Point, to: Point) -> Cycles {
     remember_end(ram, to);
-    let (camera, ink) = (state::camera(ram), Ink::pen(ram));
-    let (from, to) = (from - camera, to - camera);
+    let (from, to, ink) = (state::on_screen(ram, from), state::on_screen(ram, to), Ink::pen(ram));
     let bounds = Area::between(from, to);
     let mut canvas = Canvas::new(ram);
     if from.x == to.x || from.y == to.y {
@@ -69,13 +68,12 @@ pub struct Texture {
     pub start: [Fix; 2],
     pub step: [Fix; 2],
     pub precision: Precision,
-    pub layers: u8,
+    pub layers: i32,
 }
 
 /// The map position advances over clipped pixels too. [map/tline_clipping, map/tline_wrap]
 pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) -> Cycles {
-    let (camera, clip) = (state::camera(ram), state::visible(ram));
-    let (from, to) = (from - camera, to - camera);
+    let (from, to, clip) = (state::on_screen(ram, from), state::on_screen(ram, to), state::visible(ram));
     if !Area::between(from, to).overlaps(clip) {
         return REJECTED;
     }
@@ -90,7 +88,7 @@ pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) ->
             let position = texture.start[axis].0.wrapping_add(texture.step[axis].0.wrapping_mul(distance));
             (position.wrapping_shr(texture.precision.0 as u32) & masks[axis]) + offsets[axis]
         });
-        let tile = map.tile(ram, Point::new(x, y).cell()).unwrap_or(0);
+        let tile = map.tile(ram, Point::new(x, y).cell());
         if filter.shows(ram, tile) {
             let pixel = line.pixel(distance);
             let texel = Point::of_sprite(tile) + Point::new(x & 7, y & 7);

@@ -1,7 +1,6 @@
 //! The map: where its cells are in memory, and drawing them.
 
 use super::blit::Blitter;
-use super::mapping::sheet_address;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
 use super::sprites::{copy, sprite_cost};
 use super::{Area, CELL, Cycles, Flip, Point, sheet, state};
@@ -13,8 +12,6 @@ pub struct Map {
     start: usize,
     bytes: usize,
     width: usize,
-    /// The lower half of the sheet, wherever that is.
-    shared: usize,
 }
 
 impl Map {
@@ -30,12 +27,7 @@ impl Map {
             MAP..UPPER => FLAGS + (MAP - SHARED),
             _ => RAM_SIZE,
         };
-        Self {
-            start,
-            shared: sheet_address(ram) + SHARED,
-            bytes: end - start,
-            width: usize::from(ram[MAP_WIDTH].wrapping_sub(1)) + 1,
-        }
+        Self { start, bytes: end - start, width: usize::from(ram[MAP_WIDTH].wrapping_sub(1)) + 1 }
     }
 
     /// All the cells. What is left over of a last row is not used.
@@ -48,22 +40,22 @@ impl Map {
         let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
         (x < self.width && (y + 1) * self.width <= self.bytes).then(|| match self.start + y * self.width + x {
             // Where the flags would start, the map goes on in the lower half of the sheet.
-            address @ FLAGS..UPPER => address - FLAGS + self.shared,
+            address @ FLAGS..UPPER => address - FLAGS + SHARED,
             address => address,
         } % RAM_SIZE)
     }
 
-    /// The sprite in a cell, if the map has that cell.
+    /// The sprite in a cell. What a cart chooses for cells outside the map is drawn there too. [map/outside_values]
     #[inline]
-    pub fn tile(self, ram: &Ram, cell: Point) -> Option<u8> {
-        self.address(cell).map(|address| ram[address])
+    pub fn tile(self, ram: &Ram, cell: Point) -> u8 {
+        self.address(cell).map_or_else(|| Chipset::outside_value(ram, OUTSIDE_MAP), |address| ram[address])
     }
 }
 
 /// [map/mget_mset]
 #[inline]
 pub fn tile(ram: &Ram, cell: Point) -> u8 {
-    Map::of(ram).tile(ram, cell).unwrap_or_else(|| Chipset::outside_value(ram, OUTSIDE_MAP))
+    Map::of(ram).tile(ram, cell)
 }
 
 #[inline]
@@ -76,33 +68,33 @@ pub fn set_tile(ram: &mut Ram, cell: Point, tile: u8) {
 /// Which tiles are drawn. [map/map_layers, map/map_cell_zero]
 #[derive(Clone, Copy)]
 pub(super) struct TileFilter {
-    layers: u8,
+    layers: i32,
     draws_zero: bool,
 }
 
 impl TileFilter {
-    pub fn new(ram: &Ram, layers: u8) -> Self {
+    pub fn new(ram: &Ram, layers: i32) -> Self {
         Self { layers, draws_zero: Chipset::DrawSpriteZero.is_on(ram) }
     }
 
     #[inline]
     pub fn shows(self, ram: &Ram, tile: u8) -> bool {
-        (tile != 0 || self.draws_zero) && (self.layers == 0 || sheet::flags(ram, tile) & self.layers != 0)
+        (tile != 0 || self.draws_zero) && (self.layers == 0 || i32::from(sheet::flags(ram, tile)) & self.layers != 0)
     }
 }
 
 /// Draws the tiles of `cells` that have any flag of `layers`, or all of them if that is 0.
-pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: u8) -> Cycles {
+pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
     if cells.is_empty() {
         return 0;
     }
     let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram));
-    let origin = corner - state::camera(ram) - cells.corner().cell_corner();
+    let origin = state::on_screen(ram, corner) - cells.corner().cell_corner();
     let visible = cells.within((blitter.clip - origin).cells());
     let mut pixels = 0;
     for y in visible.rows() {
         for x in visible.columns() {
-            let tile = map.tile(ram, Point::new(x, y)).unwrap_or(0);
+            let tile = map.tile(ram, Point::new(x, y));
             if filter.shows(ram, tile) {
                 let source = Area::sized(Point::of_sprite(tile), CELL, CELL);
                 pixels += copy(ram, &blitter, source, origin + Point::new(x, y).cell_corner(), Flip::default());

@@ -32,12 +32,14 @@ pub fn screen_address(ram: &Ram) -> usize {
 
 #[inline]
 fn bank(ram: &Ram, page: u8, usual: usize) -> usize {
-    let address = usize::from(page & 0xe0) << 8;
-    let map = usize::from(ram[MAP_PAGE]) << 8;
-    match address {
-        SHEET | SCREEN => address,
-        // A map in upper memory runs to its end, and wins.
-        UPPER.. if map < UPPER || address + SCREEN_SIZE <= map => address,
+    match usize::from(page) << 8 {
+        address @ (SHEET | SCREEN) => address,
+        address @ UPPER.. if address % SCREEN_SIZE == 0 && is_clear_of_map(ram, address) => address,
         _ => usual,
     }
+}
+
+/// A map in upper memory runs to its end, and wins. [sprites/remap_values]
+fn is_clear_of_map(ram: &Ram, bank: usize) -> bool {
+    !(UPPER..bank + SCREEN_SIZE).contains(&(usize::from(ram[MAP_PAGE]) << 8))
 }

@@ -14,32 +14,36 @@ const OUTLINE_RATE: u32 = 2;
 /// [shapes/circ_radii, shapes/circ_half_pixel]
 pub fn circle(ram: &mut Ram, centre: Point, radius: Fix, style: Style) -> Cycles {
     if radius < Fix::ZERO {
-        if style != Style::Inverted {
-            return 0;
-        }
-        let ink = Ink::pen(ram);
-        return fill_cost(Canvas::new(ram).fill(Area::WHOLE, ink));
+        return nothing(ram, style);
     }
     let even = Chipset::EvenCircles.is_on(ram) && radius.fraction() >= 0x8000;
     let radius = radius.int();
     let side = 2 * radius + 1 + i32::from(even);
-    oval(ram, Area::sized(centre - Point::new(radius, radius), side, side), style)
+    let radii = Point::new(radius, radius);
+    Round { bounds: Area::sized(state::on_screen(ram, centre) - radii, side, side), radii }.draw(ram, style)
 }
 
 /// [shapes/oval_sizes]
-pub fn oval(ram: &mut Ram, bounds: Area, style: Style) -> Cycles {
+pub fn oval(ram: &mut Ram, corners: [Point; 2], style: Style) -> Cycles {
+    let bounds = state::between_on_screen(ram, corners);
     let radii = Point::new((bounds.width() - 1) / 2, (bounds.height() - 1) / 2);
-    Round { bounds: bounds - state::camera(ram), radii }.draw(ram, style)
+    Round { bounds, radii }.draw(ram, style)
 }
 
 /// The corners are those of a circle one pixel larger than `radius`. [shapes/rrect_radii, shapes/rrect_limits]
 pub fn rounded_rectangle(ram: &mut Ram, bounds: Area, radius: i32, style: Style) -> Cycles {
     if bounds.is_empty() {
-        return 0;
+        return nothing(ram, style);
     }
     let radius = radius.min(bounds.width().min(bounds.height()) / 2 - 1);
     let radius = if radius > 0 { radius + 1 } else { 0 };
-    Round { bounds: bounds - state::camera(ram), radii: Point::new(radius, radius) }.draw(ram, style)
+    Round { bounds: state::area_on_screen(ram, bounds), radii: Point::new(radius, radius) }.draw(ram, style)
+}
+
+/// A shape of no size still has an outside. [shapes/inverted_fills]
+fn nothing(ram: &mut Ram, style: Style) -> Cycles {
+    let ink = Ink::pen(ram);
+    if style == Style::Inverted { fill_cost(Canvas::new(ram).fill(Area::WHOLE, ink)) } else { 0 }
 }
 
 /// A shape in screen coordinates.
@@ -81,16 +85,11 @@ impl Round {
         self.bounds.grown(-self.radii.x, -self.radii.y)
     }
 
-    /// Whether an oval is so large that `area` is well inside it.
+    /// Whether `area` is within the box that surely fits inside an oval. [cpu/clipped_shapes]
     fn surrounds(self, area: Area) -> bool {
         let core = self.core();
-        let inner = self.radii - Point::new(2, 2);
-        if inner.x <= 0 || inner.y <= 0 || core.width().max(core.height()) > 2 {
-            return false;
-        }
-        let x = (core.left - area.left).abs().max((area.right - 1 - core.left).abs());
-        let y = (core.top - area.top).abs().max((area.bottom - 1 - core.top).abs());
-        (f64::from(x) / f64::from(inner.x)).hypot(f64::from(y) / f64::from(inner.y)) < 1.0
+        let inner = core.grown(self.radii.x * 7 / 10 - 1, self.radii.y * 7 / 10 - 1);
+        core.width().max(core.height()) <= 2 && area.within(inner) == area
     }
 
     /// The straight parts cost what shows of them, and the curves their whole length.

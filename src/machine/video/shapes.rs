@@ -32,14 +32,14 @@ pub(super) fn clear(ram: &mut Ram, colour: u8) -> Cycles {
 
 #[inline]
 pub fn set_pixel(ram: &mut Ram, point: Point) {
-    let (point, ink) = (point - state::camera(ram), Ink::pen(ram));
+    let (point, ink) = (state::on_screen(ram, point), Ink::pen(ram));
     Canvas::new(ram).plot(point, ink);
 }
 
 /// Obeys the camera, and sees nothing outside the clip rectangle. [shapes/pset_pget]
 #[inline]
 pub fn pixel(ram: &Ram, point: Point) -> u8 {
-    let point = point - state::camera(ram);
+    let point = state::on_screen(ram, point);
     if state::visible(ram).contains(point) {
         read_pixel(&banks(ram)[screen_address(ram) / SCREEN_SIZE][wrap(point.y)], point.x)
     } else {
@@ -47,8 +47,8 @@ pub fn pixel(ram: &Ram, point: Point) -> u8 {
     }
 }
 
-pub fn rectangle(ram: &mut Ram, area: Area, style: Style) -> Cycles {
-    let (area, ink) = (area - state::camera(ram), Ink::pen(ram));
+pub fn rectangle(ram: &mut Ram, corners: [Point; 2], style: Style) -> Cycles {
+    let (area, ink) = (state::between_on_screen(ram, corners), Ink::pen(ram));
     let mut canvas = Canvas::new(ram);
     fill_cost(match style {
         Style::Outline => {
@@ -59,6 +59,7 @@ pub fn rectangle(ram: &mut Ram, area: Area, style: Style) -> Cycles {
                 + canvas.fill(sides.column(area.left), ink)
                 + canvas.fill(sides.column(area.right - 1), ink)
         }
+        Style::Filled if !area.overlaps(canvas.clip) => return 0,
         Style::Filled => canvas.fill(area, ink),
         Style::Inverted => fill_around(&mut canvas, area, ink),
     })

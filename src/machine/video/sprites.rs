@@ -21,7 +21,7 @@ pub fn sprite(ram: &mut Ram, sprite: u8, target: Area, flip: Flip) -> Cycles {
         return 0;
     }
     let source = Area::sized(Point::of_sprite(sprite), target.width(), target.height());
-    let corner = target.corner() - state::camera(ram);
+    let corner = state::on_screen(ram, target.corner());
     sprite_cost(copy(ram, &Blitter::new(ram), source, corner, flip))
 }
 
@@ -88,13 +88,14 @@ impl Source for Mirrored {
 /// A target of negative size is flipped, and lies left of or above its corner. [sprites/sspr_flips]
 pub fn stretched(ram: &mut Ram, source: Area, target: Area, flip: Flip) -> Cycles {
     let flip = Flip { x: flip.x != (target.width() < 0), y: flip.y != (target.height() < 0) };
+    let target = state::area_on_screen(ram, target);
     let target = Area {
         left: target.left.min(target.right),
         top: target.top.min(target.bottom),
         right: target.left.max(target.right),
         bottom: target.top.max(target.bottom),
-    } - state::camera(ram);
-    if source.is_empty() || target.is_empty() || source.width() > SIDE {
+    };
+    if source.is_empty() || target.is_empty() || source.width().max(source.height()) > SIDE {
         return 0;
     }
     let blitter = Blitter::new(ram);

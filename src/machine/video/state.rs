@@ -47,6 +47,24 @@ pub fn camera(ram: &Ram) -> Point {
     registers::read_point(ram, CAMERA)
 }
 
+/// Where a point is drawn. The difference wraps, like any other. [shapes/camera_wrap]
+#[inline]
+pub fn on_screen(ram: &Ram, point: Point) -> Point {
+    (point - camera(ram)).wrapped()
+}
+
+/// An area of the same size, from where its corner is drawn.
+#[inline]
+pub fn area_on_screen(ram: &Ram, area: Area) -> Area {
+    Area::sized(on_screen(ram, area.corner()), area.width(), area.height())
+}
+
+/// The area between where two corners are drawn.
+#[inline]
+pub fn between_on_screen(ram: &Ram, [a, b]: [Point; 2]) -> Area {
+    Area::between(on_screen(ram, a), on_screen(ram, b))
+}
+
 pub fn set_camera(ram: &mut Ram, position: Point) -> Point {
     let old = camera(ram);
     registers::write_point(ram, CAMERA, position);

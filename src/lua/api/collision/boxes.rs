@@ -6,7 +6,7 @@ use crate::collision::Mode;
 use crate::lua::api::binding::*;
 use crate::lua::api::drawing::{draw, take_pen};
 use crate::machine::video::shapes::{self, Style};
-use crate::spec::area::{Area, Point};
+use crate::spec::area::Point;
 use crate::spec::hitbox::{Hitbox, MAX_NAME_LENGTH, MAX_NAMES_PER_SPRITE};
 
 fn name<'c>(call: &Call<'c>, index: usize, function: &str) -> Result<Option<&'c [u8]>, Raise> {
@@ -62,6 +62,6 @@ pub fn hbdraw(call: &mut Call) -> Outcome {
         take_pen(call, 1);
     }
     let Hitbox { x1, y1, x2, y2 } = body.bounds(Mode::Screen);
-    let area = Area::between(Point::new(x1.int(), y1.int()), Point::new(x2.int(), y2.int()));
-    draw(call, |ram| shapes::rectangle(ram, area, Style::Outline))
+    let corners = [Point::new(x1.int(), y1.int()), Point::new(x2.int(), y2.int())];
+    draw(call, |ram| shapes::rectangle(ram, corners, Style::Outline))
 }

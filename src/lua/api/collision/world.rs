@@ -23,7 +23,7 @@ impl TileMap for LiveMap<'_> {
     }
 
     fn tile(&self, cell: Point) -> (u8, u8) {
-        let sprite = self.1.tile(self.0, cell).unwrap_or(0);
+        let sprite = self.1.tile(self.0, cell);
         (sprite, sheet::flags(self.0, sprite))
     }
 }

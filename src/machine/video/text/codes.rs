@@ -13,11 +13,8 @@ pub enum Code {
         bitmap: Bitmap,
         padded: bool,
     },
-    /// A character at an offset from the one before.
-    Decoration {
-        character: u8,
-        offset: Point,
-    },
+    /// The next character goes at an offset from the one before.
+    Decorate(Point),
     /// The next code, so many times.
     Repeat(i32),
     Newline,
@@ -52,107 +49,138 @@ pub enum Code {
     Unknown,
 }
 
-/// A place in a text.
+/// A place in a text. PICO-8 really appends the final newline, so a code that the end cuts off may take it for a
+/// parameter. [text/cut_off_codes]
 pub struct Reader<'a> {
     pub text: &'a [u8],
+    pub ends_with_newline: bool,
     pub at: usize,
 }
 
 impl Reader<'_> {
-    /// The next code. There is none at `\0`, at the end, or if the end cuts it off. [text/newline_and_return]
+    /// The next code. There is none at `\0`, or at the end.
     #[inline]
     pub fn code(&mut self) -> Option<Code> {
-        match *self.text.get(self.at)? {
+        match self.peek()? {
             0 => None,
-            character @ FIRST_GLYPH.. => {
+            byte => {
                 self.at += 1;
-                Some(Code::Character(character))
+                Some(if byte < FIRST_GLYPH { self.control_code(byte) } else { Code::Character(byte) })
             }
-            _ => self.control_code(),
         }
     }
 
-    fn control_code(&mut self) -> Option<Code> {
-        Some(match self.byte()? {
-            1 => Code::Repeat(self.number()?),
-            2 => Code::Background(self.number()? as u8),
-            3 => Code::Move(Point::new(self.number()? - 16, 0)),
-            4 => Code::Move(Point::new(0, self.number()? - 16)),
-            5 => Code::Move(Point::new(self.number()? - 16, self.number()? - 16)),
-            6 => self.command()?,
+    fn control_code(&mut self, byte: u8) -> Code {
+        match byte {
+            1 => Code::Repeat(self.number()),
+            2 => Code::Background(self.number() as u8),
+            3 => Code::Move(Point::new(self.number() - 16, 0)),
+            4 => Code::Move(Point::new(0, self.number() - 16)),
+            5 => Code::Move(Point::new(self.number() - 16, self.number() - 16)),
+            6 => self.command(),
             7 => self.sound(),
             8 => Code::Backspace,
             b'\t' => Code::Tab,
             b'\n' => Code::Newline,
             11 => {
-                let place = self.number()?;
-                Code::Decoration { offset: Point::new(place % 4 - 2, place / 4 - 8), character: self.byte()? }
+                let place = self.number();
+                Code::Decorate(Point::new(place % 4 - 2, place / 4 - 8))
             }
-            12 => Code::Foreground(self.number()? as u8),
+            12 => Code::Foreground(self.number() as u8),
             b'\r' => Code::Return,
             font => Code::CustomFont(font == 14),
-        })
+        }
     }
 
     /// What follows `\^`.
-    fn command(&mut self) -> Option<Code> {
-        Some(match self.byte()? {
+    fn command(&mut self) -> Code {
+        match self.byte() {
             digit @ b'1'..=b'9' => Code::Wait(1 << (digit - b'1')),
-            b'c' => Code::Clear(self.number()? as u8),
-            b'd' => Code::Delay(self.number()? as u32),
+            b'c' => Code::Clear(self.number() as u8),
+            b'd' => Code::Delay(self.number() as u32),
             b'g' => Code::GoHome,
             b'h' => Code::SetHome,
-            b'j' => Code::Jump(Point::new(self.number()? * 4, self.number()? * 4)),
-            b'r' => Code::WrapAt(self.number()? * 4),
-            b's' => Code::TabWidth(self.number()? * 4),
-            b'x' => Code::Width(self.number()?),
-            b'y' => Code::Height(self.number()?),
-            b'o' => Code::Outline { colour: self.byte()?, neighbours: self.hex(2)? as u8 },
-            b'-' => Code::Mode(self.byte()?, false),
+            b'j' => Code::Jump(Point::new(self.number() * 4, self.number() * 4)),
+            b'r' => Code::WrapAt(self.number() * 4),
+            b's' => Code::TabWidth(self.number() * 4),
+            b'x' => Code::Width(self.number()),
+            b'y' => Code::Height(self.number()),
+            b'o' if self.left() >= 2 => Code::Outline { colour: self.byte(), neighbours: self.hex(2) as u8 },
+            b'-' => Code::Mode(self.byte(), false),
             mode @ (b'w' | b't' | b'=' | b'p' | b'i' | b'b' | b'#' | b'u') => Code::Mode(mode, true),
-            b'@' => {
-                let (address, count) = (self.hex(4)?, self.hex(4)?);
+            b'@' if self.left() >= 8 => {
+                let (address, count) = (self.hex(4), self.hex(4));
                 Code::Poke { address, bytes: self.take(count.into()) }
             }
-            b'!' => Code::Poke { address: self.hex(4)?, bytes: self.take(self.text.len()) },
-            kind @ (b'.' | b',' | b':' | b';') => {
-                let mut bitmap = Bitmap::default();
-                for row in &mut bitmap {
-                    *row = if matches!(kind, b'.' | b',') { self.byte()? } else { self.hex(2)? as u8 };
-                }
-                Code::OneOff { bitmap, padded: matches!(kind, b',' | b';') }
+            b'@' => {
+                self.take(self.left());
+                Code::Unknown
+            }
+            b'!' => {
+                self.ends_with_newline = false;
+                Code::Poke { address: self.hex(4), bytes: self.take(self.left()) }
+            }
+            kind @ (b'.' | b',') if self.left() >= 8 => {
+                Code::OneOff { bitmap: std::array::from_fn(|_| self.byte()), padded: kind == b',' }
+            }
+            kind @ (b':' | b';') if self.left() >= 16 => {
+                Code::OneOff { bitmap: std::array::from_fn(|_| self.hex(2) as u8), padded: kind == b';' }
             }
             _ => Code::Unknown,
-        })
+        }
     }
 
-    /// A sound runs to the next space, which is not printed.
+    /// A sound runs to a newline, or to a space or `\0`, which it swallows, unless that is a parameter.
     fn sound(&mut self) -> Code {
-        let length = self.text[self.at..].iter().take_while(|&&byte| byte != b' ').count();
-        let notes = self.take(length);
-        self.take(1);
+        let start = self.at;
+        while self.peek().is_some_and(|byte| !matches!(byte, b' ' | b'\n' | 0)) {
+            self.at += match self.byte() {
+                b's' | b'i' | b'v' | b'x' | b'z' => 1,
+                b'l' => 2,
+                _ => 0,
+            };
+        }
+        let notes = start..self.at.min(self.text.len());
+        self.at += usize::from(matches!(self.peek(), Some(b' ' | 0)));
         Code::Sound(notes)
     }
 
-    fn byte(&mut self) -> Option<u8> {
-        let byte = *self.text.get(self.at)?;
-        self.at += 1;
-        Some(byte)
+    #[inline]
+    fn peek(&self) -> Option<u8> {
+        self.text.get(self.at).copied().or((self.ends_with_newline && self.at == self.text.len()).then_some(b'\n'))
     }
 
-    fn number(&mut self) -> Option<i32> {
-        self.byte().map(crate::spec::p8scii::parameter)
+    /// Past the end there are zeros.
+    fn byte(&mut self) -> u8 {
+        self.peek().inspect(|_| self.at += 1).unwrap_or(0)
     }
 
-    fn hex(&mut self, digits: usize) -> Option<u16> {
-        (0..digits)
-            .try_fold(0, |value: u16, _| Some(value << 4 | char::from(self.byte()?).to_digit(16).unwrap_or(0) as u16))
+    fn number(&mut self) -> i32 {
+        number(self.byte())
     }
 
-    /// Up to `count` bytes.
+    fn hex(&mut self, digits: usize) -> u16 {
+        (0..digits).fold(0, |value, _| value * 16 + self.number()) as u16
+    }
+
+    /// The bytes of the text itself that have not been read.
+    fn left(&self) -> usize {
+        self.text.len().saturating_sub(self.at)
+    }
+
+    /// Up to `count` of those.
     fn take(&mut self, count: usize) -> Range<usize> {
-        let start = self.at;
-        self.at = self.text.len().min(start + count);
-        start..self.at
+        let (start, count) = (self.at.min(self.text.len()), count.min(self.left()));
+        self.at += count;
+        start..start + count
+    }
+}
+
+/// A parameter: a hexadecimal digit, or a letter that goes on from `f`.
+pub fn number(byte: u8) -> i32 {
+    match byte {
+        b'0'..=b'9' => i32::from(byte - b'0'),
+        b'a'.. => i32::from(byte - b'a') + 10,
+        _ => 0,
     }
 }

@@ -24,13 +24,13 @@ impl Cursor {
 
     /// Moves the cursor and its home.
     pub fn jump(&mut self, ram: &mut Ram, position: Point) {
-        self.set(ram, position, position.x);
+        self.set(ram, position);
+        (self.home_x, ram[HOME_X]) = (self.position.x, position.x as u8);
     }
 
-    pub(super) fn set(&mut self, ram: &mut Ram, position: Point, home_x: i32) {
-        let short = |coordinate: i32| i32::from(coordinate as i16);
-        *self = Self { position: Point::new(short(position.x), short(position.y)), home_x: short(home_x) };
-        (ram[CURSOR], ram[CURSOR + 1], ram[HOME_X]) = (position.x as u8, position.y as u8, home_x as u8);
+    pub(super) fn set(&mut self, ram: &mut Ram, position: Point) {
+        self.position = position.wrapped();
+        (ram[CURSOR], ram[CURSOR + 1]) = (position.x as u8, position.y as u8);
     }
 }
 

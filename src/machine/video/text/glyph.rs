@@ -1,6 +1,6 @@
 //! Drawing one character, with its effects.
 
-use super::style::{Effects, OutlineColour};
+use super::style::Effects;
 use crate::machine::video::canvas::Canvas;
 use crate::machine::video::font::Bitmap;
 use crate::machine::video::ink::Ink;
@@ -39,72 +39,100 @@ impl Glyph {
         let cell = Area::sized(position + self.offset, size.x * scale.x, size.y * scale.y);
         let padding = if self.padded { scale } else { Point::default() };
         let bounds = Area { left: cell.left - padding.x, top: cell.top - padding.y, ..cell };
-        let clip = state::visible(ram);
-        if bounds.left >= clip.right
-            || bounds.top >= clip.bottom
-            || bounds.right < clip.left
-            || bounds.bottom < clip.top
-        {
-            return REJECTED;
-        }
-        let rows = self.bitmap.map(|row| row & (0xff_u32 >> (8 - size.x)) as u8);
-        let rows = &rows[..size.y as usize];
-        let ink = Ink::for_text(ram, colours.foreground);
-        let mut pixels = bounds.pixels();
-        if effects == Effects::default() {
-            Canvas::new(ram).stencil(cell.corner(), rows, ink);
-        } else {
-            pixels += draw_with_effects(ram, &enlarge(rows, padding, effects), bounds, effects, colours);
-            if effects.underlined {
-                // It does not grow in wide mode. [text/underline]
-                Canvas::new(ram)
-                    .fill(Area::sized(Point::new(bounds.left, bounds.bottom), size.x + i32::from(self.padded), 1), ink);
+        let pixels = if effects == Effects::default() {
+            if !is_near(bounds, state::visible(ram)) {
+                return REJECTED;
             }
-        }
+            let (rows, ink) =
+                (self.bitmap.map(|row| row & (0xff_u32 >> (8 - size.x)) as u8), Ink::text(ram, colours.foreground));
+            Canvas::new(ram).stencil(cell.corner(), &rows[..size.y as usize], ink);
+            bounds.pixels()
+        } else {
+            self.draw_with_effects(ram, bounds, padding, effects, colours)
+        };
         cost(pixels, TEXT_RATE).max(REJECTED)
     }
 
     fn drawn_size(&self) -> Point {
         Point::new(self.width.clamp(0, 8), self.height.clamp(0, 8))
     }
+
+    /// Background, outline, the character, then its underline. Gives the pixels to pay for.
+    /// [text/large_cells]
+    fn draw_with_effects(
+        &self,
+        ram: &mut Ram,
+        bounds: Area,
+        padding: Point,
+        effects: Effects,
+        colours: Colours,
+    ) -> u32 {
+        let outline = effects.outline.filter(|outline| outline.neighbours != 0);
+        let outline_colour = outline.map_or(0, |outline| outline.colour);
+        let (foreground, outline_ink) = (Ink::text(ram, colours.foreground), Ink::text(ram, outline_colour));
+        let (background, underline) =
+            (Ink::text_box(ram, colours.background), Ink::text_box(ram, colours.foreground));
+        let (mut canvas, scale) = (Canvas::new(ram), effects.scale());
+        if effects.background {
+            canvas.fill(
+                Area::sized(bounds.corner(), self.width * scale.x + padding.x, self.height * scale.y + padding.y),
+                background,
+            );
+        }
+
+        let (with_margin, clip) = (bounds.grown(1, 1), canvas.clip);
+        let paid_for = |area: Area| if is_near(area, clip) { area.pixels() } else { 0 };
+        let mut paint = |layer: Layer, width: i32, ink: Ink| {
+            canvas.stencil(
+                with_margin.corner(),
+                &layer.map(|row| row & ((1 << width) - 1))[..with_margin.height() as usize],
+                ink,
+            );
+        };
+        // The bitmap's columns beyond the cell are not drawn, but are outlined.
+        let mut shape = self.enlarged(padding, effects);
+        if effects.inverted {
+            let whole_row = ((1 << bounds.width()) - 1) << 1;
+            shape[1..=bounds.height() as usize].iter_mut().for_each(|row| *row ^= whole_row);
+        }
+        let mut pixels = 0;
+        if let Some(outline) = outline {
+            pixels += paid_for(with_margin);
+            paint(without(&spread_to(&shape, outline.neighbours), &shape), with_margin.width(), outline_ink);
+        }
+        if outline.is_none_or(|outline| !outline.hollow) {
+            pixels += paid_for(bounds);
+            paint(shape, bounds.width() + 1, foreground);
+        }
+        if effects.underlined {
+            // It does not grow in wide mode. [text/underline]
+            canvas.fill(
+                Area::sized(Point::new(bounds.left, bounds.bottom), self.width + i32::from(self.padded), 1),
+                underline,
+            );
+        }
+        pixels
+    }
+
+    /// The bitmap, scaled and set in from the layer's margin by `padding`. [text/wide_and_tall]
+    fn enlarged(&self, padding: Point, effects: Effects) -> Layer {
+        let scale = effects.scale();
+        let doubled_pixel = if effects.pinball || effects.stripey && !effects.tall { 0b10 } else { 0b11 };
+        let copies = if effects.pinball || effects.stripey { 1 } else { scale.y as usize };
+        let mut layer = Layer::default();
+        let rows = self.bitmap[..self.drawn_size().y as usize].iter().map(|&row| u32::from(row));
+        for (row, scaled) in rows.zip(layer[1 + padding.y as usize..].chunks_exact_mut(scale.y as usize)) {
+            let row =
+                if scale.x == 1 { row } else { (0..8).map(|x| ((row >> x & 1) * doubled_pixel) << (2 * x)).sum() };
+            scaled[..copies].fill(row << (1 + padding.x));
+        }
+        layer
+    }
 }
 
-/// Scales a bitmap and sets it in from the layer's margin by `padding`. [text/wide_and_tall]
-fn enlarge(rows: &[u8], padding: Point, effects: Effects) -> Layer {
-    let (scale, stripey) = (effects.scale(), effects.stripey || effects.pinball);
-    let doubled_pixel = if stripey { 0b10 } else { 0b11 };
-    let mut layer = Layer::default();
-    for (&row, copies) in rows.iter().zip(layer[1 + padding.y as usize..].chunks_exact_mut(scale.y as usize)) {
-        let row = u32::from(row);
-        let row = if scale.x == 1 { row } else { (0..8).map(|x| ((row >> x & 1) * doubled_pixel) << (2 * x)).sum() };
-        copies[..if stripey { 1 } else { scale.y as usize }].fill(row << (1 + padding.x));
-    }
-    layer
-}
-
-/// Background, then outline, then the character. Gives the pixels to pay for beyond its box.
-fn draw_with_effects(ram: &mut Ram, shape: &Layer, bounds: Area, effects: Effects, colours: Colours) -> u32 {
-    let with_margin = bounds.grown(1, 1);
-    let mut paint = |layer: &Layer, colour: u8| {
-        let ink = Ink::for_text(ram, colour);
-        Canvas::new(ram).stencil(with_margin.corner(), &layer[..with_margin.height() as usize], ink);
-    };
-    let mut whole_box = Layer::default();
-    whole_box[1..=bounds.height() as usize].fill(((1 << bounds.width()) - 1) << 1);
-    let shape = if effects.inverted { without(&whole_box, shape) } else { *shape };
-    if effects.background {
-        paint(&without(&whole_box, &shape), colours.background);
-    }
-    let Some(outline) = effects.outline.filter(|outline| outline.neighbours != 0) else {
-        paint(&shape, colours.foreground);
-        return 0;
-    };
-    let around = without(&spread_to(&shape, outline.neighbours), &shape);
-    paint(&around, if let OutlineColour::Fixed(colour) = outline.colour { colour } else { colours.foreground });
-    if outline.colour != OutlineColour::Hollow {
-        paint(&shape, colours.foreground);
-    }
-    with_margin.pixels()
+/// Whether PICO-8 goes to the trouble of drawing a box. On the left and top, it is a pixel too careful.
+fn is_near(area: Area, clip: Area) -> bool {
+    area.left < clip.right && area.top < clip.bottom && area.right >= clip.left && area.bottom >= clip.top
 }
 
 fn without(layer: &Layer, hole: &Layer) -> Layer {

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use super::codes::{Code, Reader};
+use super::codes::{self, Code, Reader};
 use super::cursor::Cursor;
 use super::glyph::{Colours, Glyph};
-use super::style::{Outline, OutlineColour, Style};
-use crate::machine::video::canvas::{banks_mut, wrap, write_pixel};
+use super::style::{Outline, Style};
+use crate::machine::video::canvas::{Canvas, banks_mut};
+use crate::machine::video::ink::Ink;
 use crate::machine::video::mapping::{remap, screen_address};
 use crate::machine::video::registers::{Chipset, PEN};
-use crate::machine::video::{Cycles, Point, SIDE, shapes, state};
+use crate::machine::video::shapes::fill_cost;
+use crate::machine::video::{Area, Cycles, Point, SIDE, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
 
 const CYCLES_PER_CALL: Cycles = 4;
@@ -37,6 +39,7 @@ pub enum Pause {
 pub struct Printer {
     /// How much of the text has been read.
     read: usize,
+    ends_with_newline: bool,
     /// How many times to obey the next code.
     times: i32,
     style: Style,
@@ -44,8 +47,12 @@ pub struct Printer {
     position: Point,
     home: Point,
     reached: Point,
-    /// Where the last character was drawn.
+    /// Where the last character was drawn, which decorations go by.
     previous: Point,
+    /// Where the cursor goes back to after a decoration.
+    after_decoration: Option<Point>,
+    /// How far the last character moved the cursor.
+    last_width: i32,
     /// The tallest character so far on this line.
     line_height: Option<i32>,
     wrap_at: Option<i32>,
@@ -58,62 +65,57 @@ pub struct Printer {
 impl Printer {
     /// Text with a `position` of its own never scrolls the screen. [text/scrolling]
     #[inline]
-    pub fn new(ram: &mut Ram, cursor: &mut Cursor, position: Option<Point>) -> Self {
+    pub fn new(ram: &mut Ram, cursor: &mut Cursor, position: Option<Point>, background: u8) -> Self {
         if let Some(position) = position {
             cursor.jump(ram, position);
         }
-        let start = cursor.position(ram);
-        let mut printer = Self {
+        let (start, style) = (cursor.position(ram), Style::initial(ram));
+        Self {
             read: 0,
+            ends_with_newline: !Chipset::NoFinalNewline.is_on(ram),
             times: 1,
-            style: Style::initial(ram),
-            background: ram[PEN] >> 4,
+            previous: Point::default(),
+            after_decoration: None,
+            background,
             position: start,
             home: Point::new(cursor.home_x(ram), start.y),
             reached: start,
-            previous: start,
+            last_width: style.metrics.width,
+            style,
             line_height: None,
-            wrap_at: Chipset::WrapText.is_on(ram).then_some(SIDE),
+            wrap_at: Chipset::WrapText.is_on(ram).then(|| state::visible(ram).right),
             scrolls: position.is_none() && !Chipset::NoScrolling.is_on(ram),
             delay: 0,
             spent: CYCLES_PER_CALL,
-        };
-        if printer.scrolls && start.y > LOWEST_LINE {
-            printer.scroll(ram, start.y - LOWEST_LINE);
         }
-        printer
     }
 
     /// Goes on with `text`, which must be the same each time, and gives what that cost.
     pub fn run(&mut self, ram: &mut Ram, cursor: &mut Cursor, text: &[u8]) -> (Pause, Cycles) {
+        let mut reader = Reader { text, ends_with_newline: self.ends_with_newline, at: self.read };
         let pause = loop {
-            let mut reader = Reader { text, at: self.read };
-            let Some(code) = reader.code() else { break self.finish(ram, self.read == text.len()) };
-            let times = std::mem::replace(&mut self.times, 1);
-            self.spent += CYCLES_PER_BYTE * (reader.at - self.read) as Cycles;
-            match times {
-                2.. => self.times = times - 1,
-                _ => self.read = reader.at,
+            let (start, times) = (reader.at, std::mem::replace(&mut self.times, 1));
+            let Some(code) = reader.code() else { break Pause::Done(self.reached) };
+            if times == 0 {
+                // Only a byte is skipped, and any parameters print. [text/repeat_edges]
+                reader.at = start + 1;
+                self.spent += CYCLES_PER_BYTE;
+                continue;
             }
-            if times > 0
-                && let Some(pause) = self.obey(ram, code, text)
-            {
+            if times > 1 && !matches!(code, Code::Repeat(_)) {
+                (self.times, reader.at) = (times - 1, start);
+            }
+            self.spent += CYCLES_PER_BYTE * (reader.at - start).max(1) as Cycles;
+            if let Some(pause) = self.obey(ram, code, text) {
                 break pause;
             }
             if self.spent > CYCLES_PER_RUN {
                 break Pause::Frames(0);
             }
         };
-        cursor.set(ram, self.position, self.home.x);
+        (self.read, self.ends_with_newline) = (reader.at, reader.ends_with_newline);
+        cursor.set(ram, self.position);
         (pause, std::mem::take(&mut self.spent))
-    }
-
-    fn finish(&mut self, ram: &mut Ram, is_at_end: bool) -> Pause {
-        if is_at_end && !Chipset::NoFinalNewline.is_on(ram) {
-            self.spent += CYCLES_PER_BYTE;
-            self.newline(ram);
-        }
-        Pause::Done(self.reached)
     }
 
     #[inline]
@@ -123,15 +125,16 @@ impl Printer {
             Code::Character(character) => return self.put(ram, &self.style.glyph(ram, character)),
             Code::OneOff { bitmap, padded } => {
                 let (width, height, padded) = (8, 8, padded && self.style.padded);
-                return self.put(ram, &Glyph { bitmap, width, height, padded, offset: Point::default() });
+                return self.put(ram, &Glyph { bitmap, width, height, padded, offset: self.style.metrics.offset });
             }
-            Code::Decoration { character, offset } => {
-                self.draw(ram, &self.style.glyph(ram, character), self.previous + offset);
+            Code::Decorate(offset) => {
+                self.after_decoration = Some(self.position);
+                self.go_to(self.previous + offset);
             }
             Code::Repeat(times) => self.times = times,
             Code::Newline => self.newline(ram),
             Code::Return => self.go_to(Point::new(self.home.x, y)),
-            Code::Backspace => self.go_to(Point::new(x - self.style.cell_width(ram) * self.style.effects.scale().x, y)),
+            Code::Backspace => self.go_to(Point::new(x - self.last_width, y)),
             Code::Tab => self.go_to(Point::new(self.style.next_tab_stop(ram, x, self.home.x), y)),
             Code::Move(offset) => self.go_to(self.position + offset),
             Code::Jump(position) => self.go_to(position),
@@ -139,25 +142,23 @@ impl Printer {
             Code::SetHome => self.home = self.position,
             Code::Foreground(colour) => ram[PEN] = colour,
             Code::Background(colour) => (self.background, self.style.effects.background) = (colour, true),
-            Code::CustomFont(on) => self.style.custom_font = on,
+            Code::CustomFont(on) => self.style.set_font(ram, on),
             Code::Mode(letter, on) => self.style.set_mode(letter, on),
             Code::Outline { colour, neighbours } => {
-                let colour = match colour {
-                    b'$' => OutlineColour::Pen,
-                    b'!' => OutlineColour::Hollow,
-                    _ => OutlineColour::Fixed(crate::spec::p8scii::parameter(colour) as u8),
-                };
-                self.style.effects.outline = Some(Outline { colour, neighbours });
+                let hollow = colour == b'!';
+                let colour = if hollow || colour == b'$' { ram[PEN] } else { codes::number(colour) as u8 };
+                self.style.effects.outline = Some(Outline { colour, hollow, neighbours });
             }
-            Code::Width(width) => (self.style.width, self.style.wide_width) = (Some(width), Some(width + 4)),
-            Code::Height(height) => self.style.height = Some(height),
-            Code::TabWidth(width) => self.style.tab_width = Some(width),
+            Code::Width(width) => (self.style.metrics.width, self.style.metrics.wide_width) = (width, width + 4),
+            Code::Height(height) => self.style.metrics.height = height,
+            Code::TabWidth(width) => self.style.tab_width = width,
             Code::WrapAt(x) => self.wrap_at = Some(x),
             Code::Wait(frames) => return Some(Pause::Frames(frames)),
             Code::Delay(frames) => self.delay = frames,
             Code::Clear(colour) => {
-                self.spent += shapes::clear(ram, colour);
-                self.position = Point::default();
+                Canvas::new(ram).fill(Area::WHOLE, Ink::raw(colour & 0xf));
+                self.spent += fill_cost(Area::WHOLE.pixels());
+                self.go_to(Point::default());
             }
             Code::Poke { address, bytes } => self.poke(ram, address, &text[bytes]),
             Code::Sound(notes) => return Some(Pause::Sound(notes)),
@@ -166,24 +167,26 @@ impl Printer {
         None
     }
 
-    /// Draws a character at the cursor and moves on. Wrapping forgets to scale its width. [text/wrapping]
+    /// Draws a character at the cursor and moves on. A decoration neither wraps nor scrolls, and wrapping forgets
+    /// to scale the width. [text/wrapping]
     #[inline]
     fn put(&mut self, ram: &mut Ram, glyph: &Glyph) -> Option<Pause> {
-        if self.wrap_at.is_some_and(|edge| self.position.x + glyph.width > edge) {
+        let resumed = self.after_decoration.take();
+        if resumed.is_none() && self.wrap_at.is_some_and(|edge| self.position.x + glyph.width > edge) {
             self.newline(ram);
         }
-        let scale = self.style.effects.scale();
-        self.previous = self.position;
-        self.draw(ram, glyph, self.position);
-        self.line_height = self.line_height.max(Some(glyph.height * scale.y));
-        self.go_to(self.position + Point::new(glyph.width * scale.x, 0));
-        (self.delay > 0).then_some(Pause::Frames(self.delay))
-    }
-
-    #[inline]
-    fn draw(&mut self, ram: &mut Ram, glyph: &Glyph, position: Point) {
+        let (scale, camera) = (self.style.effects.scale(), state::camera(ram));
+        let (width, height) = (glyph.width * scale.x, glyph.height * scale.y);
+        self.previous = resumed.unwrap_or(self.position);
+        let overhang = self.position.y - camera.y + self.style.metrics.offset.y + height - SIDE;
+        if resumed.is_none() && self.scrolls && overhang > 0 {
+            self.scroll(ram, overhang);
+        }
         let colours = Colours { foreground: ram[PEN], background: self.background };
-        self.spent += glyph.draw(ram, position - state::camera(ram), self.style.effects, colours);
+        self.spent += glyph.draw(ram, self.position - camera, self.style.effects, colours);
+        (self.line_height, self.last_width) = (self.line_height.max(Some(height)), width);
+        self.go_to(resumed.unwrap_or(self.position + Point::new(width, 0)));
+        (self.delay > 0).then_some(Pause::Frames(self.delay))
     }
 
     #[inline]
@@ -195,23 +198,22 @@ impl Printer {
     }
 
     fn newline(&mut self, ram: &mut Ram) {
-        let height = self.line_height.take().unwrap_or_else(|| self.style.cell_height(ram));
-        self.go_to(Point::new(self.home.x, self.position.y + height));
-        if self.scrolls && self.position.y > LOWEST_LINE {
+        let height = self.line_height.take().unwrap_or(self.style.metrics.height);
+        self.position = Point::new(self.home.x, self.position.y + height);
+        if self.scrolls && self.position.y - state::camera(ram).y > LOWEST_LINE {
             self.scroll(ram, SCROLL_ROWS);
         }
+        let position = self.after_decoration.take().unwrap_or(self.position);
+        self.go_to(position);
     }
 
     /// The whole screen moves up, but the freed rows are cleared only inside the clip rectangle.
     fn scroll(&mut self, ram: &mut Ram, rows: i32) {
         self.position.y -= rows;
         self.spent += CYCLES_PER_SCROLL;
-        let (rows, clip, screen) = (rows.min(SIDE), state::visible(ram), screen_address(ram) / SCREEN_SIZE);
-        let screen = &mut banks_mut(ram)[screen];
-        screen.copy_within(rows as usize.., 0);
-        for y in clip.top.max(SIDE - rows)..clip.bottom {
-            clip.columns().for_each(|x| write_pixel(&mut screen[wrap(y)], x, (0, 0xf)));
-        }
+        let (rows, screen) = (rows.min(SIDE), screen_address(ram) / SCREEN_SIZE);
+        banks_mut(ram)[screen].copy_within(rows as usize.., 0);
+        Canvas::new(ram).fill(Area { top: SIDE - rows, ..Area::WHOLE }, Ink::raw(0));
     }
 
     fn poke(&mut self, ram: &mut Ram, address: u16, bytes: &[u8]) {

@@ -17,16 +17,10 @@ const ADJUSTS_SIZES: u8 = 1;
 const TABS_FROM_HOME: u8 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutlineColour {
-    Fixed(u8),
-    Pen,
-    /// The pen's, and the character itself is left out.
-    Hollow,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outline {
-    pub colour: OutlineColour,
+    pub colour: u8,
+    /// The character itself is left out.
+    pub hollow: bool,
     /// A bit for each of the 8 neighbours, in reading order.
     pub neighbours: u8,
 }
@@ -50,17 +44,32 @@ impl Effects {
     }
 }
 
+/// A font's sizes in pixels, before scaling, which codes may change.
+#[derive(Clone, Copy, Debug)]
+pub struct Metrics {
+    pub width: i32,
+    pub wide_width: i32,
+    pub height: i32,
+    /// From the cursor to a character's corner.
+    pub offset: Point,
+}
+
+impl Metrics {
+    fn of_font(ram: &Ram, custom: bool) -> Self {
+        let built_in = [CELL_WIDTH, 2 * CELL_WIDTH, CELL_HEIGHT, 0, 0];
+        let [width, wide_width, height, x, y] =
+            if custom { registers::read(ram, CUSTOM_FONT).map(i32::from) } else { built_in };
+        Self { width, wide_width, height, offset: Point::new(x, y) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Style {
     pub effects: Effects,
     pub padded: bool,
-    pub custom_font: bool,
-    /// Sizes that override the font's.
-    pub width: Option<i32>,
-    pub wide_width: Option<i32>,
-    pub height: Option<i32>,
-    pub tab_width: Option<i32>,
-    offset: Point,
+    pub metrics: Metrics,
+    pub tab_width: i32,
+    custom_font: bool,
 }
 
 impl Style {
@@ -69,7 +78,8 @@ impl Style {
     pub fn initial(ram: &Ram) -> Self {
         let [flags, size, wide_size, offset] = registers::read(ram, PRINT_DEFAULTS);
         let flag = |bit: u8| flags & 1 != 0 && flags & bit != 0;
-        let given = |nibble: u8| (nibble != 0).then_some(i32::from(nibble));
+        let given_or = |nibble: u8, usual: i32| if nibble == 0 { usual } else { nibble.into() };
+        let font = Metrics::of_font(ram, flag(0x80));
         Self {
             effects: Effects {
                 wide: flag(0x04),
@@ -80,13 +90,20 @@ impl Style {
                 ..Effects::default()
             },
             padded: flags & 1 == 0 || flag(0x02),
+            metrics: Metrics {
+                width: given_or(size & 0xf, font.width),
+                wide_width: given_or(wide_size & 0xf, font.wide_width),
+                height: given_or(size >> 4, font.height),
+                offset: Point::new(given_or(offset & 0xf, font.offset.x), given_or(offset >> 4, font.offset.y)),
+            },
+            tab_width: 4 + 4 * given_or(wide_size >> 4, DEFAULT_TAB_WIDTH / 4 - 1),
             custom_font: flag(0x80),
-            width: given(size & 0xf),
-            wide_width: given(wide_size & 0xf),
-            height: given(size >> 4),
-            tab_width: given(wide_size >> 4).map(|stop| 4 + 4 * stop),
-            offset: Point::new(i32::from(offset & 0xf), i32::from(offset >> 4)),
         }
+    }
+
+    /// A font brings its own metrics. [text/font_switching]
+    pub fn set_font(&mut self, ram: &Ram, custom: bool) {
+        (self.custom_font, self.metrics) = (custom, Metrics::of_font(ram, custom));
     }
 
     pub fn set_mode(&mut self, letter: u8, on: bool) {
@@ -105,32 +122,18 @@ impl Style {
         }
     }
 
-    /// The width of a narrow character, before scaling.
-    #[inline]
-    pub fn cell_width(&self, ram: &Ram) -> i32 {
-        self.width.unwrap_or(if self.custom_font { ram[CUSTOM_FONT].into() } else { CELL_WIDTH })
-    }
-
-    #[inline]
-    pub fn cell_height(&self, ram: &Ram) -> i32 {
-        self.height.unwrap_or(if self.custom_font { ram[CUSTOM_FONT + 2].into() } else { CELL_HEIGHT })
-    }
-
     #[inline]
     pub fn glyph(&self, ram: &Ram, character: u8) -> Glyph {
-        let width = match character {
-            ..FIRST_WIDE_GLYPH => self.cell_width(ram),
-            _ => self.wide_width.unwrap_or(if self.custom_font { ram[CUSTOM_FONT + 1].into() } else { 2 * CELL_WIDTH }),
-        };
-        let (height, offset, padded) = (self.cell_height(ram), self.offset, self.padded);
-        let glyph = Glyph { bitmap: GLYPHS[usize::from(character)], width, height, offset, padded };
+        let Metrics { width, wide_width, height, offset } = self.metrics;
+        let width = if character < FIRST_WIDE_GLYPH { width } else { wide_width };
+        let glyph = Glyph { bitmap: GLYPHS[usize::from(character)], width, height, offset, padded: self.padded };
         if self.custom_font { customise(glyph, ram, character) } else { glyph }
     }
 
     /// The first tab stop after `x`. Left of 0, the division rounds the wrong way. [text/tabs]
     pub fn next_tab_stop(&self, ram: &Ram, x: i32, home_x: i32) -> i32 {
         let font_width = (self.custom_font && ram[FONT_TAB_WIDTH] != 0).then_some(ram[FONT_TAB_WIDTH].into());
-        let width = font_width.or(self.tab_width).filter(|&width| width > 0).unwrap_or(DEFAULT_TAB_WIDTH);
+        let width = font_width.unwrap_or(if self.tab_width > 0 { self.tab_width } else { DEFAULT_TAB_WIDTH });
         let origin = if self.custom_font && ram[FONT_FLAGS] & TABS_FROM_HOME != 0 { home_x } else { 0 };
         origin + (x - origin + width) / width * width
     }
@@ -139,7 +142,6 @@ impl Style {
 /// [text/custom_font, text/custom_font_widths]
 fn customise(mut glyph: Glyph, ram: &Ram, character: u8) -> Glyph {
     glyph.bitmap = registers::read(ram, CUSTOM_FONT + usize::from(character) * 8);
-    glyph.offset = Point::new(ram[CUSTOM_FONT + 3].into(), ram[CUSTOM_FONT + 4].into());
     if ram[FONT_FLAGS] & ADJUSTS_SIZES != 0
         && let Some(index) = character.checked_sub(FIRST_GLYPH)
     {
