@@ -52,8 +52,8 @@ fn tline(call: &mut Call) -> Outcome {
     const ONE_PIXEL: Fix = Fix(0x2000);
     let precision = call.machine().video.tline_precision;
     if call.count() < 2 {
-        if let Some(bits) = call.value(0).to_number() {
-            call.machine().video.tline_precision = Precision(bits.int());
+        if let Some(bits) = call.given(0).map(Fix::int) {
+            call.machine().video.tline_precision = if bits == 0 { Precision::default() } else { Precision(bits) };
         }
         return call.give(precision.0);
     }

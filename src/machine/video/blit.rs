@@ -43,11 +43,10 @@ impl Blitter {
         }
     }
 
-    /// The source is read whole before anything is written. [sprites/overlapping_copies]
+    /// Reads the screen as it was before. [sprites/overlapping_copies]
     #[cold]
     fn draw_onto_itself(&self, bank: &mut Bank, target: Area, source: &impl Source) {
-        let before = *bank;
-        copy(&before, bank, target, source, |at, pixels| self.ink.strip(at, pixels));
+        copy(&bank.clone(), bank, target, source, |at, pixels| self.ink.strip(at, pixels));
     }
 }
 

@@ -122,8 +122,20 @@ pub struct SpriteInk {
 impl SpriteInk {
     #[inline]
     pub fn of(ram: &Ram) -> Self {
-        let planes = Planes::of(ram);
+        Self::with_palette(ram, registers::read(ram, DRAW_PALETTE))
+    }
+
+    /// `tline` knows one bit of transparency, and with a pattern it maps no colours. [map/tline_palette]
+    #[inline]
+    pub fn of_textured_line(ram: &Ram) -> Self {
         let palette = registers::read::<16>(ram, DRAW_PALETTE);
+        let colours = if ram[PATTERN_FLAGS] & ON_SPRITES == 0 { palette } else { registers::DEFAULT_DRAW_PALETTE };
+        Self::with_palette(ram, std::array::from_fn(|colour| palette[colour] & 0x10 | colours[colour] & 0xf))
+    }
+
+    #[inline]
+    fn with_palette(ram: &Ram, palette: [u8; 16]) -> Self {
+        let planes = Planes::of(ram);
         let entry =
             |from: u8, colour: u8| if from & TRANSPARENT == 0 { colour & planes.read | planes.write << 4 } else { 0 };
         let flags = ram[PATTERN_FLAGS];

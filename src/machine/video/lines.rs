@@ -77,7 +77,7 @@ pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) ->
     if !Area::between(from, to).overlaps(clip) {
         return REJECTED;
     }
-    let (map, filter, ink) = (Map::of(ram), TileFilter::new(ram, texture.layers), SpriteInk::for_tline(ram));
+    let (map, filter, ink) = (Map::of(ram), TileFilter::new(ram, texture.layers), SpriteInk::of_textured_line(ram));
     let (sheet, screen) = (sheet_address(ram) / SCREEN_SIZE, screen_address(ram) / SCREEN_SIZE);
     let masks = registers::read::<2>(ram, TLINE_WRAP).map(|tiles| i32::from(tiles.wrapping_sub(1)) << 3 | 7);
     let offsets = registers::read::<2>(ram, TLINE_OFFSET).map(|tiles| i32::from(tiles) << 3);

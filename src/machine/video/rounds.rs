@@ -80,6 +80,11 @@ impl Round {
         spent.max(REJECTED)
     }
 
+    /// Square corners are free.
+    fn paid_steps(self, steps: u32) -> u32 {
+        if self.radii.x == 0 { 0 } else { steps }
+    }
+
     /// The box whose corner pixels are the centres of the four quarters.
     fn core(self) -> Area {
         self.bounds.grown(-self.radii.x, -self.radii.y)
@@ -113,7 +118,7 @@ impl Round {
         if bounds.width() > 1 {
             pixels += canvas.fill(down.column(bounds.right - 1), ink);
         }
-        cost(pixels, OUTLINE_RATE) + cost(steps, OUTLINE_RATE)
+        cost(pixels + self.paid_steps(steps), OUTLINE_RATE)
     }
 
     /// Hands the inside to `paint` in spans, each row once, and gives the cost of the pixels that it counts.
@@ -132,7 +137,7 @@ impl Round {
                 _ => paint(span.row(span.top)) + paint(span.row(span.bottom - 1)),
             };
         }
-        cost(pixels, FILL_RATE) + cost(steps, OUTLINE_RATE)
+        cost(pixels + self.paid_steps(steps) * (FILL_RATE / OUTLINE_RATE), FILL_RATE)
     }
 }
 

@@ -20,7 +20,7 @@ pub fn sprite(ram: &mut Ram, sprite: u8, target: Area, flip: Flip) -> Cycles {
     if target.is_empty() {
         return 0;
     }
-    let source = Area::sized(Point::of_sprite(sprite), target.width(), target.height());
+    let source = Area::sized(Point::of_sprite(sprite), target.width().min(SIDE), target.height().min(SIDE));
     let corner = state::on_screen(ram, target.corner());
     sprite_cost(copy(ram, &Blitter::new(ram), source, corner, flip))
 }

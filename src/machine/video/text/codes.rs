@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::machine::video::Point;
 use crate::machine::video::font::{Bitmap, FIRST_GLYPH};
+use crate::spec::p8scii;
 
 /// One character or control code, with its parameters.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -156,7 +157,7 @@ impl Reader<'_> {
     }
 
     fn number(&mut self) -> i32 {
-        number(self.byte())
+        p8scii::parameter(self.byte())
     }
 
     fn hex(&mut self, digits: usize) -> u16 {
@@ -173,14 +174,5 @@ impl Reader<'_> {
         let (start, count) = (self.at.min(self.text.len()), count.min(self.left()));
         self.at += count;
         start..start + count
-    }
-}
-
-/// A parameter: a hexadecimal digit, or a letter that goes on from `f`.
-pub fn number(byte: u8) -> i32 {
-    match byte {
-        b'0'..=b'9' => i32::from(byte - b'0'),
-        b'a'.. => i32::from(byte - b'a') + 10,
-        _ => 0,
     }
 }

@@ -70,8 +70,7 @@ impl Glyph {
         let outline = effects.outline.filter(|outline| outline.neighbours != 0);
         let outline_colour = outline.map_or(0, |outline| outline.colour);
         let (foreground, outline_ink) = (Ink::text(ram, colours.foreground), Ink::text(ram, outline_colour));
-        let (background, underline) =
-            (Ink::text_box(ram, colours.background), Ink::text_box(ram, colours.foreground));
+        let (background, underline) = (Ink::text_box(ram, colours.background), Ink::text_box(ram, colours.foreground));
         let (mut canvas, scale) = (Canvas::new(ram), effects.scale());
         if effects.background {
             canvas.fill(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::codes::{self, Code, Reader};
+use super::codes::{Code, Reader};
 use super::cursor::Cursor;
 use super::glyph::{Colours, Glyph};
 use super::style::{Outline, Style};
@@ -13,6 +13,7 @@ use crate::machine::video::registers::{Chipset, PEN};
 use crate::machine::video::shapes::fill_cost;
 use crate::machine::video::{Area, Cycles, Point, SIDE, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
+use crate::spec::p8scii;
 
 const CYCLES_PER_CALL: Cycles = 4;
 const CYCLES_PER_BYTE: Cycles = 2;
@@ -146,7 +147,7 @@ impl Printer {
             Code::Mode(letter, on) => self.style.set_mode(letter, on),
             Code::Outline { colour, neighbours } => {
                 let hollow = colour == b'!';
-                let colour = if hollow || colour == b'$' { ram[PEN] } else { codes::number(colour) as u8 };
+                let colour = if hollow || colour == b'$' { ram[PEN] } else { p8scii::parameter(colour) as u8 };
                 self.style.effects.outline = Some(Outline { colour, hollow, neighbours });
             }
             Code::Width(width) => (self.style.metrics.width, self.style.metrics.wide_width) = (width, width + 4),
@@ -203,8 +204,8 @@ impl Printer {
         if self.scrolls && self.position.y - state::camera(ram).y > LOWEST_LINE {
             self.scroll(ram, SCROLL_ROWS);
         }
-        let position = self.after_decoration.take().unwrap_or(self.position);
-        self.go_to(position);
+        let y = self.after_decoration.take().unwrap_or(self.position).y;
+        self.go_to(Point::new(self.home.x, y));
     }
 
     /// The whole screen moves up, but the freed rows are cleared only inside the clip rectangle.
