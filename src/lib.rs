@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<bonk8::Diagnostic>>(())
 //! ```
 
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports, reason = "much is there only for the window"))]
+
 mod cart;
 mod collision;
 mod compiler;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+use super::shortcuts::Shortcut;
 use crate::cart;
 use crate::console::{Diagnostic, Location};
 use crate::host::window::{Key, KeySet, all_keys};
@@ -132,6 +133,7 @@ fn key(value: &DeValue) -> Result<Key, String> {
     match distances.min_by_key(|(distance, _, name)| {
         (*distance > 0, !(wanted.len() > 2 && name.to_lowercase().contains(&wanted)), *distance)
     }) {
+        Some((0, key, name)) if Shortcut::takes(key) => Err(format!("`{name}` is one of bonk8's own keys")),
         Some((0, key, _)) => Ok(key),
         Some((_, _, nearest)) if wanted.len() > 1 => {
             Err(format!("`{written}` is not a key; the nearest is `{nearest}`"))
@@ -167,6 +169,7 @@ mod tests {
             ("[player1]\nleft = ['A', 'Spcae']", "'Spcae'", "the nearest is `Space`"),
             ("[player1]\nleft = 'shift'", "'shift'", "the nearest is `LeftShift`"),
             ("[player1]\njump = 'A'", "jump", "is not a button"),
+            ("[player1]\npause = 'f1'", "'f1'", "bonk8's own keys"),
             ("[player9]", "player9", "[player1] to [player8]"),
             ("[player1]\nx = 1", "1", "in quotes"),
             ("[player1]\nx = Z", "Z", "quoted"),

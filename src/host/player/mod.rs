@@ -83,6 +83,7 @@ impl Player<'_> {
         let reading = self.controls.read(&events, !self.shows_help && self.game.as_ref().is_some_and(Game::is_playing));
         if self.shows_help {
             self.shows_help = reading.pressed == 0 && events.presses.iter().all(|press| press.repeat);
+            self.is_done |= reading.shortcuts.contains(&Shortcut::Quit);
             return Ok(());
         }
         for &shortcut in &reading.shortcuts {

@@ -52,6 +52,11 @@ const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 15] = {
 };
 
 impl Shortcut {
+    /// Whether `key` is a shortcut on its own, and so can never be a button.
+    pub fn takes(key: Key) -> bool {
+        Self::of(KeyPress { key, ctrl: false, shift: false, alt: false, repeat: false }).is_some()
+    }
+
     pub fn of(press: KeyPress) -> Option<Self> {
         let matches = |chord: &Chord| match *chord {
             Chord::Plain(key) => key == press.key && !press.alt,

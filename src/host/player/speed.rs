@@ -37,7 +37,7 @@ impl Speed {
     /// Does one frame of the window's worth of `step`, which tells whether the cart flipped.
     pub fn run(&mut self, mut step: impl FnMut() -> bool) {
         match *self {
-            Self::Normal => drop(step()),
+            Self::Normal => _ = step(),
             Self::Frozen => {}
             Self::Stepping => {
                 (0..LONGEST_FRAME).find(|_| step());
@@ -49,7 +49,7 @@ impl Speed {
                 }
                 *self = Self::Slow((waited + 1) % SLOWDOWN);
             }
-            Self::Fast => (0..SPEEDUP).for_each(|_| drop(step())),
+            Self::Fast => (0..SPEEDUP).for_each(|_| _ = step()),
         }
     }
 
