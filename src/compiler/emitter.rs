@@ -16,6 +16,11 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
+    /// Whether this line is the cart's, and not one that the VM puts before or after it.
+    pub fn covers(&self, line: usize) -> bool {
+        (2..self.spans.len() + 2).contains(&line)
+    }
+
     pub fn span(&self, line: usize) -> Range<usize> {
         let span = self.spans.get(line.saturating_sub(2)).or(self.spans.last());
         span.map_or(0..0, |span| span.start as usize..span.end as usize)

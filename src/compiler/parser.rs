@@ -45,6 +45,10 @@ impl<'a> Parser<'a> {
         self.lexed.tokens.get(self.at + 1).map_or(Kind::EndOfCode, |token| token.kind)
     }
 
+    pub(super) fn is_top_level(&self) -> bool {
+        self.nesting == 1
+    }
+
     pub(super) fn is_on_new_line(&self) -> bool {
         self.lexed.tokens[self.at].starts_line
     }

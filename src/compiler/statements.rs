@@ -197,11 +197,19 @@ impl Parser<'_> {
     }
 
     fn return_statement(&mut self) -> Parsed {
+        // The main loop follows the cart's code, and nothing may follow a bare `return`.
+        let is_top_level = self.is_top_level();
+        if is_top_level {
+            self.insert(b"do");
+        }
         self.copy();
         if !self.ends_block() && !self.sees(";") {
             self.expression_list()?;
         }
         self.accept(";");
+        if is_top_level {
+            self.insert(b"end");
+        }
         if self.ends_block() { Ok(()) } else { Err(self.expected("the end of the block after `return`")) }
     }
 

@@ -27,7 +27,8 @@ impl Game {
     pub fn wants(&self, name: &str, availability: Availability) -> bool {
         let usage = self.program.globals.get(name.as_bytes());
         match availability {
-            Availability::Global | Availability::Prelude => true,
+            Availability::Global => true,
+            Availability::InTests => false,
             Availability::Local => usage.is_some(),
             Availability::IfCalled => usage.is_some_and(|usage| usage.called && !usage.assigned),
             Availability::IfMentioned => usage.is_some_and(|usage| !usage.assigned),
@@ -45,14 +46,15 @@ impl Game {
         let message = &failure.message[..failure.message.len().min(LONGEST)];
         let culprit =
             message.starts_with(b"attempt to ").then(|| message.split(|&byte| byte == b'\'').nth(1)).flatten();
-        let mut traceback: Vec<_> = failure.levels.iter().map(|&level| self.describe(level)).collect();
-        if let Some((span, (_, location))) = self.find(culprit, failure.levels.first()).zip(traceback.first_mut()) {
+        let mut traceback: Vec<_> = self.describe(&failure.levels).collect();
+        let innermost = failure.levels.iter().find(|level| self.program.map.covers(level.line));
+        if let Some((span, (_, location))) = self.find(culprit, innermost).zip(traceback.first_mut()) {
             *location = Location::in_source(&self.cart.code, span);
         }
         let is_unknown_global =
             message.ends_with(b"(a nil value)") && message.windows(8).any(|part| part == b"global '");
         let nearest = culprit.filter(|_| is_unknown_global).and_then(|unknown| {
-            let ours = crate::lua::api::functions().filter(|function| function.availability != Availability::Prelude);
+            let ours = crate::lua::api::functions().filter(|function| function.availability != Availability::InTests);
             nearest_name(unknown, failure.globals.iter().map(Vec::as_slice).chain(ours.map(|it| it.name().as_bytes())))
         });
         Diagnostic {
@@ -78,7 +80,12 @@ impl Game {
         (0..=reach_ahead).flat_map(near).chain(self.program.map.spans_back_from(line).take(REACH)).find(is_name)
     }
 
-    pub fn describe(&self, level: Level) -> (String, Location) {
+    /// Names and places the cart's own functions, and leaves out the prelude's.
+    pub fn describe(&self, levels: &[Level]) -> impl Iterator<Item = (String, Location)> {
+        levels.iter().filter(|level| self.program.map.covers(level.line)).map(|level| self.describe_level(level))
+    }
+
+    fn describe_level(&self, level: &Level) -> (String, Location) {
         let name = match (level.function_line, self.program.map.function_name(level.function_line)) {
             (0, _) => "the top level".to_owned(),
             (_, Some(name)) => p8scii::to_unicode(name),

@@ -83,7 +83,7 @@ impl Console {
             }
             Request::List(folder) => return Some(Reply::Lines(self.storage.list(&folder))),
             Request::Describe(levels) => {
-                let described = levels.into_iter().map(|level| self.game.describe(level));
+                let described = self.game.describe(&levels);
                 let lines = described.map(|(name, at)| format!("{}:{}: in {name}", at.file, at.line));
                 return Some(Reply::Lines(lines.collect()));
             }

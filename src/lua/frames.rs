@@ -3,6 +3,7 @@
 use super::call::{Call, NOTHING, Outcome, Raise};
 use super::runtime::{Reply, Request};
 use super::value::{Kind, Value};
+use crate::machine::Machine;
 use crate::machine::clock::CYCLES_PER_TICK;
 
 /// Real work for each tick, in about nanoseconds: see `toil` in `vm/shared.h`.
@@ -55,8 +56,7 @@ impl<'c> Call<'c> {
         system.cpu_load = system.machine.clock.share(used);
         self.machine().clock.holds_frame = false;
         self.wait(is_flip)?;
-        let clock = &mut self.machine().clock;
-        (clock.granted, clock.system_cycles, clock.update_began) = (0, 0, 0);
+        self.machine().clock.clear_cycles();
         self.shared().cycles = 0;
         self.grant_frame();
         NOTHING
@@ -65,6 +65,7 @@ impl<'c> Call<'c> {
     /// Waits out whatever has been spent beyond the budget.
     pub(super) fn catch_up(&mut self) -> Result<(), Raise> {
         while self.shared().cycles < 0 {
+            self.machine().clock.overran = true;
             self.wait(false)?;
             self.grant_frame();
         }
@@ -82,16 +83,17 @@ impl<'c> Call<'c> {
     }
 
     fn wait(&mut self, flipped: bool) -> Result<(), Raise> {
-        let clock = &self.machine().clock;
+        let Machine { clock, controls, ram, .. } = self.machine();
+        if clock.in_main_loop {
+            controls.refresh(ram, flipped);
+        }
         let mut request = Request::Wait { ticks: clock.ticks_per_frame(), flipped, shows: !clock.holds_frame };
         while let Reply::Menu { item, buttons } = self.ask(request)? {
             request = Request::MenuDone { keep_open: self.run_menu_callback(item, buttons)? };
         }
         let machine = self.machine();
         machine.clock.pass_frame();
-        if machine.clock.in_main_loop {
-            machine.controls.refresh(&mut machine.ram);
-        } else {
+        if !machine.clock.in_main_loop {
             machine.poll_buttons();
         }
         Ok(())

@@ -1,14 +1,11 @@
 //! Where an error happened, in lines of the generated Lua.
 
-use std::ffi::CStr;
-
 use mlua::ffi::{self, lua_State};
 
-pub(super) const CART_CHUNK: &CStr = c"=cart";
 /// Levels beyond this many are left out.
 const MAX_LEVELS: i32 = 64;
 
-/// One of the cart's functions that was running.
+/// A Lua function that was running: the cart's, or the prelude's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level {
     pub line: usize,
@@ -38,7 +35,7 @@ pub(super) unsafe fn levels(thread: *mut lua_State) -> Vec<Level> {
                 break;
             }
             ffi::lua_getinfo(thread, c"Sl".as_ptr(), &mut record);
-            if CStr::from_ptr(record.source) == CART_CHUNK {
+            if record.currentline > 0 {
                 levels.push(Level { line: record.currentline as usize, function_line: record.linedefined as usize });
             }
         }

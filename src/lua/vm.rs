@@ -16,7 +16,7 @@ use super::call::Call;
 use super::layout;
 use super::names::Name;
 use super::runtime::{Reply, Request, Runtime, System};
-use super::traceback::{CART_CHUNK, Failure, Level};
+use super::traceback::{Failure, Level};
 use super::value::Kind;
 
 /// Lua nests at most 200 calls that use this stack.
@@ -114,12 +114,13 @@ impl Drop for Vm {
     }
 }
 
-const MAIN: &std::ffi::CStr = c"main";
-const CART: &std::ffi::CStr = c"cart";
+const PRELUDE: &str = include_str!("prelude.lua");
+const CART_MARK: &str = "--[[ the cart's code ]]";
+const CHUNK: &std::ffi::CStr = c"chunk";
 
-/// Fills in the globals, and leaves the prelude's main function and the cart's code in the registry.
+/// Fills in the globals, and leaves the cart's code, within the prelude, in the registry.
 fn set_up(lua: &Lua, script: &Script) -> mlua::Result<()> {
-    let (globals, hidden) = (lua.globals(), lua.create_table()?);
+    let globals = lua.globals();
     let mut locals = Vec::new();
     for function in api::functions() {
         let (name, availability) = (function.name(), function.availability);
@@ -130,27 +131,26 @@ fn set_up(lua: &Lua, script: &Script) -> mlua::Result<()> {
         if let Some(native) = function.native.filter(|_| wanted || availability == Availability::Local) {
             // SAFETY: every function in the table keeps Lua's rules for a C function.
             let native = unsafe { lua.create_c_function(native)? };
-            if availability == Availability::Prelude { &hidden } else { &globals }.raw_set(name, native)?;
+            globals.raw_set(name, native)?;
         }
     }
     for (glyph, value) in api::glyph_constants() {
         globals.raw_set(lua.create_string([glyph])?, f64::from(value.0) / 65536.0)?;
     }
 
-    let load = |name: &str, code: &[u8]| {
-        let function = lua.load(code).set_name(name).set_mode(ChunkMode::Text).into_function()?;
-        // SAFETY: it is a Lua function that has just been loaded.
-        unsafe { layout::bonk8_decode(function.to_pointer()) };
-        mlua::Result::Ok(function)
-    };
-    let main: mlua::Function = load("=prelude", include_bytes!("prelude.lua"))?.call(hidden)?;
-    let mut code = Vec::with_capacity(script.lua.len() + 1024);
+    let (before, after) = PRELUDE.split_once(CART_MARK).expect("the prelude has a place for the cart");
+    let mut code = Vec::with_capacity(script.lua.len() + 2 * PRELUDE.len());
+    // All that comes before the cart is put on its empty first line, so that its own lines keep their numbers.
+    before.lines().filter(|line| !line.starts_with("--")).try_for_each(|line| write!(code, "{line} "))?;
     if !locals.is_empty() {
         write!(code, "local {0}={0};", locals.join(","))?;
     }
     code.extend_from_slice(script.lua);
-    lua.set_named_registry_value(&CART.to_string_lossy(), load(&CART_CHUNK.to_string_lossy(), &code)?)?;
-    lua.set_named_registry_value(&MAIN.to_string_lossy(), main)
+    code.extend_from_slice(after.as_bytes());
+    let chunk = lua.load(code).set_name("=cart").set_mode(ChunkMode::Text).into_function()?;
+    // SAFETY: it is a Lua function that has just been loaded.
+    unsafe { layout::bonk8_decode(chunk.to_pointer()) };
+    lua.set_named_registry_value(&CHUNK.to_string_lossy(), chunk)
 }
 
 /// Lua has limits and rules for `goto` that the compiler leaves to it. Its messages speak of generated lines.
@@ -175,14 +175,13 @@ fn load_failure(error: mlua::Error) -> Failure {
 /// # Safety
 /// `state` must have been set up, and this must run on the VM's own stack.
 unsafe fn run(state: *mut lua_State) -> Request {
-    // SAFETY: the registry holds both functions, and the call is protected.
+    // SAFETY: the registry holds the chunk, and the call is protected.
     unsafe {
         let mut call = Call::new(state);
         call.shared().cycles = 0;
         call.grant_frame();
-        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, MAIN.as_ptr());
-        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CART.as_ptr());
-        match ffi::lua_pcall(state, 1, 0, 0) {
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CHUNK.as_ptr());
+        match ffi::lua_pcall(state, 0, 0, 0) {
             ffi::LUA_OK => Request::End,
             ffi::LUA_ERRRUN => Request::Fail(final_failure(&mut call)),
             _ => Request::Fail(Failure { message: b"stack overflow".to_vec(), ..Failure::default() }),

@@ -21,7 +21,9 @@ pub struct Clock {
     /// Those of the used ones that built-in functions took.
     pub system_cycles: i64,
     /// Cycles used when the latest update began.
-    pub update_began: i64,
+    update_began: i64,
+    /// The frame has run out of time since then.
+    pub overran: bool,
 }
 
 impl Default for Clock {
@@ -37,6 +39,7 @@ impl Default for Clock {
             granted,
             system_cycles,
             update_began,
+            overran: false,
         }
     }
 }
@@ -92,8 +95,20 @@ impl Clock {
         Fix::ratio(cycles, self.budget())
     }
 
-    /// Judges a frame of the main loop by its last update and its draw. [cpu/late_frames]
+    /// Starts the counts of a new frame.
+    pub fn clear_cycles(&mut self) {
+        (self.granted, self.system_cycles) = (0, 0);
+        self.begin_update(0);
+    }
+
+    pub fn begin_update(&mut self, used: i64) {
+        (self.update_began, self.overran) = (used, false);
+    }
+
+    /// Judges a frame of the main loop by its last update and its draw. The first one shares its time with `_init`,
+    /// and may be late though it is short. [cpu/late_frames, cpu/late_first_frame]
     pub fn judge_frame(&mut self, used: i64) {
-        self.probation = if used - self.update_began > self.budget() { 2 } else { self.probation.saturating_sub(1) };
+        let is_late = used - self.update_began > self.budget();
+        self.probation = if is_late { 2 } else { self.probation.saturating_sub(1).max(self.overran.into()) };
     }
 }

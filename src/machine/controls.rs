@@ -38,6 +38,7 @@ pub struct Controls {
     now: Input,
     /// Presses since the last poll, so that a tap between two polls counts.
     tapped: [u8; PLAYERS],
+    shown: [u8; PLAYERS],
     clicked: u8,
     turned: i8,
     typed: VecDeque<u8>,
@@ -66,6 +67,7 @@ impl Controls {
     /// Puts the buttons in RAM and moves `btnp` on by a frame. [input/btnp_custom_delay, input/btnp_repeat_60]
     pub fn poll(&mut self, ram: &mut Ram, at_60_fps: bool) {
         self.poll_mouse();
+        self.shown = [0; PLAYERS];
         if ram[DEVKIT] & 1 == 0 {
             self.typed.clear();
         }
@@ -95,9 +97,16 @@ impl Controls {
         }
     }
 
-    /// Keeps `btn` true to life while a frame of the main loop goes on and on. [input/flip_in_update]
-    pub fn refresh(&self, ram: &mut Ram) {
-        ram[BUTTONS..][..PLAYERS].copy_from_slice(&self.now.buttons);
+    /// Keeps `btn` a frame behind life while a frame of the main loop goes on and on. [input/flip_in_update]
+    /// A tap that one flip has shown is not kept past the next.
+    pub fn refresh(&mut self, ram: &mut Ram, flipped: bool) {
+        for player in 0..PLAYERS {
+            if flipped {
+                self.tapped[player] &= !self.shown[player];
+                self.shown[player] = self.tapped[player];
+            }
+            ram[BUTTONS + player] = self.now.buttons[player] | self.tapped[player];
+        }
     }
 
     fn poll_mouse(&mut self) {

@@ -81,8 +81,8 @@ pub enum Availability {
     IfCalled,
     /// One of bonk8's own, for a cart that mentions it and never assigns it.
     IfMentioned,
-    /// Only for the prelude.
-    Prelude,
+    /// Only while `bonk8 test` runs the cart.
+    InTests,
 }
 
 impl Function {

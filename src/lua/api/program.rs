@@ -54,7 +54,8 @@ fn set_main_loop(call: &mut Call) -> Outcome {
 
 fn mark_cpu(call: &mut Call) -> Outcome {
     if call.int(0) == 0 {
-        call.machine().clock.update_began = call.used_cycles();
+        let used = call.used_cycles();
+        call.machine().clock.begin_update(used);
     }
     NOTHING
 }
