@@ -17,6 +17,9 @@ end
 
 function _update60()
  ticks=(ticks+1)%3840
+ fly(shots)
+ fly(bullets)
+ fly(puffs)
  if state=="play" then
   assert(coresume(waves))
   steer()
@@ -31,9 +34,6 @@ function _update60()
   if (state!="title") _init()
   state="play"
  end
- fly(shots)
- fly(bullets)
- fly(puffs)
 end
 
 function steer()
@@ -154,7 +154,7 @@ function moth(o)
  o.age%=1920
  o.x=o.x0+sin(o.age/480)*26
  o.y+=(18-o.y)/50
- if (o.age%8==0) ring(o,7,o.age/480,.45,5)
+ if (o.age%8==0) ring(o,9,o.age/480,.4,5)
  if (o.age%64==0 and o.life<240) ring(o,32,o.age/960,.6,6)
 end
 

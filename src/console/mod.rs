@@ -12,7 +12,7 @@ pub use game::Game;
 pub use storage::{MemoryStorage, Storage};
 
 use crate::cart::Cart;
-use crate::collision::{Sheet, SheetBoxes};
+use crate::collision::{Sheet, SheetBoxes, Trace};
 pub use crate::lua::{Event, MENU_ITEMS, MenuItem, Save};
 use crate::lua::{Reply, System, Vm};
 use crate::machine::audio::SAMPLE_RATE;
@@ -86,6 +86,8 @@ pub struct Console {
     is_waiting: bool,
     picture: Box<Picture>,
     shown: bool,
+    /// What the collision functions tested in the frame that is shown.
+    trace: Option<Trace>,
     samples: Vec<i16>,
 }
 
@@ -117,6 +119,7 @@ impl Console {
             is_waiting: false,
             picture: Box::new([0; _]),
             shown: false,
+            trace: None,
             samples: Vec::new(),
         };
         console.prepare_system(console.options.parameter.clone());
@@ -168,6 +171,16 @@ impl Console {
 
     pub fn ram(&self) -> &Ram {
         &self.system().machine.ram
+    }
+
+    /// Starts or stops recording what the collision functions test, which a cart cannot notice.
+    pub(crate) fn set_tracing(&mut self, on: bool) {
+        let trace = &mut self.vm.system_mut().trace;
+        *trace = on.then(|| trace.take().unwrap_or_default());
+    }
+
+    pub(crate) fn trace(&self) -> Option<&Trace> {
+        self.trace.as_ref()
     }
 
     pub(crate) fn system(&self) -> &System {
@@ -222,6 +235,7 @@ impl Console {
     fn show(&mut self) {
         video::display(&self.vm.system().machine.ram, &mut self.picture);
         self.shown = true;
+        self.trace = self.vm.system_mut().trace.as_mut().map(std::mem::take);
     }
 
     fn store_save(&mut self) {

@@ -15,7 +15,7 @@ use crate::console::{Event, Input, State};
 use crate::machine::video::Picture;
 use crate::spec::palette::RGB;
 use crate::tools::film::Film;
-use crate::tools::pictures;
+use crate::tools::{overlay, pictures};
 
 /// The frames of a headless run that does not say how many.
 const DEFAULT_FRAMES: u64 = 1800;
@@ -46,6 +46,7 @@ pub struct Args {
 pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let library = Rc::new(Library::new(origin));
     let mut game = launch.start(&library, None)?;
+    game.play.set_tracing(launch.shows_hitboxes);
     let mut captures = launch.data_dir.is_some().then(|| launch.captures(&library));
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
@@ -58,7 +59,8 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         let step = game.play.step(&Input::default());
         game.record();
         let console = game.play.console();
-        outputs.add_step(console.picture(), &step.samples)?;
+        let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
+        outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;
         captures.iter_mut().for_each(|captures| captures.add_step(console.picture(), &step.samples));
         for event in step.events {
             match event {
@@ -83,7 +85,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
     }
     progress.0.finish_and_clear();
-    outputs.finish(game.play.console().picture())?;
+    outputs.finish(&overlay::draw(game.play.console()))?;
     match game.play.console().state() {
         State::Failed(diagnostic) => Err(diagnostic.clone()),
         _ => Ok(()),

@@ -21,6 +21,7 @@ pub struct Launch {
     pub script: Option<Replay>,
     /// Whether a person is playing, who gets the real date, a new seed and saves that last.
     pub is_live: bool,
+    pub shows_hitboxes: bool,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
 }

@@ -3,6 +3,8 @@
 pub mod bundle;
 mod captures;
 pub mod cli;
+mod demos;
+mod export;
 mod export_files;
 pub mod files;
 mod headless;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::launch::Launch;
 use super::library::Origin;
 use super::report::{self, Result, cannot};
-use super::{bundle, files, headless};
+use super::{bundle, demos, files, headless};
 use crate::console::Options;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
@@ -15,7 +15,7 @@ use crate::tools::replay::Replay;
 #[group(id = "run")]
 pub struct Args {
     /// A .p8, .p8.png, .p8.rom or .lua file, or a folder of carts to choose from
-    cart: Option<PathBuf>,
+    pub cart: Option<PathBuf>,
     /// Call srand(N) before the cart's first line [default when headless: 1]
     #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
     seed: Option<Fix>,
@@ -34,6 +34,9 @@ pub struct Args {
     /// Lift the CPU's budget, so that a heavy cart does not slow down
     #[arg(long)]
     unthrottled: bool,
+    /// Draw the boxes that the cart tests over each frame, as F2 does
+    #[arg(long)]
+    hitboxes: bool,
     #[cfg(feature = "window")]
     #[command(flatten)]
     window: super::player::Args,
@@ -46,10 +49,9 @@ fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result {
-    let built_in = || vec![("collide.p8".to_owned(), include_bytes!("../../carts/collide.p8").to_vec())];
     let origin = match &args.cart {
         Some(path) => Origin::File(checked(path, args)?),
-        None => Origin::Packed(bundle::own_carts().unwrap_or_else(built_in)),
+        None => Origin::Packed(bundle::own_carts().unwrap_or_else(|| demos::FIRST.packed())),
     };
     play(origin, args)
 }
@@ -66,6 +68,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         seed: args.seed,
         is_live: !args.headless.headless && script.is_none(),
         script,
+        shows_hitboxes: args.hitboxes,
         data_dir: args.data_dir.clone(),
         record: args.record.as_deref().map(|path| safe_to_record_in(path, args)).transpose()?,
     };

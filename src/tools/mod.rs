@@ -1,7 +1,9 @@
 //! What is built on the console and needs no window, clock or file.
 
 pub mod cartridge;
+pub mod export;
 pub mod film;
+pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
 pub mod replay;

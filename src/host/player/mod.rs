@@ -48,7 +48,7 @@ pub fn play(origin: Origin, launch: &Launch, args: &Args, frames: Option<u64>) -
     if args.fullscreen {
         window.toggle_fullscreen()?;
     }
-    let (controls, stage) = (Controls::new(bindings), Stage::new(shelf.is_some(), false));
+    let (controls, stage) = (Controls::new(bindings), Stage::new(shelf.is_some(), launch.shows_hitboxes));
     let mut player = Player { window, controls, stage, launch, args, shelf, game, shows_help: false, is_done: false };
 
     let mut pacer = Pacer::start();

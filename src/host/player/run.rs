@@ -12,6 +12,7 @@ use crate::host::launch::Started;
 use crate::host::report;
 use crate::machine::video::Picture;
 use crate::spec::memory::DEVKIT;
+use crate::tools::overlay;
 use crate::tools::replay::Action;
 use crate::tools::screens::notices;
 use crate::tools::screens::pause::{Entry, PauseMenu};
@@ -95,6 +96,7 @@ impl Run {
         if self.menu.is_some() || self.has_failed() {
             return true;
         }
+        self.started.play.set_tracing(stage.shows_hitboxes);
         let output = self.started.play.step(input);
         let console = self.started.play.console();
         if stage.speed == Speed::Normal {
@@ -175,7 +177,8 @@ impl Run {
     }
 
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
-        *picture = *self.started.play.console().picture();
+        let console = self.started.play.console();
+        *picture = if stage.shows_hitboxes { overlay::draw(console) } else { *console.picture() };
         if let Some(menu) = &self.menu {
             menu.draw(picture, &self.entries(stage));
         } else if let Some(mode) = if self.is_catching_up { Some("resuming") } else { stage.speed.name() } {

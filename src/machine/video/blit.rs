@@ -1,6 +1,6 @@
 //! Copying from the sheet to the screen, in strips of 8 pixels.
 
-use super::canvas::{Bank, Row, STRIP, banks_mut, wrap, write_strip};
+use super::canvas::{Bank, Row, STRIP, banks_mut, read_pixel, wrap, write_pixel, write_strip};
 use super::ink::{EVERY_PIXEL, SpriteInk};
 use super::mapping::{screen_address, sheet_address};
 use super::{Area, Point, state};
@@ -41,6 +41,23 @@ impl Blitter {
             Ok([sheet, screen]) => copy(sheet, screen, target, source, |at, pixels| self.ink.strip(at, pixels)),
             Err(_) => self.draw_onto_itself(&mut banks_mut(ram)[self.screen], target, source),
         }
+    }
+
+    pub fn draws_onto_the_sheet(&self) -> bool {
+        self.sheet == self.screen
+    }
+
+    /// Copies the screen onto itself a pixel at a time, so that each sees those before it, as the tiles of `map` do.
+    /// [sprites/overlapping_copies]
+    #[cold]
+    pub fn smear(&self, ram: &mut Ram, source: Area, corner: Point) -> u32 {
+        let (bank, shift) = (&mut banks_mut(ram)[self.screen], source.corner() - corner);
+        let target = (source - shift).within(self.clip);
+        for pixel in target.points() {
+            let colour = read_pixel(&bank[wrap(pixel.y + shift.y)], pixel.x + shift.x);
+            write_pixel(&mut bank[wrap(pixel.y)], pixel.x, self.ink.at(pixel, colour));
+        }
+        target.pixels()
     }
 
     /// Reads the screen as it was before. [sprites/overlapping_copies]

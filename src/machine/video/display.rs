@@ -31,6 +31,14 @@ pub fn display(ram: &Ram, picture: &mut Picture) {
     apply_mode(ram[SCREEN_MODE], picture);
 }
 
+/// Memory with an empty screen and the default draw state, which is shown in the same screen mode as `ram`.
+pub fn blank_layer(ram: &Ram) -> Box<Ram> {
+    let mut layer = Box::new([0; _]);
+    registers::reset(&mut layer);
+    layer[SCREEN_MODE] = ram[SCREEN_MODE];
+    layer
+}
+
 fn look_up(palette: &[u8; 16], byte: u8) -> [u8; 2] {
     [palette[usize::from(byte & 0x0f)], palette[usize::from(byte >> 4)]]
 }

@@ -97,7 +97,12 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
             let tile = map.tile(ram, Point::new(x, y));
             if filter.shows(ram, tile) {
                 let source = Area::sized(Point::of_sprite(tile), CELL, CELL);
-                pixels += copy(ram, &blitter, source, origin + Point::new(x, y).cell_corner(), Flip::default());
+                let corner = origin + Point::new(x, y).cell_corner();
+                pixels += if blitter.draws_onto_the_sheet() {
+                    blitter.smear(ram, source, corner)
+                } else {
+                    copy(ram, &blitter, source, corner, Flip::default())
+                };
             }
         }
     }

@@ -21,7 +21,7 @@ pub mod sprites;
 pub mod state;
 pub mod text;
 
-pub use display::{Picture, display};
+pub use display::{Picture, blank_layer, display};
 pub use font::draw_text;
 pub use mapping::{is_remapped, remap};
 

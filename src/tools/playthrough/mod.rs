@@ -56,6 +56,10 @@ impl Playthrough {
         &self.console
     }
 
+    pub fn set_tracing(&mut self, on: bool) {
+        self.console.set_tracing(on);
+    }
+
     pub fn recording(&self) -> Ref<'_, Recording> {
         self.recording.borrow()
     }
