@@ -20,7 +20,7 @@ use std::io;
 pub use error::{CartError, Problem, WriteError};
 pub use hex::DataSection;
 pub use hitbox_text::write as write_hitboxes;
-pub use picture::{Label, encode as encode_png};
+pub use picture::{Label, decode as decode_png, encode as encode_png};
 pub use png::{LABEL_AT, PICTURE_SIZE};
 pub use rewrite::replace_section;
 pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};

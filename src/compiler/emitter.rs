@@ -31,6 +31,11 @@ impl SourceMap {
         (2..=line).rev().map(|line| self.span(line))
     }
 
+    /// In the order of the code.
+    pub fn function_names(&self) -> impl Iterator<Item = &[u8]> {
+        self.functions.iter().filter_map(|(_, name)| name.as_deref())
+    }
+
     /// The name of the function that Lua says is defined on `line`.
     pub fn function_name(&self, line: usize) -> Option<&[u8]> {
         let before = &self.functions[..self.functions.partition_point(|(keyword, _)| *keyword <= line)];

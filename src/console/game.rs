@@ -14,13 +14,15 @@ pub struct Game {
     pub name: String,
     pub cart: Cart,
     pub program: Program,
+    /// The code ends with a test and its driver.
+    pub is_test: bool,
 }
 
 impl Game {
     pub fn compile(name: &str, cart: Cart) -> Result<Self, Box<Diagnostic>> {
         let program = compiler::compile(cart.code.text());
         let program = program.map_err(|error| Diagnostic::at(&cart.code, error.span, error.message))?;
-        Ok(Self { name: name.to_owned(), cart, program })
+        Ok(Self { name: name.to_owned(), cart, program, is_test: false })
     }
 
     /// Whether the cart gets this function: see [`Availability`].
@@ -28,7 +30,7 @@ impl Game {
         let usage = self.program.globals.get(name.as_bytes());
         match availability {
             Availability::Global => true,
-            Availability::InTests => false,
+            Availability::InTests => self.is_test,
             Availability::Local => usage.is_some(),
             Availability::IfCalled => usage.is_some_and(|usage| usage.called && !usage.assigned),
             Availability::IfMentioned => usage.is_some_and(|usage| !usage.assigned),

@@ -14,14 +14,14 @@ pub use storage::{MemoryStorage, Storage};
 use crate::cart::Cart;
 use crate::collision::{Sheet, SheetBoxes, Trace};
 pub use crate::lua::{Event, MENU_ITEMS, MenuItem, Save};
-use crate::lua::{Reply, System, Vm};
+use crate::lua::{Failure, Level, Reply, System, Vm};
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::clock::TICKS_PER_SECOND;
 pub use crate::machine::controls::{Input, Mouse};
 use crate::machine::random;
 use crate::machine::video::{self, Picture};
 use crate::spec::fix::Fix;
-use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, Ram};
+use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, Ram, SCREEN, SCREEN_SIZE};
 
 /// Everything besides the cart, its storage and its input that a run depends on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +29,8 @@ use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, Ram};
 pub struct Options {
     /// What `srand` gets before the cart's first line, as the 32 bits of a 16.16 number.
     pub seed: i32,
+    /// Whether `run()` starts from that seed again. If not, it goes on to other numbers, as a person would expect.
+    pub repeats_seed: bool,
     /// The date at the start, in seconds since 1970.
     pub date: i64,
     /// The seconds by which local time is ahead of UTC.
@@ -41,7 +43,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: Fix::ONE.0, date: 1_700_000_000, utc_offset: 0, parameter: Vec::new(), unthrottled: false }
+        Self {
+            seed: Fix::ONE.0,
+            repeats_seed: true,
+            date: 1_700_000_000,
+            utc_offset: 0,
+            parameter: Vec::new(),
+            unthrottled: false,
+        }
     }
 }
 
@@ -104,7 +113,16 @@ impl Console {
         options: Options,
         storage: Box<dyn Storage>,
     ) -> Result<Self, Box<Diagnostic>> {
-        let game = Rc::new(Game::compile("", cart)?);
+        Self::start(Game::compile("", cart)?, options, storage)
+    }
+
+    /// Gives the cart the functions that the driver of `bonk8 test` needs.
+    pub(crate) fn for_test(cart: Cart, options: Options, storage: Box<dyn Storage>) -> Result<Self, Box<Diagnostic>> {
+        Self::start(Game { is_test: true, ..Game::compile("", cart)? }, options, storage)
+    }
+
+    fn start(game: Game, options: Options, storage: Box<dyn Storage>) -> Result<Self, Box<Diagnostic>> {
+        let game = Rc::new(game);
         let mut console = Self {
             vm: game.load()?,
             game,
@@ -191,6 +209,11 @@ impl Console {
         self.vm.system_mut()
     }
 
+    /// An error with this message in these of the cart's functions.
+    pub(crate) fn explain(&self, message: &str, levels: Vec<Level>) -> Diagnostic {
+        Diagnostic { message: message.to_owned(), ..self.game.explain(&Failure { levels, ..Failure::default() }) }
+    }
+
     /// Calls the callback of one of the items in `system().menu`, with the buttons that chose it, and tells whether
     /// the menu is to stay open.
     pub(crate) fn choose_menu_item(&mut self, item: usize, buttons: u8) -> bool {
@@ -209,12 +232,21 @@ impl Console {
 
     fn switch_to(&mut self, game: Rc<Game>, parameter: Vec<u8>) {
         self.store_save();
+        let is_restart = Rc::ptr_eq(&game, &self.game);
         match game.load() {
             Ok(mut vm) => {
                 std::mem::swap(vm.system_mut(), self.vm.system_mut());
                 (self.vm, self.game, self.save, self.state) = (vm, game, None, State::Running);
                 self.prepare_system(parameter);
-                random::reseed(&mut self.vm.system_mut().machine.ram);
+                let ram = &mut self.vm.system_mut().machine.ram;
+                if self.options.repeats_seed {
+                    random::seed(ram, Fix(self.options.seed))
+                } else {
+                    random::reseed(ram)
+                }
+                if is_restart {
+                    ram[SCREEN..][..SCREEN_SIZE].fill(0);
+                }
             }
             Err(diagnostic) => self.state = State::Failed(diagnostic),
         }

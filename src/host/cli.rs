@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use super::commands::{api, check, new, test};
 use super::{demos, export, pico8_flags, report, run};
 
 /// A fantasy console that plays PICO-8 carts exactly, with native collision.
@@ -24,8 +25,18 @@ enum Command {
     Run(run::Args),
     /// List the built-in games, play one, or copy one to learn from
     Demos(demos::Args),
+    /// Make a folder with a small game to start from
+    New(new::Args),
+    /// Find mistakes without running a cart, and count its tokens
+    Check(check::Args),
+    /// Run a game's tests
+    Test(test::Args),
+    /// Explain a function, or list them all
+    Api(api::Args),
     /// Write a cart that runs on stock PICO-8, convert one, or take its pictures out
     Export(export::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -33,7 +44,17 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args),
         Command::Demos(args) => demos::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Api(args) => api::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bonk8", &mut script);
+            report::print(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,5 @@
 //! `bonk8 export`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::report::{self, Result, cannot};
@@ -48,9 +47,7 @@ fn convert(source: &Path, cart: &Cart, out: &Path) -> Result<Vec<u8>> {
         report::warning(&Diagnostic::at(&cart.code, old.span.clone(), old.message.clone()));
     }
     let exported = export::for_pico8(&game)?;
-    for Count { unit, used, limit } in &exported.counts {
-        let _ = writeln!(io::stdout(), "{used:>6} of {limit:>5} {unit} ({}%)", 100 * used / limit);
-    }
+    exported.counts.iter().for_each(|count| report::print(&format!("{count}\n")));
     let functions = exported.functions.join(", ");
     let added = exported.counts[0].used - game.program.tokens;
     if !functions.is_empty() {

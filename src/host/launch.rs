@@ -63,6 +63,7 @@ impl Launch {
         if self.is_live {
             let now = jiff::Zoned::now();
             (options.date, options.utc_offset) = (now.timestamp().as_second(), now.offset().seconds());
+            options.repeats_seed = self.seed.is_some();
             options.seed = now.subsec_nanosecond() ^ options.date as i32;
         }
         Start { options, ..Start::default() }

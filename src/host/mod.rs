@@ -3,6 +3,7 @@
 pub mod bundle;
 mod captures;
 pub mod cli;
+mod commands;
 mod demos;
 mod export;
 mod export_files;

@@ -40,6 +40,16 @@ fn say(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// Writes to standard output. Whoever closes the pipe has read enough.
+pub fn print(text: &str) {
+    let _ = io::stdout().write_all(harmless(text).as_bytes());
+}
+
+/// Such as "1 test" or "2 tests".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 pub fn notice(text: &str) {
     say(&format!("bonk8: {}", harmless(text)));
 }

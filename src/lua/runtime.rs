@@ -5,9 +5,12 @@ use std::collections::HashSet;
 use corosensei::Yielder;
 
 use super::layout;
-use super::traceback::Failure;
+use super::traceback::{Failure, Level};
 use crate::collision::{SheetBoxes, Trace};
 use crate::machine::Machine;
+use crate::machine::controls::PLAYERS;
+use crate::machine::video::Picture;
+use crate::spec::fix::Fix;
 use crate::spec::memory::{CART_DATA_SIZE, Rom};
 
 pub const MENU_ITEMS: usize = 5;
@@ -36,8 +39,9 @@ pub struct System {
     pub chosen_item: Option<usize>,
     pub has_save: bool,
     /// The share of its frame that the last flip had used.
-    pub cpu_load: crate::spec::fix::Fix,
+    pub cpu_load: Fix,
     pub events: Vec<Event>,
+    pub test: TestState,
     said: HashSet<String>,
 }
 
@@ -50,6 +54,21 @@ impl System {
             self.events.push(Event::Notice(notice));
         }
     }
+}
+
+/// What a test that `bonk8 test` is running has asked for.
+#[derive(Default)]
+pub struct TestState {
+    pub buttons: [u8; PLAYERS],
+    pub screens: Vec<Screenshot>,
+    pub has_passed: bool,
+}
+
+/// A screen to compare with the stored one of this name.
+pub struct Screenshot {
+    pub name: String,
+    pub picture: Box<Picture>,
+    pub levels: Vec<Level>,
 }
 
 /// A line that a cart has added to the pause menu.
@@ -115,7 +134,7 @@ pub enum Request {
     /// The carts in a folder, answered with [`Reply::Lines`].
     List(String),
     /// A traceback in the author's terms, answered with [`Reply::Lines`].
-    Describe(Vec<super::traceback::Level>),
+    Describe(Vec<Level>),
     /// Answered only if there is no such cart.
     Load {
         name: String,

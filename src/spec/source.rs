@@ -42,6 +42,14 @@ impl Source {
         self.text.extend_from_slice(text);
     }
 
+    /// Adds other code, on a line of its own.
+    pub fn extend(&mut self, other: &Self) {
+        self.text.push(b'\n');
+        let start = self.text.len();
+        self.runs.extend(other.runs.iter().map(|run| Run { offset: start + run.offset, ..run.clone() }));
+        self.text.extend_from_slice(&other.text);
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.text
     }

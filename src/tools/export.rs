@@ -31,6 +31,21 @@ pub struct Count {
     pub limit: usize,
 }
 
+impl std::fmt::Display for Count {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { unit, used, limit } = self;
+        write!(f, "{used:>6} of {limit:>5} {unit} ({}%)", 100 * used / limit)
+    }
+}
+
+pub fn counts(cart: &Cart, tokens: usize) -> [Count; 3] {
+    [
+        Count { unit: "tokens", used: tokens, limit: MAX_TOKENS },
+        Count { unit: "characters", used: cart.code.text().len(), limit: MAX_CHARACTERS },
+        Count { unit: "compressed bytes", used: cart.compressed_size(), limit: MAX_COMPRESSED_SIZE },
+    ]
+}
+
 /// A game that uses none of bonk8's own functions keeps its code as it is.
 pub fn for_pico8(game: &Game) -> Result<Exported, Box<Diagnostic>> {
     let ours = api::functions()
@@ -46,12 +61,7 @@ pub fn for_pico8(game: &Game) -> Result<Exported, Box<Diagnostic>> {
         cart.code = Source::new("the exported code", &[title, library(game, &functions).as_bytes(), code].concat());
         tokens = Game::compile("", cart.clone())?.program.tokens;
     }
-    let counts = [
-        Count { unit: "tokens", used: tokens, limit: MAX_TOKENS },
-        Count { unit: "characters", used: cart.code.text().len(), limit: MAX_CHARACTERS },
-        Count { unit: "compressed bytes", used: cart.compressed_size(), limit: MAX_COMPRESSED_SIZE },
-    ];
-    Ok(Exported { cart, functions, counts })
+    Ok(Exported { counts: counts(&cart, tokens), cart, functions })
 }
 
 /// PICO-8 takes a cart's title from comments on its first two lines, so those must stay first.

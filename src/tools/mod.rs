@@ -1,10 +1,13 @@
 //! What is built on the console and needs no window, clock or file.
 
 pub mod cartridge;
+pub mod check;
 pub mod export;
 pub mod film;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
+pub mod reference;
 pub mod replay;
 pub mod screens;
+pub mod testing;

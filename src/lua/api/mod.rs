@@ -18,6 +18,7 @@ mod stat;
 mod storage;
 mod strings;
 mod tables;
+mod testing;
 mod text;
 mod unavailable;
 
@@ -55,6 +56,7 @@ pub const SECTIONS: &[Section] = &[
     storage::SECTION,
     stat::SECTION,
     unavailable::SECTION,
+    testing::SECTION,
 ];
 
 pub struct Section {

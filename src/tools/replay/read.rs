@@ -72,7 +72,10 @@ impl Replay {
 fn read_setting(start: &mut Start, name: &str, words: &[&str]) -> Result {
     let options = &mut start.options;
     match (name, words) {
-        ("seed", [seed]) => options.seed = Fix::parse(seed.as_bytes()).ok_or(format!("`{seed}` is not a number"))?.0,
+        ("seed", [seed] | [seed, "once"]) => {
+            options.seed = Fix::parse(seed.as_bytes()).ok_or(format!("`{seed}` is not a number"))?.0;
+            options.repeats_seed = words.len() == 1;
+        }
         ("date", [date]) => options.date = number(date)?,
         ("zone", [offset]) => options.utc_offset = number(offset)?,
         ("param", [text]) => options.parameter = unescaped(text)?,

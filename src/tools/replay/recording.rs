@@ -12,8 +12,9 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(Options { seed, date, utc_offset, parameter, unthrottled }: &Options) -> Self {
-        let seed = format!("{:#06x}.{:04x}", (seed >> 16) as u16, *seed as u16);
+    pub fn new(Options { seed, repeats_seed, date, utc_offset, parameter, unthrottled }: &Options) -> Self {
+        let seed =
+            format!("{:#06x}.{:04x}{}", (seed >> 16) as u16, *seed as u16, if *repeats_seed { "" } else { " once" });
         let mut text = format!("version {VERSION}\nseed {seed}\ndate {date}\nzone {utc_offset}\n");
         if !parameter.is_empty() {
             text += &format!("param {}\n", escaped(parameter));

@@ -1,0 +1,13 @@
+-- `bonk8 test {name}.p8` runs each test_ function in a new game
+
+function test_the_hero_walks_right(game)
+ game.hold(➡️)
+ game.step(10)
+ game.equal(hero.x,80)
+end
+
+function test_a_coin_scores(game)
+ hero.x,hero.y=coins[1].x,coins[1].y
+ game.step()
+ game.equal(score,1)
+end

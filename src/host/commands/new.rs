@@ -1,0 +1,52 @@
+//! `bonk8 new`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::host::report::{self, Result, cannot};
+use crate::tools::reference;
+
+#[derive(clap::Args, Debug)]
+#[group(id = "new")]
+pub struct Args {
+    /// The folder to make, which also names the game
+    name: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result {
+    let folder = &args.name;
+    let whole_path = std::path::absolute(folder).map_err(cannot("make", folder))?;
+    let name = whole_path.file_name().and_then(|name| name.to_str()).filter(|name| !name.contains(char::is_control));
+    let name = name.ok_or_else(|| report::failure(format!("{} cannot be a game's name", folder.display())))?;
+    let name = name.trim_end_matches(".p8");
+    let cart = format!("{name}.p8");
+    let named = |template: &str, name: &str| template.replace("{name}", name).into_bytes();
+    let files = [
+        (&cart[..], include_bytes!("../../../assets/starter/game.p8").to_vec()),
+        ("main.lua", named(include_str!("../../../assets/starter/main.lua"), &name.to_lowercase())),
+        ("sheet.png", include_bytes!("../../../assets/starter/sheet.png").to_vec()),
+        ("tests/game.lua", named(include_str!("../../../assets/starter/tests/game.lua"), name)),
+        (".luarc.json", include_bytes!("../../../assets/starter/luarc.json").to_vec()),
+        (".bonk8/api.lua", reference::definitions().into_bytes()),
+    ];
+    if let Some(taken) = files.iter().map(|(file, _)| folder.join(file)).find(|path| path.symlink_metadata().is_ok()) {
+        return Err(report::failure(format!("{} already exists, so nothing was written", taken.display())));
+    }
+    for (file, bytes) in files {
+        let path = folder.join(file);
+        create(&path, &bytes).map_err(cannot("write", &path))?;
+    }
+    let quoted = |word: &str| if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() };
+    let (folder, cart) = (quoted(&folder.to_string_lossy()), quoted(&cart));
+    report::print(&format!(
+        "Made {folder}. Next:\n\n    cd {folder}\n    bonk8 run {cart} --watch   # and edit main.lua as it runs\n    \
+         bonk8 edit {cart}          # sprites, hitboxes and the map\n    bonk8 test {cart}\n"
+    ));
+    Ok(())
+}
+
+fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::File::create_new(path)?.write_all(bytes)
+}

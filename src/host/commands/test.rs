@@ -1,0 +1,139 @@
+//! `bonk8 test`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::cart;
+use crate::console::Game;
+use crate::host::files;
+use crate::host::library::{Library, Origin};
+use crate::host::report::{self, Result, cannot};
+use crate::host::saves::Saves;
+use crate::machine::video::Picture;
+use crate::spec::p8scii;
+use crate::spec::palette::RGB;
+use crate::tools::pictures;
+use crate::tools::testing::{self, Bench};
+
+#[derive(clap::Args, Debug)]
+#[group(id = "test")]
+pub struct Args {
+    /// The game to test
+    cart: PathBuf,
+    /// Run only the tests whose names contain this
+    filter: Option<String>,
+    /// A .lua file of tests, or a folder of them [default: `tests` beside the cart]
+    #[arg(long, value_name = "PATH")]
+    tests: Option<PathBuf>,
+    /// Store the screens as they are now, in place of comparing them
+    #[arg(long)]
+    update: bool,
+}
+
+pub fn run(args: &Args) -> Result {
+    let library = Rc::new(Library::new(Origin::File(args.cart.clone())));
+    let cart = library.first()?;
+    // One report of a mistake in the game, and not one for each test.
+    Game::compile("", cart.clone())?.load()?;
+    let place = args.tests.clone().unwrap_or_else(|| args.cart.with_file_name("tests"));
+    let (mut passed, mut failed) = (0, 0);
+    for file in test_files(&place)? {
+        let tests = files::load_cart(&file)?.code;
+        let mut bench = Screens { folder: file.with_file_name("screens"), update: args.update };
+        for name in testing::names(&tests)? {
+            let shown = p8scii::to_unicode(&name);
+            if !shown.contains(args.filter.as_deref().unwrap_or_default()) {
+                continue;
+            }
+            let outcome =
+                testing::run(cart.clone(), &tests, &name, Box::new(Saves::new(library.clone(), None)), &mut bench);
+            report::print(&format!("{} {shown}\n", if outcome.is_ok() { "ok    " } else { "FAILED" }));
+            *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
+            outcome.err().inspect(|failure| report::error(failure));
+        }
+    }
+    match (passed, failed, &args.filter) {
+        (0, 0, Some(filter)) => Err(report::failure(format!("no test's name contains `{filter}`"))),
+        (0, 0, None) => Err(no_tests(&place)),
+        (_, 0, _) => {
+            report::print(&format!("{} passed\n", report::count(passed, "test")));
+            Ok(())
+        }
+        _ => Err(report::failure(format!("{failed} of {} failed", report::count(passed + failed, "test")))),
+    }
+}
+
+fn no_tests(place: &Path) -> report::Error {
+    let mut error = report::failure(format!("there are no tests in {}", place.display()));
+    error.help = Some("a test is a function such as `function test_jump(game)`, in a .lua file there".to_owned());
+    error
+}
+
+fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
+    if !place.is_dir() {
+        return if place.exists() { Ok(vec![place.to_owned()]) } else { Err(no_tests(place)) };
+    }
+    let entries = fs::read_dir(place).map_err(cannot("read", place))?.flatten().map(|entry| entry.path());
+    let mut found: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"))).collect();
+    found.sort();
+    Ok(found)
+}
+
+/// The stored screens of one folder of tests.
+struct Screens {
+    folder: PathBuf,
+    update: bool,
+}
+
+impl Screens {
+    fn store(&self, path: &Path, screen: &Picture) -> std::result::Result<(), String> {
+        let stored = fs::create_dir_all(&self.folder)
+            .and_then(|()| files::write_atomically(path, &pictures::png(screen, 128, 1)));
+        stored.map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+/// How a stored picture differs from the screen, if it does.
+fn difference(path: &Path, screen: &Picture) -> Option<String> {
+    let stored = files::read(path).map_err(|cause| cause.to_string());
+    let pixels = match stored.and_then(|bytes| cart::decode_png(&bytes).map_err(|cause| cause.to_string())) {
+        Ok(decoded) if decoded.pixels.dimensions() == (128, 128) => decoded.pixels,
+        Ok(_) => return Some(format!("{} is not 128x128", path.display())),
+        Err(_) if !path.exists() => return Some(format!("there is no {} yet", path.display())),
+        Err(cause) => return Some(format!("cannot read {}: {cause}", path.display())),
+    };
+    let pairs = pixels.enumerate_pixels().zip(screen);
+    let mut wrong = pairs.filter(|((_, _, pixel), colour)| pixel.0[..3] != RGB[usize::from(**colour) % RGB.len()]);
+    let ((x, y, _), _) = wrong.next()?;
+    Some(format!(
+        "the screen differs from {} in {}, first at {x},{y}",
+        path.display(),
+        report::count(1 + wrong.count(), "pixel")
+    ))
+}
+
+impl Bench for Screens {
+    fn compare(&mut self, name: &str, screen: &Picture) -> std::result::Result<(), String> {
+        let [stored, actual] = ["png", "actual.png"].map(|extension| self.folder.join(format!("{name}.{extension}")));
+        match difference(&stored, screen) {
+            Some(difference) if !self.update => {
+                self.store(&actual, screen)?;
+                return Err(format!("{difference}: look at {}, and keep it with --update", actual.display()));
+            }
+            Some(_) => {
+                self.store(&stored, screen)?;
+                self.print(&format!("stored {}", stored.display()));
+            }
+            None => {}
+        }
+        // It is there only if an earlier run failed.
+        let _ = fs::remove_file(actual);
+        Ok(())
+    }
+
+    fn print(&mut self, line: &str) {
+        report::print(&format!("       {line}\n"));
+    }
+}

@@ -1,0 +1,46 @@
+//! What the driver of `bonk8 test` is built on.
+
+use super::binding::*;
+use crate::lua::runtime::{Request, Screenshot};
+use crate::machine::controls::{Input, PLAYERS};
+use crate::machine::video;
+use crate::spec::p8scii;
+
+#[rustfmt::skip]
+pub const SECTION: Section = Section { title: "Tests", functions: &[
+    Function::new("_test_hold(...)", native!(hold), "Holds just these buttons.").available(Availability::InTests),
+    Function::new("_test_screen(name)", native!(screen), "Has the screen compared.").available(Availability::InTests),
+    Function::new("_test_pass()", native!(pass), "Ends the test.").available(Availability::InTests),
+]};
+
+fn hold(call: &mut Call) -> Outcome {
+    let mut buttons = [0; PLAYERS];
+    for index in 0..call.count() {
+        let button = call.value(index).as_number().and_then(|button| usize::try_from(button.int()).ok());
+        let button = button.filter(|&button| button < 8 * PLAYERS);
+        let button = button.ok_or_else(|| call.bad_argument(index, "hold", "a button from 0 to 5 expected"))?;
+        buttons[button / 8] |= 1 << (button % 8);
+    }
+    let system = call.system();
+    system.test.buttons = buttons;
+    system.machine.controls.receive(&Input { buttons, ..Input::default() });
+    NOTHING
+}
+
+fn screen(call: &mut Call) -> Outcome {
+    let is_plain =
+        |name: &&[u8]| !name.is_empty() && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
+    let name = call.text(0).filter(is_plain);
+    let name = name.ok_or_else(|| call.bad_argument(0, "screen", "a name of letters, digits, _ and - expected"))?;
+    let mut shot = Screenshot { name: p8scii::to_unicode(name), picture: Box::new([0; _]), levels: call.levels(None) };
+    call.toil(1_000_000);
+    let system = call.system();
+    video::display(&system.machine.ram, &mut shot.picture);
+    system.test.screens.push(shot);
+    NOTHING
+}
+
+fn pass(call: &mut Call) -> Outcome {
+    call.system().test.has_passed = true;
+    call.ask(Request::End).and(NOTHING)
+}

@@ -1,0 +1,102 @@
+//! The API table as text: for the terminal, for docs/api.md and for the Lua language server.
+
+use std::fmt::Write;
+
+use crate::lua::api::{self, Availability, Function, SECTIONS};
+use crate::spec::p8scii;
+
+/// What `bonk8 test` gives each test function.
+const TEST_DEFINITIONS: &str = "---@class Game
+---@field hold fun(...: number) Holds just these buttons from now on. Add 8 for the second player.
+---@field step fun(frames?: number) Lets the game run: one frame if left out.
+---@field equal fun(actual: any, expected: any, what?: string) Fails unless the two are equal.
+---@field screen fun(name: string) Compares the screen with `screens/NAME.png`.
+";
+
+fn for_carts(functions: &[Function]) -> impl Iterator<Item = &Function> {
+    functions.iter().filter(|function| function.availability != Availability::InTests)
+}
+
+pub fn functions() -> impl Iterator<Item = &'static Function> {
+    SECTIONS.iter().flat_map(|section| for_carts(section.functions))
+}
+
+fn sections() -> impl Iterator<Item = &'static api::Section> {
+    SECTIONS.iter().filter(|section| for_carts(section.functions).next().is_some())
+}
+
+/// Breaks text into indented lines that fit a terminal.
+fn paragraph(text: &str) -> String {
+    const WIDTH: usize = 76;
+    let (mut lines, mut line) = (String::new(), String::new());
+    for word in text.split_whitespace() {
+        if !line.is_empty() && line.chars().count() + word.chars().count() >= WIDTH {
+            let _ = writeln!(lines, "   {}", std::mem::take(&mut line));
+        }
+        let _ = write!(line, " {word}");
+    }
+    format!("{lines}   {line}\n")
+}
+
+/// Every function's name, by section.
+pub fn index() -> String {
+    let names = |functions| for_carts(functions).map(Function::name).collect::<Vec<_>>().join(" ");
+    sections().map(|section| format!("{}\n{}", section.title, paragraph(&names(section.functions)))).collect()
+}
+
+pub fn help(name: &str) -> Option<String> {
+    let section = sections().find(|section| for_carts(section.functions).any(|function| function.name() == name))?;
+    let function = section.functions.iter().find(|function| function.name() == name)?;
+    Some(format!("{}    [{}]\n{}", function.signature, section.title, paragraph(function.help)))
+}
+
+pub fn markdown() -> String {
+    let mut page = "# Functions\n\n\
+        Arguments in `[brackets]` may be left out. `bonk8 api NAME` prints one entry, and `bonk8 api --markdown` this \
+        page.\n"
+        .to_owned();
+    for section in sections() {
+        let _ = write!(page, "\n## {}\n\n| Call | What it does |\n|---|---|\n", section.title);
+        for function in for_carts(section.functions) {
+            let _ = writeln!(page, "| `{}` | {} |", function.signature, function.help.replace('|', "\\|"));
+        }
+    }
+    page
+}
+
+/// For the Lua language server.
+pub fn definitions() -> String {
+    let mut lua = format!("---@meta\n-- Written by `bonk8 api --definitions`.\n\n{TEST_DEFINITIONS}");
+    for function in functions() {
+        let _ = write!(lua, "\n---{}\n", function.help);
+        let inside = function.signature[function.name().len()..].trim_matches(['(', ')']);
+        let mut names = Vec::new();
+        for parameter in inside.split(',').filter(|parameter| !parameter.is_empty()) {
+            let name = parameter.trim_matches(['[', ']']);
+            let mark = if parameter.starts_with('[') && name != "..." { "?" } else { "" };
+            let _ = writeln!(lua, "---@param {name}{mark} {}", type_of(name));
+            names.push(name);
+        }
+        let _ = writeln!(lua, "---@return any ...\nfunction {}({}) end", function.name(), names.join(", "));
+    }
+    lua.push('\n');
+    for (glyph, value) in api::glyph_constants() {
+        let _ = writeln!(lua, "{} = {value}", p8scii::to_unicode(&[glyph]));
+    }
+    lua
+}
+
+/// The table's parameters keep to these names. The functions themselves take nearly anything.
+fn type_of(parameter: &str) -> &'static str {
+    match parameter {
+        "table" | "metatable" | "as" | "bs" => "table",
+        "action" => "function",
+        "id" | "cart" | "file" | "folder" | "command" | "mode" | "name" | "label" | "breadcrumb" => "string",
+        "flip_x" | "flip_y" | "convert" | "overwrite" => "boolean",
+        "x" | "y" | "z" | "w" | "h" | "r" | "dx" | "dy" | "x0" | "y0" | "x1" | "y1" | "x2" | "y2" | "colour" => {
+            "number"
+        }
+        "address" | "length" | "turns" | "seed" | "first" | "last" | "player" | "channel" | "flags" => "number",
+        _ => "any",
+    }
+}

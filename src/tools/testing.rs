@@ -1,0 +1,86 @@
+//! Runs a game's own tests: the `test_` functions of a Lua file, each in a new game.
+
+use crate::cart::Cart;
+use crate::compiler;
+use crate::console::{Console, Diagnostic, Event, Input, Options, State, Storage};
+use crate::machine::clock::TICKS_PER_SECOND;
+use crate::machine::video::Picture;
+use crate::spec::p8scii;
+use crate::spec::source::Source;
+
+const DRIVER: &str = include_str!("test_driver.lua");
+const DRIVER_NAME: &str = "(bonk8 test)";
+/// In seconds of the game's time.
+const LONGEST_FRAME: u64 = 10;
+const LONGEST_TEST: u64 = 3600;
+
+/// The names of the tests in a file, in its order.
+pub fn names(tests: &Source) -> Result<Vec<Vec<u8>>, Box<Diagnostic>> {
+    let program = compiler::compile(tests.text()).map_err(|error| Diagnostic::at(tests, error.span, error.message))?;
+    let is_global = |name: &[u8]| program.globals.get(name).is_some_and(|usage| usage.assigned);
+    let mut names: Vec<Vec<u8>> = Vec::new();
+    for name in program.map.function_names().filter(|name| name.starts_with(b"test_") && is_global(name)) {
+        if !names.iter().any(|known| known == name) {
+            names.push(name.to_vec());
+        }
+    }
+    Ok(names)
+}
+
+/// What a test needs from outside.
+pub trait Bench {
+    /// Compares the screen with the picture of this name, and says how they differ.
+    fn compare(&mut self, name: &str, screen: &Picture) -> Result<(), String>;
+    fn print(&mut self, line: &str);
+}
+
+pub fn run(
+    mut cart: Cart,
+    tests: &Source,
+    name: &[u8],
+    storage: Box<dyn Storage>,
+    bench: &mut dyn Bench,
+) -> Result<(), Box<Diagnostic>> {
+    let driver = DRIVER.replace("THE_TEST", &p8scii::to_unicode(name));
+    cart.code.extend(tests);
+    cart.code.extend(&Source::new(DRIVER_NAME, &p8scii::from_unicode(driver.as_bytes())));
+    let mut console = Console::for_test(cart, Options::default(), storage)?;
+    play(&mut console, bench).map_err(|mut failure| {
+        if !failure.traceback.is_empty() {
+            failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
+            failure.location = failure.traceback.first().map(|(_, location)| location.clone());
+        }
+        failure
+    })
+}
+
+fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
+    let seconds = |ticks: u64| ticks / u64::from(TICKS_PER_SECOND);
+    let mut last_flip = 0;
+    loop {
+        let step = console.step(&Input { buttons: console.system().test.buttons, ..Input::default() });
+        let flipped = step.flipped;
+        for event in step.events {
+            if let Event::Printed(line) | Event::Notice(line) = event {
+                bench.print(&line);
+            }
+        }
+        for shot in std::mem::take(&mut console.system_mut().test.screens) {
+            bench.compare(&shot.name, &shot.picture).map_err(|message| console.explain(&message, shot.levels))?;
+        }
+        if flipped {
+            last_flip = console.ticks();
+        }
+        let message = match console.state() {
+            _ if console.system().test.has_passed => return Ok(()),
+            State::Failed(failure) => return Err(failure.clone()),
+            State::Ended => "the game ended before the test did".to_owned(),
+            _ if seconds(console.ticks() - last_flip) >= LONGEST_FRAME => {
+                format!("a frame has taken {LONGEST_FRAME} seconds: is there an endless loop?")
+            }
+            _ if seconds(console.ticks()) >= LONGEST_TEST => "the test has not ended after an hour of play".to_owned(),
+            _ => continue,
+        };
+        return Err(Box::new(Diagnostic::new(message)));
+    }
+}
