@@ -1,6 +1,7 @@
 //! One channel. There are four for sfx and four for music, each of which follows the patterns by itself.
 
 use super::TICK;
+use super::mixer::Lane;
 use super::music::{Fade, Song};
 use super::noise::Randomness;
 use super::playhead::Playhead;
@@ -67,12 +68,12 @@ impl Channel {
         (self.song, self.playhead, self.has_part) = (None, None, false);
     }
 
-    /// Writes over `out`, which holds silence, and says whether there was anything to write.
-    pub fn render(&mut self, stage: &mut Stage, out: &mut [i32]) -> bool {
+    /// Puts so many samples in an empty lane, unless they are silent.
+    pub fn render(&mut self, stage: &mut Stage, samples: usize, lane: &mut Lane) {
         let registers = Registers::read(stage.ram, self.number);
-        let length = if registers.half_rate { (out.len() / 2 + 1).min(out.len()) } else { out.len() };
+        let length = if registers.half_rate { (samples / 2 + 1).min(samples) } else { samples };
         let patterns_played = self.song.map_or(0, |song| song.patterns_played);
-        let (mut done, mut sounded) = (0, false);
+        let mut done = 0;
         while done < length {
             if self.unplayed == 0 {
                 self.make_tick(stage, registers);
@@ -81,8 +82,7 @@ impl Channel {
             }
             let count = self.unplayed.min(length - done);
             if let Some(block) = self.synth.block() {
-                out[done..][..count].copy_from_slice(&block[TICK - self.unplayed..][..count]);
-                sounded = true;
+                lane.get_or_insert([0; _])[done..][..count].copy_from_slice(&block[TICK - self.unplayed..][..count]);
             }
             done += count;
             self.unplayed -= count;
@@ -91,10 +91,9 @@ impl Channel {
         if let Some(song) = &mut self.heard.song {
             song.patterns_played = patterns_played;
         }
-        if registers.half_rate {
-            (0..out.len()).rev().for_each(|index| out[index] = out[index / 2]);
+        if let Some(lane) = lane.as_mut().filter(|_| registers.half_rate) {
+            (0..samples).rev().for_each(|index| lane[index] = lane[index / 2]);
         }
-        sounded
     }
 
     fn make_tick(&mut self, stage: &mut Stage, registers: Registers) {

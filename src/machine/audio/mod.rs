@@ -22,6 +22,7 @@ mod voice;
 mod waves;
 
 use channel::{Channel, Stage};
+use mixer::Lane;
 use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;
@@ -30,7 +31,7 @@ pub use recording::{Piece, record};
 pub use score::{CHANNELS, LAST_SOUND};
 pub use stats::Stat;
 
-use crate::spec::memory::{AUDIO_PAUSE, CHIPSET_FLAGS, Ram};
+use crate::spec::memory::{AUDIO_PAUSE, Ram};
 
 pub const SAMPLE_RATE: u32 = 22_050;
 /// The samples in a tick, which is the sequencer's unit of time.
@@ -39,8 +40,6 @@ const TICK: usize = 183;
 const HEAD_START: usize = 368;
 /// The most samples in 1/60 s.
 const BATCH: usize = 368;
-/// The bit of the chipset flags that turns off the smoothing of PCM.
-const RAW_PCM: u8 = 0x20;
 
 #[derive(Clone)]
 pub struct Audio {
@@ -79,11 +78,11 @@ impl Audio {
     pub fn render(&mut self, ram: &Ram, out: &mut [i16]) {
         for out in out.chunks_mut(BATCH) {
             let start_ms = self.clock_ms();
-            self.samples_played += out.len() as u64;
             out.fill(0);
             if ram[AUDIO_PAUSE] != 1 {
                 self.render_batch(ram, out);
             }
+            self.samples_played += out.len() as u64;
             // Fades go by the clock, not by ticks.
             self.run_fade(self.clock_ms() - start_ms);
         }
@@ -101,23 +100,22 @@ impl Audio {
     /// Channels take their turns a whole batch at a time, which decides who gets which random numbers.
     fn render_batch(&mut self, ram: &Ram, out: &mut [i16]) {
         let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
-        let [mut effects, mut music] = [[[0; BATCH]; CHANNELS]; 2];
-        let mut sounded = false;
-        for (channel, lane) in self.effects.iter_mut().zip(&mut effects).chain(self.music.iter_mut().zip(&mut music)) {
-            sounded |= channel.render(&mut stage, &mut lane[..out.len()]);
+        let mut lanes: [Lane; 2 * CHANNELS] = [None; _];
+        for (channel, lane) in self.effects.iter_mut().chain(&mut self.music).zip(&mut lanes) {
+            channel.render(&mut stage, out.len(), lane);
         }
-        for (_, hidden) in self.effects.iter().zip(&mut music).filter(|(effect, _)| effect.playhead.is_some()) {
-            hidden.fill(0);
+        for (effect, part) in self.effects.iter().zip(&mut lanes[CHANNELS..]) {
+            if effect.playhead.is_some() {
+                *part = None;
+            }
         }
-        let at = |lanes: &[[i32; BATCH]; CHANNELS], index: usize| lanes.each_ref().map(|lane| lane[index]);
-        let mixed = (0..BATCH).map(|index| mixer::mix(at(&effects, index), at(&music, index)));
+        mixer::mix(&mut lanes);
+        let [sum, ..] = &mut lanes;
         if !self.pcm.is_silent() {
-            let smooth = ram[CHIPSET_FLAGS] & RAW_PCM == 0;
-            out.iter_mut()
-                .zip(mixed)
-                .for_each(|(out, sum)| *out = mixer::master_volume(sum + self.pcm.next_sample(smooth)));
-        } else if sounded {
-            out.iter_mut().zip(mixed).for_each(|(out, sum)| *out = mixer::master_volume(sum));
+            self.pcm.add_to(ram, self.samples_played, &mut sum.get_or_insert([0; _])[..out.len()]);
+        }
+        if let Some(sum) = sum {
+            out.iter_mut().zip(sum).for_each(|(out, sum)| *out = mixer::master_volume(*sum));
         }
     }
 }

@@ -30,7 +30,7 @@ impl Song {
     }
 }
 
-/// The music's volume, on its way to full or to nothing. [sound/fades]
+/// The music's volume, on its way to full or to nothing. [sounds/fades]
 #[derive(Clone, Copy, Default)]
 pub struct Fade {
     from: i64,

@@ -1,4 +1,4 @@
-//! Instrument 6: a random walk, or with the noiz filter a run of random levels. [sound/noise]
+//! Instrument 6: a random walk, or with the noiz filter a run of random levels. [sounds/noise]
 
 use super::tone::{FULL_VOLUME, SEMITONE, Tone};
 use super::waves::PERIOD;

@@ -51,7 +51,7 @@ impl Oscillator {
     }
 }
 
-/// The second wave's frequency in 256ths of the first's. [sound/detune]
+/// The second wave's frequency in 256ths of the first's. [sounds/detune]
 fn second_ratio(tone: &Tone) -> i32 {
     let by_level = match tone.wave {
         Wave::Triangle => [256, 193, 384],

@@ -1,16 +1,19 @@
-//! Samples that a cart sends through `serial(0x808)`: unsigned bytes at a quarter of the rate.
+//! Samples that a cart sends through `serial(0x808)`: unsigned bytes at a quarter of the rate. [sounds/pcm]
 
 use std::collections::VecDeque;
 
+use crate::spec::memory::{CHIPSET_FLAGS, Ram};
+
 /// Almost a minute.
 const CAPACITY: usize = 1 << 18;
-const REPEATS: u8 = 4;
+const REPEATS: u64 = 4;
+/// The bit of the chipset flags that turns smoothing off.
+const RAW: u8 = 0x20;
 
 #[derive(Clone, Default)]
 pub struct Pcm {
     queue: VecDeque<u8>,
     level: i32,
-    repeats_left: u8,
     last_level: i32,
 }
 
@@ -28,14 +31,15 @@ impl Pcm {
         self.queue.is_empty() && self.level == 0 && self.last_level == 0
     }
 
-    pub fn next_sample(&mut self, smooth: bool) -> i32 {
-        if self.repeats_left == 0 {
-            let byte = self.queue.pop_front();
-            self.level = byte.map_or(0, |byte| (i32::from(byte) - 128) * 256);
-            self.repeats_left = if byte.is_some() { REPEATS } else { 1 };
+    /// Adds to samples of which the first is number `start` on the machine's clock.
+    pub fn add_to(&mut self, ram: &Ram, start: u64, samples: &mut [i32]) {
+        let is_raw = ram[CHIPSET_FLAGS] & RAW != 0;
+        for (sample, time) in samples.iter_mut().zip(start..) {
+            if time % REPEATS == 0 {
+                self.level = self.queue.pop_front().map_or(0, |byte| (i32::from(byte) - 128) * 256);
+            }
+            *sample += if is_raw { self.level } else { (self.level + self.last_level) / 2 };
+            self.last_level = self.level;
         }
-        self.repeats_left -= 1;
-        let last_level = std::mem::replace(&mut self.last_level, self.level);
-        if smooth { (self.level + last_level) / 2 } else { self.level }
     }
 }

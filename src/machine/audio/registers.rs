@@ -1,4 +1,4 @@
-//! The effects that the bytes at 0x5f40 switch on: a low and a high bit for each channel. [sound/registers]
+//! The effects that the bytes at 0x5f40 switch on: a low and a high bit for each channel. [sounds/registers]
 
 use crate::spec::memory::{AUDIO_EFFECTS, Ram};
 

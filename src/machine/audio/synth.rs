@@ -88,7 +88,7 @@ impl Synth {
         block
     }
 
-    /// Adds half of what was heard two or four ticks ago. Too loud a sum wraps round. [sound/reverb]
+    /// Adds half of what was heard two or four ticks ago. Too loud a sum wraps round. [sounds/reverb]
     fn echo(&self, samples: &mut [i32], level: u8) {
         if level > 0 {
             let past = &self.history[(self.newest + 1 + HISTORY - 2 * usize::from(level)) % HISTORY];

@@ -66,7 +66,7 @@ impl Tone {
     }
 }
 
-/// The octave from pitch 36, in hertz. Its B is 4 Hz flat, as on PICO-8. [sound/pitches]
+/// The octave from pitch 36, in hertz. Its B is 4 Hz flat, as on PICO-8. [sounds/pitches]
 const SCALE: [i32; 13] = [523, 554, 587, 622, 659, 698, 740, 784, 831, 880, 932, 984, 1046];
 const SCALE_OCTAVE: i32 = 3;
 

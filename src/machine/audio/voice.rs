@@ -123,14 +123,14 @@ impl Voice {
     }
 
     /// Silence through an sfx's filters and its instrument's. Some of the latter come a tick late.
-    /// [sound/instrument_filters]
+    /// [sounds/instrument_filters]
     fn filtered(&mut self, own: Filters, instrument: Filters) -> Tone {
         let late = own.with(std::mem::replace(&mut self.instrument_filters, instrument));
         let filters = Filters { dampen: late.dampen, ..own.with(instrument) };
         Tone { filters, rings: late.reverb > 0, ..Tone::default() }
     }
 
-    /// [sound/instrument_effects]
+    /// [sounds/instrument_effects]
     fn play_instrument(&mut self, instrument: Sfx, now: Moment, plain: Tone) -> Tone {
         let inner = self.advance_instrument(instrument, now);
         // Inside an instrument, a slide arrives one tick early.
@@ -163,7 +163,7 @@ impl Voice {
     }
 
     /// Whether a new note starts its instrument again. A rest before it does not do that, whatever
-    /// the manual says, and a drop turns the answer round. [sound/instrument_restarts]
+    /// the manual says, and a drop turns the answer round. [sounds/instrument_restarts]
     fn restarts(&self, now: Moment, has_ended: bool) -> bool {
         let is_new = now.index == 0 || now.note.pitch() != self.previous.pitch();
         let is_due = has_ended || (is_new && !now.has(Effect::Slide));

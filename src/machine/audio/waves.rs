@@ -1,4 +1,4 @@
-//! The shapes of the pitched instruments, as a level for each phase. [sound/instruments, sound/buzz]
+//! The shapes of the pitched instruments, as a level for each phase. [sounds/instruments, sounds/buzz]
 
 use super::score::Waveform;
 
