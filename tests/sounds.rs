@@ -18,7 +18,10 @@ fn every_sound_cart_plays_what_pico8_played() {
     for cart in carts {
         let wanted = fs::read_to_string(cart.with_extension("sums")).unwrap();
         let frames = (wanted.lines().count() + 1).to_string();
-        bonk8_in(folder.0.path(), &["run", cart.to_str().unwrap(), "--headless", "--frames", &frames, "--wav", "out.wav"]);
+        bonk8_in(
+            folder.0.path(),
+            &["run", cart.to_str().unwrap(), "--headless", "--frames", &frames, "--wav", "out.wav"],
+        );
         let samples = hound::WavReader::open(folder.path("out.wav")).unwrap().into_samples::<i16>();
         let bytes: Vec<u8> = samples.flat_map(|sample| sample.unwrap().to_le_bytes()).collect();
         let mut sums = bytes.chunks(2 * FRAME).map(|frame| format!("{:08x}", crc32fast::hash(frame)));

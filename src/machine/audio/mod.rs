@@ -112,7 +112,7 @@ impl Audio {
         mixer::mix(&mut lanes);
         let [sum, ..] = &mut lanes;
         if !self.pcm.is_silent() {
-            self.pcm.add_to(ram, self.samples_played, &mut sum.get_or_insert([0; _])[..out.len()]);
+            self.pcm.add_to(ram, &mut sum.get_or_insert([0; _])[..out.len()]);
         }
         if let Some(sum) = sum {
             out.iter_mut().zip(sum).for_each(|(out, sum)| *out = mixer::master_volume(*sum));

@@ -6,7 +6,7 @@ use crate::spec::memory::{CHIPSET_FLAGS, Ram};
 
 /// Almost a minute.
 const CAPACITY: usize = 1 << 18;
-const REPEATS: u64 = 4;
+const REPEATS: u8 = 4;
 /// The bit of the chipset flags that turns smoothing off.
 const RAW: u8 = 0x20;
 
@@ -15,6 +15,7 @@ pub struct Pcm {
     queue: VecDeque<u8>,
     level: i32,
     last_level: i32,
+    repeats: u8,
 }
 
 impl Pcm {
@@ -31,15 +32,14 @@ impl Pcm {
         self.queue.is_empty() && self.level == 0 && self.last_level == 0
     }
 
-    /// Adds to samples of which the first is number `start` on the machine's clock.
-    pub fn add_to(&mut self, ram: &Ram, start: u64, samples: &mut [i32]) {
+    pub fn add_to(&mut self, ram: &Ram, samples: &mut [i32]) {
         let is_raw = ram[CHIPSET_FLAGS] & RAW != 0;
-        for (sample, time) in samples.iter_mut().zip(start..) {
-            if time % REPEATS == 0 {
+        for sample in samples {
+            if self.repeats == 0 {
                 self.level = self.queue.pop_front().map_or(0, |byte| (i32::from(byte) - 128) * 256);
             }
             *sample += if is_raw { self.level } else { (self.level + self.last_level) / 2 };
-            self.last_level = self.level;
+            (self.last_level, self.repeats) = (self.level, (self.repeats + 1) % REPEATS);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Audio;
 use super::channel::Channel;
-use super::music::{Fade, Song};
+use super::music::Song;
 use super::playhead::{Passage, Playhead};
 use super::score::CHANNELS;
 use crate::spec::memory::Ram;

@@ -153,20 +153,21 @@ impl Voice {
     }
 
     fn advance_instrument<'a>(&mut self, instrument: Sfx<'a>, now: Moment) -> Moment<'a> {
-        let end = instrument.length() * instrument.speed();
+        let has_ended = |tick: i32| instrument.loop_notes().is_none() && tick >= instrument.length() * instrument.speed();
         self.instrument_tick = instrument.looped(self.instrument_tick.saturating_add(1));
-        if now.elapsed == 0 && self.restarts(now, self.instrument_tick >= end) {
+        if now.elapsed == 0 && self.restarts(now, has_ended(self.instrument_tick)) {
             self.instrument_tick = 0;
         }
         let inner = Moment::new(instrument, self.instrument_tick);
-        if self.instrument_tick < end { inner } else { Moment { note: Note::new(MIDDLE_C as u8, 0, 0, 0), ..inner } }
+        let silence = Note::new(MIDDLE_C as u8, 0, 0, 0);
+        if has_ended(inner.tick) { Moment { note: silence, ..inner } } else { inner }
     }
 
-    /// Whether a new note starts its instrument again. A rest before it does not do that, whatever
-    /// the manual says, and a drop turns the answer round. [sounds/instrument_restarts]
+    /// Whether a new note starts its instrument again. A fade-in does, a rest before it does not,
+    /// and a drop turns the answer round. [sounds/instrument_restarts]
     fn restarts(&self, now: Moment, has_ended: bool) -> bool {
         let is_new = now.index == 0 || now.note.pitch() != self.previous.pitch();
-        let is_due = has_ended || (is_new && !now.has(Effect::Slide));
+        let is_due = has_ended || now.has(Effect::FadeIn) || (is_new && !now.has(Effect::Slide));
         now.note.instrument() != self.previous.instrument() || is_due != now.has(Effect::Drop)
     }
 }
