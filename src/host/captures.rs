@@ -125,7 +125,7 @@ pub fn news(outcome: &io::Result<PathBuf>) -> String {
     }
 }
 
-fn wav(samples: &[i16]) -> hound::Result<Vec<u8>> {
+pub fn wav(samples: &[i16]) -> hound::Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut bytes, WAV_FORMAT)?;
     samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;

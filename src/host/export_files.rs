@@ -1,16 +1,17 @@
-//! The flags of `bonk8 export` that write something other than a cart: a program, or a picture.
+//! The flags of `bonk8 export` that write something other than a cart: a program, a picture or a sound.
 
 use std::path::{Path, PathBuf};
 
 use super::library::{Library, Origin};
 use super::report::{self, Result, cannot};
-use super::{bundle, files};
+use super::{bundle, captures, files};
 use crate::cart::Cart;
 use crate::console::Game;
+use crate::machine::audio::{self, LAST_SOUND, Piece};
 use crate::tools::pictures;
 
 #[derive(clap::Args, Debug)]
-#[group(id = "files", multiple = true)]
+#[group(id = "files", multiple = true, args = ["bin", "sheet", "map", "label", "wav"])]
 pub struct Args {
     /// Write one executable that plays the game on this kind of machine
     #[arg(long, value_name = "FILE")]
@@ -24,11 +25,38 @@ pub struct Args {
     /// Write the label as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     label: Option<PathBuf>,
+    /// Write the sound that --sfx or --music names, until it ends or is about to repeat
+    #[arg(long, value_name = "FILE", requires = "piece")]
+    wav: Option<PathBuf>,
+    #[command(flatten)]
+    piece: PieceArgs,
+}
+
+#[derive(clap::Args, Debug)]
+#[group(id = "piece", multiple = false, requires = "wav")]
+struct PieceArgs {
+    /// The sfx for --wav
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(LAST_SOUND)))]
+    sfx: Option<u8>,
+    /// The first pattern of the music for --wav
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(LAST_SOUND)))]
+    music: Option<u8>,
+}
+
+impl PieceArgs {
+    fn to_wav(&self, source: &Path, cart: &Cart) -> Result<Vec<u8>> {
+        let piece = self.sfx.map_or(Piece::Music(self.music.unwrap_or_default()), Piece::Sfx);
+        let samples = audio::record(&cart.rom, piece);
+        if samples.is_empty() {
+            return Err(report::failure(format!("{piece} of {} is empty", source.display())));
+        }
+        captures::wav(&samples).map_err(|cause| report::failure(format!("cannot encode {piece}: {cause}")))
+    }
 }
 
 /// Writes what `args` ask for of `cart`, which was read from `source`. Any refusal comes before the first file.
 pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
-    let mut outputs = [&args.bin, &args.sheet, &args.map, &args.label].into_iter().flatten();
+    let mut outputs = [&args.bin, &args.sheet, &args.map, &args.label, &args.wav].into_iter().flatten();
     if let Some(path) = outputs.find(|path| files::is_source_name(path) || files::is_same(path, source)) {
         return Err(report::failure(format!("{} is named like a cart, and this would not write one", path.display())));
     }
@@ -37,7 +65,8 @@ pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
         args.label.as_ref().map(|path| Ok::<_, report::Error>((path, pictures::label_png(cart).ok_or_else(no_label)?)));
     let sheet = args.sheet.as_ref().map(|path| (path, pictures::sheet_png(cart)));
     let map = args.map.as_ref().map(|path| (path, pictures::map_png(cart)));
-    let images = [label.transpose()?, sheet, map];
+    let wav = args.wav.as_ref().map(|path| args.piece.to_wav(source, cart).map(|bytes| (path, bytes)));
+    let media = [label.transpose()?, sheet, map, wav.transpose()?];
 
     if let Some(path) = &args.bin {
         let carts = gather(source, cart)?;
@@ -50,8 +79,8 @@ pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
         let names: Vec<&str> = carts.iter().map(|(name, _)| name.as_str()).collect();
         report::notice(&format!("wrote {}, with {}", path.display(), names.join(", ")));
     }
-    for (path, png) in images.into_iter().flatten() {
-        files::write_atomically(path, &png).map_err(cannot("write", path))?;
+    for (path, bytes) in media.into_iter().flatten() {
+        files::write_atomically(path, &bytes).map_err(cannot("write", path))?;
         report::notice(&format!("wrote {}", path.display()));
     }
     Ok(())

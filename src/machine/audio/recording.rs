@@ -1,5 +1,7 @@
 //! An sfx or a piece of music by itself, from start to end.
 
+use std::fmt;
+
 use super::music::Song;
 use super::playhead::Passage;
 use super::score::Sfx;
@@ -11,6 +13,15 @@ pub enum Piece {
     Sfx(u8),
     /// From this pattern on.
     Music(u8),
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Sfx(number) => write!(formatter, "sfx {number}"),
+            Self::Music(number) => write!(formatter, "music pattern {number}"),
+        }
+    }
 }
 
 /// Plays a piece until it ends or is about to repeat. There are no samples if it is empty.

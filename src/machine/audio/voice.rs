@@ -75,13 +75,22 @@ impl<'a> Moment<'a> {
     }
 }
 
+/// The wave that a note names, and how far that moves its pitch. An sfx instrument may play a drawn one, but the
+/// number of another sfx instrument is taken for a built-in one there. [sounds/drawn_in_instruments]
+fn wave_of(ram: &Ram, note: Note) -> (Wave, i32) {
+    let instrument = Sfx::read(ram, note.instrument());
+    match instrument.waveform().filter(|_| note.is_custom()) {
+        Some(waveform) => (Wave::Drawn(*waveform), if instrument.is_bass() { -12 * SEMITONE } else { 0 }),
+        None => (Wave::built_in(note.instrument()), 0),
+    }
+}
+
 /// What a channel remembers from note to note, even of another sfx.
 #[derive(Clone, Default)]
 pub struct Voice {
     previous: Note,
     previous_in_instrument: Note,
     instrument_tick: i32,
-    /// Those of the last tick's instrument.
     instrument_filters: Filters,
 }
 
@@ -91,47 +100,48 @@ impl Voice {
         let now = Moment::new(sfx, tick);
         let (pitch, volume) = (now.pitch(self.previous) + transpose * SEMITONE, now.volume(self.previous));
         let instrument = now.note.is_custom().then(|| Sfx::read(ram, now.note.instrument()));
+        let (wave, shift) = wave_of(ram, now.note);
         let plain = Tone {
-            wave: Wave::built_in(now.note.instrument()),
+            wave,
             pitch,
             written_pitch: now.note.pitch(),
-            step: now.step(pitch),
+            step: now.step(pitch + shift),
             volume,
             crackle: volume,
-            ..self.filtered(sfx.filters(), instrument.map(Sfx::filters).unwrap_or_default())
+            ..Tone::default()
         };
-        let tone = match instrument.map(|instrument| (instrument, instrument.waveform())) {
+        let late_filters =
+            std::mem::replace(&mut self.instrument_filters, instrument.map(Sfx::filters).unwrap_or_default());
+        let tone = match instrument {
             None => {
                 self.instrument_tick = 0;
                 plain
             }
-            Some((instrument, Some(waveform))) => {
-                let octaves_down = i32::from(instrument.is_bass());
-                Tone { wave: Wave::Drawn(*waveform), step: now.step(pitch - octaves_down * 12 * SEMITONE), ..plain }
-            }
-            Some((instrument, None)) => self.play_instrument(instrument, now, plain),
+            Some(instrument) if instrument.waveform().is_some() => plain,
+            Some(instrument) => self.play_instrument(ram, instrument, now, plain),
         };
         if now.ends_note() {
             self.previous = now.note;
         }
-        tone
+        self.filtered(tone, sfx.filters(), late_filters)
     }
 
     /// The tone of a tick with no sfx.
     pub fn idle(&mut self) -> Tone {
-        Tone { rings: false, ..self.filtered(Filters::default(), Filters::default()) }
+        let late_filters = std::mem::take(&mut self.instrument_filters);
+        Tone { rings: false, ..self.filtered(Tone::default(), Filters::default(), late_filters) }
     }
 
-    /// Silence through an sfx's filters and its instrument's. Some of the latter come a tick late.
+    /// Adds an sfx's filters and its instrument's. Some of the latter are those of the tick before.
     /// [sounds/instrument_filters]
-    fn filtered(&mut self, own: Filters, instrument: Filters) -> Tone {
-        let late = own.with(std::mem::replace(&mut self.instrument_filters, instrument));
-        let filters = Filters { dampen: late.dampen, ..own.with(instrument) };
-        Tone { filters, rings: late.reverb > 0, ..Tone::default() }
+    fn filtered(&self, tone: Tone, own: Filters, late: Filters) -> Tone {
+        let late = own.with(late);
+        let filters = Filters { dampen: late.dampen, ..own.with(self.instrument_filters) };
+        Tone { filters, rings: late.reverb > 0, ..tone }
     }
 
     /// [sounds/instrument_effects]
-    fn play_instrument(&mut self, instrument: Sfx, now: Moment, plain: Tone) -> Tone {
+    fn play_instrument(&mut self, ram: &Ram, instrument: Sfx, now: Moment, plain: Tone) -> Tone {
         let inner = self.advance_instrument(instrument, now);
         // Inside an instrument, a slide arrives one tick early.
         if inner.ends_note() {
@@ -141,11 +151,16 @@ impl Voice {
         let volume = inner.volume(self.previous_in_instrument);
         let vibratos = i32::from(now.has(Effect::Vibrato)) + i32::from(inner.has(Effect::Vibrato));
         let undropped = if inner.has(Effect::Drop) { inner.between(256, 0) } else { 256 };
+        let (wave, shift) = wave_of(ram, inner.note);
+        // A drawn instrument's filters take the place of those of the one that plays it.
+        if matches!(wave, Wave::Drawn(_)) {
+            self.instrument_filters = Sfx::read(ram, inner.note.instrument()).filters();
+        }
         Tone {
-            wave: Wave::built_in(inner.note.instrument()),
+            wave,
             pitch,
             written_pitch: plain.written_pitch + inner.note.pitch() - MIDDLE_C,
-            step: now.vibrate(step_for(pitch), vibratos) * undropped / 256,
+            step: now.vibrate(step_for(pitch + shift), vibratos) * undropped / 256,
             volume: plain.volume * volume / FULL_VOLUME,
             crackle: volume * 7 / inner.note.volume().max(1),
             ..plain
@@ -153,7 +168,8 @@ impl Voice {
     }
 
     fn advance_instrument<'a>(&mut self, instrument: Sfx<'a>, now: Moment) -> Moment<'a> {
-        let has_ended = |tick: i32| instrument.loop_notes().is_none() && tick >= instrument.length() * instrument.speed();
+        let has_ended =
+            |tick: i32| instrument.loop_notes().is_none() && tick >= instrument.length() * instrument.speed();
         self.instrument_tick = instrument.looped(self.instrument_tick.saturating_add(1));
         if now.elapsed == 0 && self.restarts(now, has_ended(self.instrument_tick)) {
             self.instrument_tick = 0;
