@@ -22,6 +22,8 @@ pub struct Parser<'a> {
     lexed: &'a Lexed,
     at: usize,
     nesting: usize,
+    /// The first block whose `end` stands further left than it does: the likeliest to lack its own.
+    misaligned: Option<Range<usize>>,
     /// How many short forms the end of this line will close.
     pub(super) short_forms: usize,
     pub(super) out: Emitter,
@@ -33,7 +35,7 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(code: &'a [u8], lexed: &'a Lexed) -> Self {
         let (out, scopes) = Default::default();
-        Self { code, lexed, at: 0, nesting: 0, short_forms: 0, out, scopes, outdated: Vec::new() }
+        Self { code, lexed, at: 0, nesting: 0, misaligned: None, short_forms: 0, out, scopes, outdated: Vec::new() }
     }
 
     pub(super) fn peek(&self) -> Kind {
@@ -107,14 +109,33 @@ impl<'a> Parser<'a> {
 
     /// Expects the word that closes what the token at `opening` began.
     pub(super) fn close(&mut self, word: &str, opening: Range<usize>) -> Parsed {
-        if self.accept(word) {
+        if self.sees(word) {
+            if word == "end"
+                && self.misaligned.is_none()
+                && self.is_on_new_line()
+                && self.indent(self.span().start) < self.indent(opening.start)
+            {
+                self.misaligned = Some(opening);
+            }
+            self.copy();
             return Ok(());
         }
+        let is_last = self.peek() == Kind::EndOfCode;
+        let opening = self.misaligned.clone().filter(|_| is_last && word == "end").unwrap_or(opening);
         let opener = p8scii::to_unicode(self.text(opening.clone()));
         Err(match self.peek() {
             Kind::EndOfCode => SyntaxError { span: opening, message: format!("this `{opener}` has no `{word}`") },
             _ => self.expected(&format!("`{word}` to close `{opener}`")),
         })
+    }
+
+    /// Of the line that `offset` is on, if that is near its start.
+    fn indent(&self, offset: usize) -> Option<usize> {
+        const REACH: usize = 200;
+        let before = &self.code[offset.saturating_sub(REACH)..offset];
+        let line = &before
+            [before.iter().rposition(|&byte| byte == b'\n').map(|at| at + 1).or((offset <= REACH).then_some(0))?..];
+        Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
     }
 
     pub(super) fn name(&mut self) -> Parsed<&'a [u8]> {

@@ -4,6 +4,8 @@ mod diagnostic;
 mod game;
 mod requests;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

@@ -168,6 +168,7 @@ fn load_failure(error: mlua::Error) -> Failure {
         line = leading_number(number).or(line);
         message = format!("{}{}", &message[..at], number.trim_start_matches(|c: char| c.is_ascii_digit()));
     }
+    let message = message.replace("<break>", "`break` is").replace("<goto>", "`goto`");
     let levels = line.map(|line| Level { line, function_line: 0 }).into_iter().collect();
     Failure { message: message.into_bytes(), levels, globals: Vec::new() }
 }
