@@ -1,6 +1,7 @@
 //! The map: where its cells are in memory, and drawing them.
 
 use super::blit::Blitter;
+use super::mapping::remap;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
 use super::sprites::{copy, sprite_cost};
 use super::{Area, CELL, Cycles, Flip, Point, sheet, state};
@@ -58,10 +59,11 @@ pub fn tile(ram: &Ram, cell: Point) -> u8 {
     Map::of(ram).tile(ram, cell)
 }
 
+/// Unlike reading, this follows the sheet when that has been moved. [map/shared_half_remapped]
 #[inline]
 pub fn set_tile(ram: &mut Ram, cell: Point, tile: u8) {
     if let Some(address) = Map::of(ram).address(cell) {
-        ram[address] = tile;
+        ram[usize::from(remap(ram, address as u16))] = tile;
     }
 }
 
