@@ -79,3 +79,36 @@ fn what_stops_a_window_from_opening_is_named() {
     let message = complaint("config");
     assert!(message.contains("keys.toml:3") && message.contains("the nearest is `Left`"), "{message}");
 }
+
+#[test]
+fn an_exported_program_plays_with_none_of_its_files() {
+    let folder = Folder::with(&[
+        ("src/game.p8", "__lua__\n#include main.lua\n__meta:hitbox__\n1 1 2 3 4\n"),
+        ("src/main.lua", "printh((hbget(1))) load('levels/l'..2)"),
+        ("src/levels/l2.p8", "printh'two' printh(#ls())"),
+        ("src/unrelated.p8", "x=1"),
+        ("src/extra.p8", "x=2"),
+    ]);
+    let exported = folder.bonk8("export src/game.p8 --bin game --with src/extra.p8");
+    assert!(
+        exported.err.ends_with("with game.p8, levels/l2.p8, extra.p8\n")
+            && exported.err.contains("such as unrelated.p8"),
+        "{}",
+        exported.err
+    );
+    std::fs::remove_dir_all(folder.path("src")).unwrap();
+    let played = std::process::Command::new(folder.path("game")).arg("--headless").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&played.stdout), "1\ntwo\n3\n");
+}
+
+#[test]
+fn pictures_are_exported_together_or_not_at_all() {
+    let folder = Folder::with(&[("plain.p8", "__gfx__\n8"), ("labelled.p8", "__label__\n8")]);
+    let flags = "--sheet sheet.png --map map.png --label label.png";
+    assert!(folder.bonk8(&format!("export plain.p8 {flags}")).err.contains("plain.p8 has no label"));
+    assert!(folder.bonk8("export plain.p8 --sheet labelled.p8").err.contains("named like a cart"));
+    assert!(common::files(&folder.path(""), "png").is_empty());
+    folder.bonk8(&format!("export labelled.p8 {flags}"));
+    let sizes = ["sheet.png", "map.png", "label.png"].map(|name| image::image_dimensions(folder.path(name)).unwrap());
+    assert_eq!(sizes, [(128, 128), (1024, 512), (128, 128)]);
+}

@@ -159,3 +159,20 @@ fn resume_comes_back_to_the_same_moment_even_through_a_mistake() {
     desktop.sees("a fourth press", |screenshot| count(screenshot, 12) > 10_000);
     assert_eq!(desktop.quit(), Some(0));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_frozen_game_steps_a_frame_at_a_time_with_its_hitboxes() {
+    let code =
+        "a={x=40,y=40,hb={0,0,9,9}} function _update() collided(a,a) printh(btn()) end function _draw() cls() end";
+    let folder = Folder::with(&[("game.lua", code)]);
+    let desktop = Desktop::open(&folder, "game.lua --scale 1");
+    desktop.press("F2");
+    desktop.sees("the outline", |screenshot| count(screenshot, 8) == 36);
+    desktop.press("F4");
+    desktop.sees("the badge", |screenshot| count(screenshot, 10) > 0);
+    let before = desktop.out();
+    desktop.press("F4 x F4");
+    desktop.prints("32");
+    assert_eq!(desktop.out(), before + "0\n32\n");
+}

@@ -16,6 +16,9 @@ pub struct Args {
     /// Write one executable that plays the game on this kind of machine
     #[arg(long, value_name = "FILE")]
     bin: Option<PathBuf>,
+    /// Put this cart from the game's folder in the executable too, if the game makes up its name as it runs
+    #[arg(long, value_name = "CART", requires = "bin", num_args = 1..)]
+    with: Vec<PathBuf>,
     /// Write the sprite sheet as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
@@ -69,7 +72,7 @@ pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
     let media = [label.transpose()?, sheet, map, wav.transpose()?];
 
     if let Some(path) = &args.bin {
-        let carts = gather(source, cart)?;
+        let carts = gather(source, cart, &args.with)?;
         let path = if path.extension().is_none() {
             path.with_extension(std::env::consts::EXE_EXTENSION)
         } else {
@@ -87,18 +90,26 @@ pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
 }
 
 /// The first cart and those that it may open, directly or through others, each as one .p8 file.
-fn gather(source: &Path, first: &Cart) -> Result<bundle::Carts> {
+fn gather(source: &Path, first: &Cart, extras: &[PathBuf]) -> Result<bundle::Carts> {
     let library = Library::new(Origin::File(source.to_owned()));
     let first_name = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (mut queue, mut carts) = (vec![(first_name.clone(), first.clone())], Vec::new());
-    let mut unclaimed: Option<Vec<String>> = None;
+    let mut unclaimed = carts_below(&library, "", 0);
+    unclaimed.retain(|other| *other != first_name);
+    for extra in extras.iter().filter(|extra| !files::is_same(extra, source)) {
+        let is_it = |other: &mut String| files::is_same(extra, &source.with_file_name(other));
+        let not_found = || cannot("pack", extra)("it is not a cart in or below the game's folder, or is named twice");
+        let name = unclaimed.extract_if(.., is_it).next().ok_or_else(not_found)?;
+        queue.insert(0, (name.clone(), library.cart(&name).map_err(report::failure)?));
+    }
+    let mut opens_carts = false;
     while let Some((name, cart)) = queue.pop() {
         let text = cart.to_p8().map_err(|cause| report::failure(format!("cannot pack {name}: {cause}")))?;
         let game = Game::compile(&name, cart)?;
         if ["load", "reload"].iter().any(|function| game.program.globals.contains_key(function.as_bytes())) {
             let code = String::from_utf8_lossy(game.cart.code.text()).to_lowercase();
-            let others = unclaimed.get_or_insert_with(|| carts_below(&library, "", 0));
-            for other in others.extract_if(.., |other| *other != first_name && may_name(&code, other)) {
+            opens_carts |= code.contains(".p8") || game.program.globals.contains_key(&b"load"[..]);
+            for other in unclaimed.extract_if(.., |other| may_name(&code, other)) {
                 match library.cart(&other) {
                     Ok(cart) => queue.push((other, cart)),
                     Err(cause) => report::notice(&format!("left out {other}: {cause}")),
@@ -106,6 +117,12 @@ fn gather(source: &Path, first: &Cart) -> Result<bundle::Carts> {
             }
         }
         carts.push((name, text));
+    }
+    if let Some(example) = unclaimed.first().filter(|_| opens_carts) {
+        let count = unclaimed.len();
+        report::notice(&format!(
+            "left out what the code does not name ({count}, such as {example}); --with adds a cart"
+        ));
     }
     Ok(carts)
 }
@@ -129,8 +146,11 @@ fn may_name(code: &str, path: &str) -> bool {
         let mut places = code.match_indices(name).map(|(place, _)| (&code[..place], &code[place + name.len()..]));
         places.any(|(before, after)| before.ends_with(['"', '\'', '#', '/', ',']) && after.starts_with(ends))
     };
-    is_followed_by(&stem, &['"', '\'', '.', ','])
-        || (!unnumbered.is_empty() && is_followed_by(unnumbered, &['"', '\'']))
+    match unnumbered {
+        // `n..".p8"`
+        "" => is_followed_by(".p8", &['"', '\'', '.']) || is_followed_by(&stem, &['.']),
+        _ => is_followed_by(&stem, &['"', '\'', '.', ',']) || is_followed_by(unnumbered, &['"', '\'']),
+    }
 }
 
 #[cfg(test)]
@@ -142,5 +162,6 @@ mod tests {
         let code = "load('levels/l'..n) reload(0,0,9,\"art.p8\") load'#title' -- boss\nprint'artist'";
         let paths = ["levels/L12.p8", "art.p8.png", "title.p8", "boss.p8", "artis.p8", "old/art.p8", "7.p8"];
         assert_eq!(paths.map(|path| may_name(code, path)), [true, true, true, false, false, false, false]);
+        assert!(may_name("load(n..'.p8')", "7.p8"));
     }
 }
