@@ -114,14 +114,14 @@ function hbpairs(as,bs,mode)
   if (a) l,t,r,d=bounds(a,mode)
   for j=bs and 1 or i+1,l and #list or 0 do
    local h=boxes[j]
-   if (h[1] and h[1]<=r and h[3]>=l and not rawequal(a,list[j]) and overlap(a,list[j],mode)) add(found,{a,list[j]})
+   if (h[1] and h[1]<=r and h[3]>=l and h[2]<=d and h[4]>=t and not rawequal(a,list[j])) add(found,{a,list[j]})
   end
  end
  return function()
   while n<#found do
    n+=1
    local a,b=unpack(found[n])
-   if (count(as,a)>0 and count(list,b)>0) return a,b
+   if (count(as,a)>0 and count(list,b)>0 and overlap(a,b,mode)) return a,b
   end
  end
 end
