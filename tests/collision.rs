@@ -1,0 +1,129 @@
+//! The collision functions as a cart sees them. The geometry has its own tests, in `src/collision`.
+
+mod common;
+
+use common::{Folder, play};
+
+const SETUP: &str = "
+    function box(x,y) return {x=x,y=y,hb={0,0,7,7}} end
+    function say(...) local s='' for i=1,select('#',...) do s..=' '..tostr((select(i,...))) end printh(sub(s,2)) end
+";
+
+#[track_caller]
+fn check(code: &str, wanted: &str) {
+    let ran = play(&format!("{SETUP}{code}"));
+    assert_eq!((ran.out.trim_end(), ran.err.as_str()), (wanted, ""));
+}
+
+#[test]
+fn screen_mode_closes_the_gap_of_the_plain_rule() {
+    check("say(collided(box(0,0),box(7.5,0)),collided(box(0,0),box(7.5,0),'screen'))", "false true");
+}
+
+#[test]
+fn pixel_mode_reads_the_sheet_as_it_is_now() {
+    let code = "hbset(1,0,0,7,7) sset(8,0,7) a,b={x=0,y=0,spr=1},{x=-7,y=0,spr=1}
+        say(collided(a,b,'pixel')) b.flip_x=true say(collided(a,b,'pixel')) sset(8,0,0) say(collided(a,b,'pixel'))";
+    check(code, "false\ntrue\nfalse");
+}
+
+#[test]
+fn a_named_box_exists_only_on_its_own_frames_and_flips_with_the_sprite() {
+    let code = "hbset(6,6,2,11,5,'sword') a={x=10,y=0,spr=6.5,hb='sword'}
+        say(hbget(a)) a.flip_x=1 say(hbget(a)) a.spr=7 say(hbget(a),collided(a,box(10,0)))";
+    check(code, "16 2 21 5\n6 2 11 5\n[nil] false");
+}
+
+#[test]
+fn fields_are_read_and_written_through_metatables() {
+    let code = "real=box(0,0) a=setmetatable({},{__index=function(_,k) return real[k] end,__newindex=real})
+        say(hbmove(a,20,0,0,0,{box(12,0)})) say(real.x,rawget(a,'x'))";
+    check(code, "-1 0 [table]\n4 [nil]");
+}
+
+#[test]
+fn a_resting_object_reports_the_floor_on_every_frame() {
+    let code = "fset(1,1) mset(0,2,1) a=box(0,0) hbmove(a,0,30) for i=1,3 do local _,ny=hbmove(a,0,.2) say(ny,a.y) end";
+    check(code, "-1 8\n-1 8\n-1 8");
+}
+
+#[test]
+fn a_one_way_tile_stops_only_a_move_down_onto_it() {
+    let code = "fset(1,2) mset(0,2,1) a=box(0,30) say(hbmove(a,0,-30,1,2)) say(hbmove(a,0,30,1,2)) say(a.y)";
+    check(code, "0 0 [nil]\n0 -1 [nil]\n8");
+}
+
+#[test]
+fn outside_the_map_is_empty_even_if_tile_0_is_solid() {
+    check("fset(0,1) say(hbmap(box(-9,0),1),hbmap(box(0,512),1),hbmap(box(-7,509),1))", "[nil] [nil] 0 63");
+}
+
+#[test]
+fn hbpairs_gives_the_pairs_of_the_double_loop_in_its_order() {
+    let code = "as,bs={},{} for i=1,150 do add(as,box(rnd(200)-100,rnd(99))) add(bs,box(rnd(200)-100,rnd(99))) end
+        bs[9].hb={-50,-50,50,50}
+        for others in all{bs,as} do
+         local step,n=hbpairs(as,others!=as and others or nil),0
+         for i=1,150 do for j=others==as and i+1 or 1,150 do
+          if collided(as[i],others[j]) then local a,b=step() assert(a==as[i] and b==others[j]) n+=1 end
+         end end
+         say(n>50,step())
+        end";
+    check(code, "true [nil]\ntrue [nil]");
+}
+
+#[test]
+fn a_deleted_object_gives_no_more_pairs() {
+    let code = "as,bs={box(0,0),box(1,0),box(2,0)},{box(3,0),box(4,0)}
+        for a,b in hbpairs(as,bs) do say(a.x,b.x) del(as,a) del(bs,b) end";
+    check(code, "0 3\n1 4");
+}
+
+#[test]
+fn a_mistake_names_the_function_the_argument_and_the_field() {
+    let mistakes = [
+        ("collided(box(0,0))", "#2 to 'collided' (table expected, got nil)"),
+        ("collided({x=1,spr=1},box(0,0))", "#1 to 'collided' (field 'y': number expected, got nil)"),
+        ("collided(box(0,0),{x=1,y=1})", "#2 to 'collided' (field 'spr' or 'hb' expected"),
+        (
+            "hbget{x=1,y=1,hb={x=0,y=0,w=8,h=8}}",
+            "#1 to 'hbget' (field 'hb' has a width, but a box is its four edges: write {x,y,x+w-1,y+h-1})",
+        ),
+        ("hbdraw{x=1,y=1,hb={0,0,7}}", "#1 to 'hbdraw' (field 'hb.y2': number expected, got nil)"),
+        ("hbdraw{x=1,y=1,hb=3}", "field 'hb': a box {x1,y1,x2,y2} or the name of one expected, got number"),
+        (
+            "hball(box(0,0),{box(0,0),{x=1,y=1,spr={}}})",
+            "#2 to 'hball' (item 2: field 'spr': number expected, got table)",
+        ),
+        ("hbfirst(box(0,0),box(0,0))", "#2 to 'hbfirst' (a list of objects expected, got one object"),
+        ("hbpairs({},'pixels')", "#2 to 'hbpairs' (mode \"screen\" or \"pixel\" expected, got \"pixels\")"),
+        ("l={} for i=1,800 do add(l,box(0,0)) end hbpairs(l)", "more than 262144 pairs"),
+        ("hbmap(box(0,0),0)", "#2 to 'hbmap' (flags are a bit mask, so 0 matches no tile"),
+        ("hbmove(box(0,0),1)", "#3 to 'hbmove' (number expected, got no value)"),
+        ("hbmove(box(0,0),1,1,{})", "#4 to 'hbmove' (number expected, got table)"),
+        ("hbray(0,0,1,1,256)", "#5 to 'hbray' (a bit mask of flags from 0 to 255 expected, got 256)"),
+        ("hbset(256,0,0,1,1)", "#1 to 'hbset' (a sprite from 0 to 255 expected, got 256)"),
+        ("hbset(1,4,4,2,2)", "#4 to 'hbset' (x2 is less than x1"),
+        ("for i=1,65 do hbset(1,0,0,1,1,'n'..i) end", "#6 to 'hbset' (a sprite may have 64 names"),
+    ];
+    for (code, message) in mistakes {
+        let ran = play(&format!("{SETUP}{code}"));
+        assert!(ran.status == Some(1) && ran.err.contains(message), "{code}: {}", ran.err);
+    }
+}
+
+#[test]
+fn the_overlay_follows_the_camera_and_leaves_the_cart_alone() {
+    let code = "fset(1,1) mset(13,4,1) hero,near,far=box(104,20),box(100,20),box(150,50)
+        function _update() hbmove(hero,0,9) hball(hero,{far,near}) end
+        function _draw() cls() camera(90,0) spr(0,hero.x,hero.y) camera() say(pget(60,50),stat(1)) end";
+    let folder = Folder::with(&[("game.lua", &format!("{SETUP}{code}"))]);
+    let [plain, overlaid] = ["", "--hitboxes"].map(|flag| {
+        let ran = folder.bonk8(&format!("run game.lua --headless --frames 2 --screenshot s.png --hashes h {flag}"));
+        (ran.out, folder.read("h"))
+    });
+    assert_eq!(plain, overlaid);
+    let picture = image::open(folder.path("s.png")).unwrap().into_rgb8();
+    let [tested, hit, blocked, inside] = [(60, 50), (10, 20), (18, 32), (62, 52)].map(|place| picture[place].0);
+    assert_eq!([tested, hit, blocked, inside], [11, 8, 10, 0].map(|colour| bonk8::PALETTE[colour]));
+}
