@@ -85,7 +85,8 @@ fn any_size_of_window_has_whole_pixels_and_a_true_mouse() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_pause_menu_has_the_carts_items_and_its_breadcrumb() {
-    let hub = "printh'hub' menuitem(1,'next',function(b) printh(b) if (b==112) load('level','back','7')\nend) function _draw() end";
+    let hub = "printh'hub' menuitem(1,'next',function(b) printh(b)\n\
+        if (b==112) load('level','back','7')\nend) function _draw() end";
     let folder = Folder::with(&[("hub.lua", hub), ("level.p8", "printh('level '..stat(6)) function _draw() end")]);
     let desktop = Desktop::open(&folder, "hub.lua");
     desktop.prints("hub");

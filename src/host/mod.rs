@@ -4,6 +4,7 @@ pub mod bundle;
 mod captures;
 pub mod cli;
 mod commands;
+mod companions;
 mod demos;
 mod export;
 mod export_files;

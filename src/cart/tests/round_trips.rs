@@ -1,5 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::*;
@@ -66,7 +67,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_file_is_read_or_refused_by_name(cart in cart(), damage in vec(any::<(prop::sample::Index, u8)>(), 1..9)) {
+    fn a_damaged_file_is_read_or_refused_by_name(cart in cart(), damage in vec(any::<(Index, u8)>(), 1..9)) {
         for mut bytes in [cart.to_p8().unwrap(), cart.to_rom().unwrap()] {
             damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
             prop_assert!(read_with(bytes, &[]).err().is_none_or(|error| error.file == "game.p8"));
