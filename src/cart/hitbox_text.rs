@@ -99,7 +99,7 @@ fn words(line: &str) -> Vec<String> {
     words
 }
 
-fn sprite_range(word: &str) -> Result<RangeInclusive<u8>, HitboxError> {
+pub fn sprite_range(word: &str) -> Result<RangeInclusive<u8>, HitboxError> {
     let (first, last) = word.split_once('-').unwrap_or((word, word));
     match (first.parse(), last.parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),

@@ -1,6 +1,8 @@
 //! Bytes to [`Cart`] and back: .p8, .p8.png, .p8.rom and bare Lua. Opens no file.
 
+mod art;
 mod compression;
+mod editing;
 mod error;
 mod hex;
 mod hitbox_text;
@@ -17,8 +19,11 @@ mod text;
 
 use std::io;
 
+pub use art::{Art, ArtData};
+pub use editing::Original;
 pub use error::{CartError, Problem, WriteError};
 pub use hex::DataSection;
+pub use hitbox_text::sprite_range;
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png};
 pub use png::{LABEL_AT, PICTURE_SIZE};
@@ -61,6 +66,7 @@ pub struct Metadata {
 }
 
 /// A file that a cart names.
+#[derive(Clone)]
 pub struct File {
     /// What messages call it, and what the files that it names in turn are found beside.
     pub name: String,

@@ -25,6 +25,9 @@ enum Command {
     Run(run::Args),
     /// List the built-in games, play one, or copy one to learn from
     Demos(demos::Args),
+    /// Draw a cart's sprites, hitboxes and map
+    #[cfg(feature = "window")]
+    Edit(super::edit::Args),
     /// Make a folder with a small game to start from
     New(new::Args),
     /// Find mistakes without running a cart, and count its tokens
@@ -48,6 +51,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Api(args) => api::run(&args),
+        #[cfg(feature = "window")]
+        Command::Edit(args) => super::edit::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

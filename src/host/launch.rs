@@ -9,6 +9,7 @@ use super::captures::Captures;
 use super::library::Library;
 use super::report::{self, Result, cannot};
 use super::saves::{DataFolder, Saves};
+use crate::cart::Art;
 use crate::console::Options;
 use crate::spec::fix::Fix;
 use crate::tools::playthrough::Playthrough;
@@ -24,6 +25,8 @@ pub struct Launch {
     pub shows_hitboxes: bool,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
+    /// What the editor has in place of the first cart's own art.
+    pub art: Option<Art>,
 }
 
 /// A game in progress, and the files that follow it.
@@ -35,7 +38,8 @@ pub struct Started {
 impl Launch {
     /// Starts the library's first cart, and replays `resumed` in place of any replay from the command line.
     pub fn start(&self, library: &Rc<Library>, resumed: Option<Replay>) -> Result<Started> {
-        let cart = library.first()?;
+        let mut cart = library.first()?;
+        self.art.iter().for_each(|art| art.put_in(&mut cart));
         cart.warnings.iter().for_each(|warning| report::notice(warning));
         let script = resumed.or_else(|| self.script.clone());
         let mut start = script.as_ref().and_then(|script| script.start.clone()).unwrap_or_else(|| self.fresh_start());

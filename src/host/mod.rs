@@ -6,6 +6,8 @@ pub mod cli;
 mod commands;
 mod companions;
 mod demos;
+#[cfg(feature = "window")]
+mod edit;
 mod export;
 mod export_files;
 pub mod files;

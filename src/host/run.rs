@@ -68,6 +68,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         seed: args.seed,
         is_live: !args.headless.headless && script.is_none(),
         script,
+        art: None,
         shows_hitboxes: args.hitboxes,
         data_dir: args.data_dir.clone(),
         record: args.record.as_deref().map(|path| safe_to_record_in(path, args)).transpose()?,

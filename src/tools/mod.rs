@@ -2,6 +2,8 @@
 
 pub mod cartridge;
 pub mod check;
+#[cfg(feature = "window")]
+pub mod editor;
 pub mod export;
 pub mod film;
 pub mod overlay;

@@ -19,6 +19,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn at_scale(scale: u8) -> Self {
+        Self { scale, ..Self::default() }
+    }
+
     pub fn watches(&self) -> bool {
         self.watch || self.resume
     }

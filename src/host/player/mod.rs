@@ -22,6 +22,7 @@ use run::Exit;
 use shelf::Shelf;
 use shortcuts::Shortcut;
 use stage::Stage;
+pub use watch::Watch;
 
 use super::launch::Launch;
 use super::library::Origin;

@@ -31,6 +31,11 @@ impl Watch {
         }
     }
 
+    /// Stops watching, and gives what was being watched.
+    pub fn take_paths(&mut self) -> Vec<PathBuf> {
+        std::mem::take(self).paths
+    }
+
     pub fn has_changed(&self) -> bool {
         self.stamps() != self.loaded
     }

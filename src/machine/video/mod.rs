@@ -22,7 +22,7 @@ pub mod state;
 pub mod text;
 
 pub use display::{Picture, blank_layer, display};
-pub use font::draw_text;
+pub use font::{GLYPHS, draw_text};
 pub use mapping::{is_remapped, remap};
 
 use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
