@@ -61,6 +61,13 @@
       Table *table = hvalue(into); \
       TValue *place = (lookup); \
       if (likely(!ttisnil(place))) { setobj(L, place, ANY_C); NEXT; } \
+      if (!fasttm(L, table->metatable, TM_NEWINDEX)) { \
+        if (place == luaO_nilobject) SLOWLY(place = luaH_newkey(L, table, key)) \
+        setobj(L, place, ANY_C); \
+        invalidateTMcache(table); \
+        CHECK_HEAP(); \
+        NEXT; \
+      } \
     } \
     SLOWLY(luaV_settable(L, into, key, ANY_C)); \
     CHECK_HEAP(); \

@@ -26,6 +26,7 @@
 #include "lua.h"
 #include "operators.h"
 
+#include "lgc.h"
 #include "lopcodes.h"
 #include "lstate.h"
 #include "shared.h"
@@ -36,6 +37,12 @@
 #undef setbvalue
 #define setnvalue(obj, x) set_half_word(obj, x, LUA_TNUMBER)
 #define setbvalue(obj, x) set_half_word(obj, x, LUA_TBOOLEAN)
+
+/* See heap.c. */
+#undef luaC_checkGC
+#undef luaC_barrierback
+#define luaC_checkGC(L)
+#define luaC_barrierback(L, table, value)
 
 #include "lapi.c"
 #include "lcode.c"

@@ -37,7 +37,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Cart, Problem> {
         return Err(Problem::RomSize(bytes.len()));
     };
     let tailless = COMPATIBILITY_TAILS.iter().find_map(|tail| code.trim_ascii_end().strip_suffix(*tail));
-    cart.code = Source::new(name, tailless.unwrap_or(&code));
+    // On a line of its own it does no harm, and other tools count its tokens.
+    cart.code = Source::new(name, tailless.filter(|code| !code.ends_with(b"\n")).unwrap_or(&code));
     Ok(cart)
 }
 

@@ -13,8 +13,8 @@ use super::library::{Library, Origin};
 use super::report::{self, Result, cannot};
 use crate::console::{Event, Input, State};
 use crate::machine::video::Picture;
-use crate::spec::palette::RGB;
 use crate::tools::film::Film;
+use crate::tools::frame_hash::FrameHasher;
 use crate::tools::{overlay, pictures};
 
 /// The frames of a headless run that does not say how many.
@@ -111,6 +111,7 @@ impl Progress {
 /// The files that a run writes. Each is created first, so that a bad path costs no run.
 struct Outputs<'a> {
     hashes: Option<(&'a Path, BufWriter<File>)>,
+    hasher: FrameHasher,
     screenshot: Option<(&'a Path, BufWriter<File>)>,
     wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>)>,
     gif: Option<((&'a Path, BufWriter<File>), Film)>,
@@ -127,18 +128,26 @@ impl<'a> Outputs<'a> {
             None => None,
         };
         let gif = create(&args.gif)?.map(|file| (file, Film::new(captures::MAX_SECONDS)));
-        Ok(Self { hashes: create(&args.hashes)?, screenshot: create(&args.screenshot)?, wav, gif })
+        Ok(Self {
+            hashes: create(&args.hashes)?,
+            screenshot: create(&args.screenshot)?,
+            wav,
+            gif,
+            hasher: FrameHasher::default(),
+        })
     }
 
     fn add_step(&mut self, picture: &Picture, samples: &[i16]) -> Result {
         self.gif.iter_mut().for_each(|(_, film)| film.add(picture));
         let Some((path, wav)) = &mut self.wav else { return Ok(()) };
-        samples.iter().try_for_each(|&sample| wav.write_sample(sample)).map_err(cannot("write", path))
+        let mut block = wav.get_i16_writer(samples.len() as u32);
+        samples.iter().for_each(|&sample| block.write_sample(sample));
+        block.flush().map_err(cannot("write", path))
     }
 
     fn add_frame(&mut self, picture: &Picture) -> Result {
         let Some((path, file)) = &mut self.hashes else { return Ok(()) };
-        writeln!(file, "{:08x}", crc32fast::hash(rgb(picture).as_flattened())).map_err(cannot("write", path))
+        writeln!(file, "{:08x}", self.hasher.hash(picture)).map_err(cannot("write", path))
     }
 
     fn finish(self, picture: &Picture) -> Result {
@@ -159,8 +168,4 @@ impl<'a> Outputs<'a> {
         }
         Ok(())
     }
-}
-
-fn rgb(picture: &Picture) -> Vec<[u8; 3]> {
-    picture.iter().map(|&colour| RGB[usize::from(colour) % RGB.len()]).collect()
 }

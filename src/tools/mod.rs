@@ -6,6 +6,7 @@ pub mod check;
 pub mod editor;
 pub mod export;
 pub mod film;
+pub mod frame_hash;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
