@@ -142,6 +142,24 @@ static inline const TValue *step_all(CClosure *iterator, int *moved) {
 /* A step of all() that stays in place skips the 5 cycles of moving on. [cpu/iterators] */
 #define ALL_STAYS_REFUND 5
 
+/* Replaces `key` by the next key, with its value after it, or by nil. Skipping empty places is work too. */
+static void next_entry(lua_State *L, Table *t, StkId key) {
+  int first = findindex(L, t, key) + 1, at = first, items = t->sizearray;
+  while (at < items && ttisnil(&t->array[at])) at++;
+  while (at >= items && at - items < sizenode(t) && ttisnil(gval(gnode(t, at - items)))) at++;
+  toil(vm_of(L), at - first);
+  if (at < items) {
+    setnvalue(key, cast_num(at + 1));
+    setobj(L, key + 1, &t->array[at]);
+  } else if (at - items < sizenode(t)) {
+    setobj(L, key, gkey(gnode(t, at - items)));
+    setobj(L, key + 1, gval(gnode(t, at - items)));
+  } else {
+    setnilvalue(key);
+    setnilvalue(key + 1);
+  }
+}
+
 /* One step of a `for ... in` loop, whose function, state and control value start at `loop`. */
 static out_of_line void step_iterator(lua_State *L, StkId loop, int wanted) {
   Vm *vm = vm_of(L);
@@ -149,7 +167,7 @@ static out_of_line void step_iterator(lua_State *L, StkId loop, int wanted) {
   if (ttislcf(loop) && ttistable(loop + 1) && wanted <= 2) {
     if (fvalue(loop) == vm->shared.next) {
       setobj(L, results, loop + 2);
-      if (!luaH_next(L, hvalue(loop + 1), results)) setnilvalue(results);
+      next_entry(L, hvalue(loop + 1), results);
       return;
     }
     if (fvalue(loop) == vm->shared.inext && ttisnumber(loop + 2)) {

@@ -80,7 +80,11 @@ int bonk8_compare(lua_State *L) {
   return 1;
 }
 
-int bonk8_next(lua_State *L) { return lua_next(L, 1) ? 2 : 0; }
+int bonk8_next(lua_State *L) {
+  next_entry(L, hvalue(L->top - 2), L->top - 1);
+  L->top++;
+  return 2;
+}
 
 /* Lua's own two, in the doubles that mlua expects. */
 #undef lua_pushnumber

@@ -75,6 +75,7 @@
   }
 
 #define BY_STRING(key) string_slot(table, rawtsvalue(key))
+#define BY_ANY(key) (unlikely(ttislngstring(key)) ? cycles = compare_long_key(vm, cycles, key) : 0, slot(table, key))
 
 #define ON_NUMBERS(name, cost, left, right, test, quick, slow) \
   INSTRUCTION(name, cost) { \
@@ -96,6 +97,12 @@
     setnvalue(REG_A, result); \
     NEXT; \
   }
+
+static out_of_line int64_t compare_long_key(Vm *vm, int64_t cycles, const TValue *key) {
+  vm->shared.cycles = cycles;
+  toil(vm, tsvalue(key)->len / 16);
+  return vm->shared.cycles;
+}
 
 static out_of_line void out_of_time(lua_State *L) {
   bonk8_out_of_time(L);
@@ -148,16 +155,16 @@ enter_frame:
   INSTRUCTION(SETUPVAL, 2) setobj(L, RUNNING->upvals[NOW->b]->v, REG_A); NEXT;
 
   INSTRUCTION(GETTABUP_S, 2) GET(RUNNING->upvals[NOW->b]->v, BY_STRING(CONST_C), CONST_C)
-  INSTRUCTION(GETTABUP, 2) GET(RUNNING->upvals[NOW->b]->v, slot(table, ANY_C), ANY_C)
+  INSTRUCTION(GETTABUP, 2) GET(RUNNING->upvals[NOW->b]->v, BY_ANY(ANY_C), ANY_C)
   INSTRUCTION(GETTABLE_S, 2) GET(REG_B, BY_STRING(CONST_C), CONST_C)
-  INSTRUCTION(GETTABLE_R, 2) GET(REG_B, slot(table, REG_C), REG_C)
-  INSTRUCTION(GETTABLE, 2) GET(REG_B, slot(table, CONST_C), CONST_C)
+  INSTRUCTION(GETTABLE_R, 2) GET(REG_B, BY_ANY(REG_C), REG_C)
+  INSTRUCTION(GETTABLE, 2) GET(REG_B, BY_ANY(CONST_C), CONST_C)
   INSTRUCTION(SELF_S, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_STRING(CONST_C), CONST_C)
-  INSTRUCTION(SELF, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, slot(table, ANY_C), ANY_C)
+  INSTRUCTION(SELF, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_ANY(ANY_C), ANY_C)
   INSTRUCTION(SETTABUP_S, 2) SET(RUNNING->upvals[NOW->a]->v, BY_STRING(CONST_B), CONST_B)
-  INSTRUCTION(SETTABUP, 2) SET(RUNNING->upvals[NOW->a]->v, slot(table, ANY_B), ANY_B)
+  INSTRUCTION(SETTABUP, 2) SET(RUNNING->upvals[NOW->a]->v, BY_ANY(ANY_B), ANY_B)
   INSTRUCTION(SETTABLE_S, 2) SET(REG_A, BY_STRING(CONST_B), CONST_B)
-  INSTRUCTION(SETTABLE, 2) SET(REG_A, slot(table, ANY_B), ANY_B)
+  INSTRUCTION(SETTABLE, 2) SET(REG_A, BY_ANY(ANY_B), ANY_B)
 
   INSTRUCTION(NEWTABLE, 2) {
     int items = luaO_fb2int(GETARG_B(STOCK)), fields = luaO_fb2int(GETARG_C(STOCK));
@@ -272,8 +279,7 @@ slow_order: {
     if (ttisCclosure(loop) && clCvalue(loop)->f == vm->shared.all_step && wanted == 1 &&
         (item = step_all(clCvalue(loop), &moved))) {
       setobj(L, loop + 3, item);
-      if (!moved) cycles += ALL_STAYS_REFUND;
-      vm->shared.patience -= !moved * 8;
+      if (unlikely(!moved)) SLOWLY({ vm->shared.cycles += ALL_STAYS_REFUND; toil(vm, 20); });
     } else {
       SLOWLY(step_iterator(L, loop, wanted));
       CHECK_HEAP();

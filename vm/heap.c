@@ -76,7 +76,7 @@ static l_noret out_of_memory(lua_State *L) {
 
 static void admit_string(lua_State *L, size_t length) {
   if (length > STRING_LIMIT) out_of_memory(L);
-  toil(vm_of(L), length / 8);
+  toil(vm_of(L), length / 4);
 }
 
 /* Gives whether what is left is within the limit. */

@@ -13,6 +13,9 @@
 /* Strings compare by their bytes, whatever locale a window library sets. [strings/ordering] */
 #define strcoll strcmp
 
+/* Hash every character: long keys that differ in a few, such as boards of a puzzle, are common. */
+#define LUAI_HASHLIMIT 30
+
 #include "luaconf.h"
 #undef LUA_NUMBER
 #undef LUAI_UACNUMBER

@@ -26,7 +26,7 @@ unsafe extern "C" fn bonk8_text_to_number(
     number: &mut std::mem::MaybeUninit<Fix>,
 ) -> c_int {
     // SAFETY: Lua passes a string and its length.
-    let parsed = Fix::parse(unsafe { std::slice::from_raw_parts(text, length) });
+    let parsed = Fix::coerce(unsafe { std::slice::from_raw_parts(text, length) });
     parsed.map(|parsed| number.write(parsed)).is_some().into()
 }
 

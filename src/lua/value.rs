@@ -109,7 +109,7 @@ impl<'c> Value<'c> {
 
     #[cold]
     fn parsed(self) -> Option<Fix> {
-        Fix::parse(self.as_text()?)
+        Fix::coerce(self.as_text()?)
     }
 
     /// A real string, and not a number.

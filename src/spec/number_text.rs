@@ -61,7 +61,13 @@ impl Fix {
         text
     }
 
-    /// Reads text as `tonum` and arithmetic on strings do. [strings/tonum]
+    /// Reads text that stands where a number should. That costs a cart no cycles, and so must be quick.
+    pub fn coerce(text: &[u8]) -> Option<Self> {
+        const LONGEST: usize = 100;
+        (text.len() <= LONGEST).then(|| Self::parse(text)).flatten()
+    }
+
+    /// Reads text as `tonum` does. [strings/tonum]
     pub fn parse(text: &[u8]) -> Option<Self> {
         let is_space = |byte: &u8| matches!(byte, b' ' | b'\t'..=b'\r');
         let text =
