@@ -57,9 +57,15 @@ impl Body {
         pixels_of(self.hitbox) + self.position()
     }
 
+    /// The rule, for the boxes alone.
+    #[inline]
+    pub fn overlaps(&self, other: &Self, mode: Mode) -> bool {
+        overlap(self.bounds(mode), other.bounds(mode))
+    }
+
     #[inline]
     pub fn hits(&self, other: &Self, mode: Mode, sheet: Sheet) -> bool {
-        overlap(self.bounds(mode), other.bounds(mode)) && (mode != Mode::Pixel || self.shares_a_pixel(other, sheet))
+        self.overlaps(other, mode) && (mode != Mode::Pixel || self.shares_a_pixel(other, sheet))
     }
 
     /// Where both bodies may have a pixel. If either has a sprite, it is no larger than the sheet.

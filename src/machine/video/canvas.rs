@@ -1,5 +1,7 @@
 //! Writing to the screen, as many pixels at a time as will fit a word.
 
+use std::ops::Range;
+
 use super::ink::{Ink, spread};
 use super::mapping::screen_address;
 use super::{Area, PITCH, Point, SIDE, state};
@@ -42,23 +44,32 @@ pub fn write_pixel(row: &mut Row, x: i32, (colour, mask): (u8, u8)) {
     *byte ^= (*byte ^ colour << shift) & mask << shift;
 }
 
-/// The 8 pixels that go right from `x`.
+/// The 8 bytes of a row that hold the strip from `x`, and the bit where it starts in them.
+#[inline]
+fn strip_place(x: i32) -> (Range<usize>, usize) {
+    let first = (wrap(x) / STRIP as usize * 4).min(PITCH - 8);
+    (first..first + 8, (wrap(x) - 2 * first) * 4)
+}
+
+#[inline]
+fn read_word(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes.try_into().expect("a word is 8 bytes"))
+}
+
+/// The 8 pixels that go right from `x`. Those outside the row are 0.
 #[inline]
 pub fn read_strip(row: &Row, x: i32) -> u32 {
-    let word = |x: i32| u64::from(u32::from_le_bytes(row.as_chunks().0[wrap(x) / STRIP as usize]));
-    ((word(x) | word(x + STRIP) << 32) >> ((x & 7) * 4)) as u32
+    let (bytes, shift) = strip_place(x.max(0));
+    ((read_word(&row[bytes]) >> shift) as u32) << (4 * (-x).clamp(0, STRIP - 1))
 }
 
 /// Changes the bits of `mask` in the 8 pixels that go right from `x`.
 #[inline]
 pub fn write_strip(row: &mut Row, x: i32, (colours, mask): (u32, u32)) {
-    let shift = (x & 7) * 4;
-    let (colours, mask) = (u64::from(colours) << shift, u64::from(mask) << shift);
-    for (x, shift) in [(x, 0), (x + STRIP, 32)] {
-        let word = &mut row.as_chunks_mut().0[wrap(x) / STRIP as usize];
-        let old = u32::from_le_bytes(*word);
-        *word = (old ^ (old ^ (colours >> shift) as u32) & (mask >> shift) as u32).to_le_bytes();
-    }
+    let (bytes, shift) = strip_place(x);
+    let (bytes, colours, mask) = (&mut row[bytes], u64::from(colours) << shift, u64::from(mask) << shift);
+    let old = read_word(bytes);
+    bytes.copy_from_slice(&(old ^ (old ^ colours) & mask).to_le_bytes());
 }
 
 /// The screen that calls draw on, and the part of it that they may change.
@@ -87,6 +98,11 @@ impl<'a> Canvas<'a> {
         let area = area.within(self.clip);
         if area.is_empty() {
             return 0;
+        }
+        if area.width() == 1 {
+            area.rows()
+                .for_each(|y| write_pixel(&mut self.screen[wrap(y)], area.left, ink.at(Point::new(area.left, y))));
+            return area.pixels();
         }
         let (first, last) = (wrap(area.left), wrap(area.right - 1));
         let (left_edge, right_edge) = (u64::MAX << (first % 16 * 4), u64::MAX >> (60 - last % 16 * 4));

@@ -140,7 +140,9 @@ impl SpriteInk {
             |from: u8, colour: u8| if from & TRANSPARENT == 0 { colour & planes.read | planes.write << 4 } else { 0 };
         let flags = ram[PATTERN_FLAGS];
         if flags & ON_SPRITES == 0 {
-            return Self { entries: [palette.map(|from| entry(from, from)); 2], pattern: 0 };
+            let mut entries = palette;
+            entries.iter_mut().for_each(|from| *from = entry(*from, *from));
+            return Self { entries: [entries; 2], pattern: 0 };
         }
         let pair = |from: u8| ram[SECONDARY_PALETTE + usize::from(from & 0xf)];
         let clear = palette.map(|from| entry(from, pair(from)));
@@ -148,11 +150,12 @@ impl SpriteInk {
         Self { entries: [clear, set], pattern: u16::from_le_bytes(registers::read(ram, PATTERN)).reverse_bits() }
     }
 
-    /// Whether all colours but 0 are drawn as they are, and 0 not at all.
+    /// Whether all colours but 0 would be drawn as they are, and 0 not at all.
     #[inline]
-    pub fn is_default(&self) -> bool {
-        self.pattern == 0
-            && self.entries[0] == std::array::from_fn(|colour| if colour == 0 { 0 } else { 0xf0 | colour as u8 })
+    pub fn is_default(ram: &Ram) -> bool {
+        registers::read(ram, DRAW_PALETTE) == registers::DEFAULT_DRAW_PALETTE
+            && ram[BIT_PLANES] == 0xff
+            && ram[PATTERN_FLAGS] & ON_SPRITES == 0
     }
 
     /// Colour and mask for one pixel.
@@ -180,8 +183,8 @@ impl SpriteInk {
 #[inline]
 fn look_up(entries: &[u8; 16], pixels: u32) -> (u32, u32) {
     const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
-    let entries_of =
-        |pixels: u32| u32::from_le_bytes(pixels.to_le_bytes().map(|pair| entries[usize::from(pair & 0xf)]));
+    let entry = |pixels: u32, pair: u32| u32::from(entries[(pixels >> (8 * pair)) as usize & 0xf]) << (8 * pair);
+    let entries_of = |pixels: u32| entry(pixels, 0) | entry(pixels, 1) | entry(pixels, 2) | entry(pixels, 3);
     let (even, odd) = (entries_of(pixels), entries_of(pixels >> 4));
     (even & LOW_NIBBLES | (odd & LOW_NIBBLES) << 4, even >> 4 & LOW_NIBBLES | odd & !LOW_NIBBLES)
 }

@@ -3,8 +3,8 @@
 use super::blit::Blitter;
 use super::mapping::remap;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
-use super::sprites::{copy, sprite_cost};
-use super::{Area, CELL, Cycles, Flip, Point, sheet, state};
+use super::sprites::{self, sprite_cost};
+use super::{Area, Cycles, Point, sheet, state};
 use crate::spec::memory::{FLAGS, MAP, RAM_SIZE, Ram, SHARED, UPPER};
 
 /// The map's place and size, from 0x5f56 and 0x5f57. [map/big_maps]
@@ -98,13 +98,7 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
         for x in visible.columns() {
             let tile = map.tile(ram, Point::new(x, y));
             if filter.shows(ram, tile) {
-                let source = Area::sized(Point::of_sprite(tile), CELL, CELL);
-                let corner = origin + Point::new(x, y).cell_corner();
-                pixels += if blitter.draws_onto_the_sheet() {
-                    blitter.smear(ram, source, corner)
-                } else {
-                    copy(ram, &blitter, source, corner, Flip::default())
-                };
+                pixels += sprites::tile(ram, &blitter, tile, origin + Point::new(x, y).cell_corner());
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::blit::{Blitter, Source};
 use super::canvas::{Row, STRIP, read_pixel, read_strip, wrap};
-use super::{Area, Cycles, Flip, Point, REJECTED, SIDE, state};
+use super::{Area, CELL, Cycles, Flip, Point, REJECTED, SIDE, state};
 use crate::spec::memory::Ram;
 
 /// Transparent or not, and on the sheet or not.
@@ -28,7 +28,7 @@ pub fn sprite(ram: &mut Ram, sprite: u8, target: Area, flip: Flip) -> Cycles {
 /// A block that leaves the sheet is cut, and a flip mirrors what is left, in its place. Gives the number of pixels
 /// to pay for. [sprites/spr_out_of_range]
 #[inline]
-pub(super) fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point, flip: Flip) -> u32 {
+fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point, flip: Flip) -> u32 {
     let shift = source.corner() - corner;
     let cut = source.within(Area::WHOLE);
     let target = (cut - shift).within(blitter.clip);
@@ -42,6 +42,23 @@ pub(super) fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point
         }
     }
     (source - shift).within(blitter.clip).pixels()
+}
+
+/// One cell of the map. Gives the number of pixels to pay for.
+#[inline(always)]
+pub(super) fn tile(ram: &mut Ram, blitter: &Blitter, sprite: u8, corner: Point) -> u32 {
+    let (shift, whole) = (Point::of_sprite(sprite) - corner, Area::sized(corner, CELL, CELL));
+    let (target, source) =
+        (whole.within(blitter.clip), Straight { column_at_zero: shift.x, rows: Rows { at_zero: shift.y, step: 1 } });
+    if blitter.draws_onto_the_sheet() {
+        blitter.smear(ram, target, shift);
+    } else if target == whole {
+        // Most tiles are whole, and with their size known the loops unroll.
+        blitter.draw(ram, whole, &source);
+    } else {
+        blitter.draw(ram, target, &source);
+    }
+    target.pixels()
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +79,7 @@ impl Source for Straight {
     }
 
     #[inline]
-    fn strip(&self, row: &Row, x: i32) -> u32 {
+    fn strip(&self, row: &Row, x: i32, _: i32) -> u32 {
         read_strip(row, self.column_at_zero + x)
     }
 }
@@ -79,7 +96,7 @@ impl Source for Mirrored {
     }
 
     #[inline]
-    fn strip(&self, row: &Row, x: i32) -> u32 {
+    fn strip(&self, row: &Row, x: i32, _: i32) -> u32 {
         let pairs = read_strip(row, self.column_at_zero - x - (STRIP - 1)).swap_bytes();
         pairs >> 4 & 0x0f0f_0f0f | (pairs & 0x0f0f_0f0f) << 4
     }
@@ -144,14 +161,20 @@ struct Stretched {
 }
 
 impl Source for Stretched {
+    const REPEATS_ROWS: bool = true;
+
     #[inline]
     fn row(&self, y: i32) -> i32 {
         self.rows.sources[wrap(y)].into()
     }
 
     #[inline]
-    fn strip(&self, row: &Row, x: i32) -> u32 {
+    fn strip(&self, row: &Row, x: i32, count: i32) -> u32 {
         let pixel = |offset: i32| u32::from(read_pixel(row, self.columns.sources[wrap(x + offset)].into()));
-        (0..STRIP).fold(0, |strip, offset| strip | pixel(offset) << (4 * offset))
+        let mut strip = 0;
+        for offset in 0..count {
+            strip |= pixel(offset) << (4 * offset);
+        }
+        strip
     }
 }

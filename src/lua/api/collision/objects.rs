@@ -46,7 +46,7 @@ impl Origin {
     }
 
     /// The argument as an object's body, if it has a box.
-    #[inline]
+    #[inline(always)]
     pub fn body(self, call: &mut Call, mode: Mode) -> Result<Option<Body>, Raise> {
         body(call, call.value(self.argument), mode, self)
     }
@@ -66,21 +66,54 @@ impl Origin {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn field<'c>(call: &mut Call<'c>, object: Value<'c>, name: Name) -> Result<Value<'c>, Raise> {
     let key = call.name(name);
     call.index(object, key)
 }
 
-#[inline]
+#[inline(always)]
 fn number_field<'c>(call: &mut Call<'c>, object: Value<'c>, name: Name, origin: Origin) -> Result<Fix, Raise> {
     let value = field(call, object, name)?;
     value.to_number().ok_or_else(|| origin.wrong_field(call, name.text(), "number", value))
 }
 
 /// An object's body. It has none, and so hits nothing, if its sprite is empty or lacks the box that it names.
-#[inline]
+#[inline(always)]
 pub fn body<'c>(call: &mut Call<'c>, object: Value<'c>, mode: Mode, origin: Origin) -> Result<Option<Body>, Raise> {
+    match object.as_table().filter(|_| mode != Mode::Pixel).and_then(|object| simple_body(call, object)) {
+        Some(body) => Ok(Some(body)),
+        None => any_body(call, object, mode, origin),
+    }
+}
+
+/// The usual object, whose position and box are plain numbers in its own fields. Nothing here can fail or run Lua.
+#[inline(always)]
+pub fn simple_body<'c>(call: &mut Call<'c>, object: Table<'c>) -> Option<Body> {
+    let hb = object.get(call.name(Name::Hitbox)).as_table()?;
+    let (x, y) = (own_number(call, object, Name::X)?, own_number(call, object, Name::Y)?);
+    let hitbox = Hitbox {
+        x1: own_edge(call, hb, Name::X1, 1)?,
+        y1: own_edge(call, hb, Name::Y1, 2)?,
+        x2: own_edge(call, hb, Name::X2, 3)?,
+        y2: own_edge(call, hb, Name::Y2, 4)?,
+    };
+    Some(Body { x, y, hitbox, art: None })
+}
+
+#[inline(always)]
+fn own_number<'c>(call: &mut Call<'c>, table: Table<'c>, name: Name) -> Option<Fix> {
+    table.get(call.name(name)).as_number()
+}
+
+#[inline(always)]
+fn own_edge<'c>(call: &mut Call<'c>, hb: Table<'c>, name: Name, index: i32) -> Option<Fix> {
+    let named = hb.get(call.name(name));
+    if named.is_nil() && hb.metatable().is_none() { hb.item(index).as_number() } else { named.as_number() }
+}
+
+#[inline(never)]
+fn any_body<'c>(call: &mut Call<'c>, object: Value<'c>, mode: Mode, origin: Origin) -> Result<Option<Body>, Raise> {
     if object.as_table().is_none() {
         return Err(origin.error(call, &format!("table expected, got {}", object.kind().name())));
     }
@@ -176,7 +209,7 @@ impl<'c> List<'c> {
     }
 
     /// The object at `index` and its body, unless that is a hole, or `skip`, or has no box.
-    #[inline]
+    #[inline(always)]
     pub fn get(
         self,
         call: &mut Call<'c>,
@@ -196,7 +229,7 @@ impl<'c> List<'c> {
 }
 
 /// Applies the rule, pays for any pixels, and shows a hit on the overlay.
-#[inline]
+#[inline(always)]
 pub fn hit(call: &mut Call, a: &Body, b: &Body, mode: Mode) -> bool {
     if mode == Mode::Pixel && (a.art.is_some() || b.art.is_some()) {
         call.charge_system(i64::from(a.common_pixels(b).pixels()) / cost::PIXELS_PER_CYCLE);
@@ -209,7 +242,7 @@ pub fn hit(call: &mut Call, a: &Body, b: &Body, mode: Mode) -> bool {
     hit
 }
 
-#[inline]
+#[inline(always)]
 pub fn note_tested(call: &mut Call, body: Option<&Body>) {
     if let Some((trace, body)) = call.system().trace.as_mut().zip(body) {
         trace.note_object(body.position());

@@ -3,12 +3,27 @@
 use std::ops::ControlFlow;
 
 use super::cost;
-use super::objects::{List, Origin, hit, note_tested};
+use super::objects::{List, Origin, hit, note_tested, simple_body};
+use crate::collision::Mode;
 use crate::lua::api::binding::*;
 
 pub fn collided(call: &mut Call) -> Outcome {
-    let argument = |index| Origin::argument("collided", index);
     call.charge_system(cost::CALL);
+    // Carts call this in their innermost loops, so the usual call skips all that it does not need.
+    if call.count() == 2
+        && call.system().trace.is_none()
+        && let (Some(a), Some(b)) = (call.value(0).as_table(), call.value(1).as_table())
+        && let Some(a) = simple_body(call, a)
+        && let Some(b) = simple_body(call, b)
+    {
+        return call.give(a.overlaps(&b, Mode::Plain));
+    }
+    collided_in_any_way(call)
+}
+
+#[inline(never)]
+fn collided_in_any_way(call: &mut Call) -> Outcome {
+    let argument = |index| Origin::argument("collided", index);
     let mode = argument(2).mode(call)?;
     let (a, b) = (argument(0).body(call, mode)?, argument(1).body(call, mode)?);
     note_tested(call, a.as_ref());

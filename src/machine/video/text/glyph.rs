@@ -43,14 +43,17 @@ impl Glyph {
             if !is_near(bounds, state::visible(ram)) {
                 return REJECTED;
             }
-            let (rows, ink) =
-                (self.bitmap.map(|row| row & (0xff_u32 >> (8 - size.x)) as u8), Ink::text(ram, colours.foreground));
+            let (rows, ink) = (self.cropped(size.x), Ink::text(ram, colours.foreground));
             Canvas::new(ram).stencil(cell.corner(), &rows[..size.y as usize], ink);
             bounds.pixels()
         } else {
             self.draw_with_effects(ram, bounds, padding, effects, colours)
         };
         cost(pixels, TEXT_RATE).max(REJECTED)
+    }
+
+    fn cropped(&self, width: i32) -> Bitmap {
+        (u64::from_le_bytes(self.bitmap) & ((0xff >> (8 - width)) * 0x0101_0101_0101_0101)).to_le_bytes()
     }
 
     fn drawn_size(&self) -> Point {
