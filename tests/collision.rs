@@ -101,7 +101,7 @@ fn a_mistake_names_the_function_the_argument_and_the_field() {
         ("hbmap(box(0,0),0)", "#2 to 'hbmap' (flags are a bit mask, so 0 matches no tile"),
         ("hbmove(box(0,0),1)", "#3 to 'hbmove' (number expected, got no value)"),
         ("hbmove(box(0,0),1,1,{})", "#4 to 'hbmove' (number expected, got table)"),
-        ("hbray(0,0,1,1,256)", "#5 to 'hbray' (a bit mask of flags from 0 to 255 expected, got 256)"),
+        ("hbray(0,0,1,1,256)", "#5 to 'hbray' (a bit mask of 8 flags expected, got 256)"),
         ("hbset(256,0,0,1,1)", "#1 to 'hbset' (a sprite from 0 to 255 expected, got 256)"),
         ("hbset(1,4,4,2,2)", "#4 to 'hbset' (x2 is less than x1"),
         ("for i=1,65 do hbset(1,0,0,1,1,'n'..i) end", "#6 to 'hbset' (a sprite may have 64 names"),

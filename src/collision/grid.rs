@@ -1,26 +1,21 @@
 //! Finding the boxes that overlap one box, among thousands.
 
+use std::ops::Range;
+
 use super::body::overlap;
 use crate::spec::fix::Fix;
 use crate::spec::hitbox::Hitbox;
 
 /// This many of the largest boxes may be left out of the cells, so that a boss does not set the size of them all.
 const OUTSIZED: usize = 16;
-const NONE: u32 = u32::MAX;
-
-struct Entry {
-    bounds: Hitbox,
-    id: u32,
-    /// The next entry in the same cell.
-    next: u32,
-}
 
 /// Each box is filed once, under the cell of its top left corner. The cells repeat in both directions, so their number
 /// depends only on that of the boxes, however far apart these are.
 pub struct Grid {
-    entries: Vec<Entry>,
-    /// The first entry of each cell, by rows; then the first of those that are too large for a cell.
-    firsts: Vec<u32>,
+    /// By cell, in rows; then those that are too large for a cell.
+    boxes: Vec<(u32, Hitbox)>,
+    /// Where each cell's boxes start.
+    starts: Vec<u32>,
     /// Cells each way: a power of two.
     side: usize,
     /// The largest width or height in the cells, in 16.16.
@@ -30,50 +25,63 @@ pub struct Grid {
 
 impl Grid {
     /// Takes boxes, each with the number that [`Self::overlapping`] knows it by.
-    pub fn new(boxes: impl Iterator<Item = (u32, Hitbox)>) -> Self {
-        let mut entries: Vec<Entry> = boxes.map(|(id, bounds)| Entry { bounds, id, next: NONE }).collect();
-        let mut sizes: Vec<i64> = entries.iter().map(|entry| size(entry.bounds)).collect();
-        let ordinary = sizes.len().checked_sub(OUTSIZED + 1);
-        let reach = ordinary.map_or(0, |largest| *sizes.select_nth_unstable(largest).1);
-        let side = (2 * entries.len()).isqrt().next_power_of_two();
-        let cell_bits = (2 * reach).max(2 << 16).ilog2() + 1;
-        let mut grid = Self { entries: Vec::new(), firsts: vec![NONE; side * side + 1], side, reach, cell_bits };
-        for (index, entry) in entries.iter_mut().enumerate() {
-            let Hitbox { x1, y1, .. } = entry.bounds;
-            let fits = size(entry.bounds) <= reach;
-            let cell = if fits { grid.cell(raw(x1) >> cell_bits, raw(y1) >> cell_bits) } else { side * side };
-            entry.next = std::mem::replace(&mut grid.firsts[cell], index as u32);
+    pub fn new(boxes: &[(u32, Hitbox)]) -> Self {
+        let mut sizes: Vec<u32> = boxes.iter().map(|&(_, bounds)| size(bounds)).collect();
+        let reach = boxes.len().checked_sub(OUTSIZED + 1).map_or(0, |largest| *sizes.select_nth_unstable(largest).1);
+        let side = boxes.len().isqrt().next_power_of_two();
+        let cell_bits = (2 * u64::from(reach)).max(2 << 16).ilog2() + 1;
+        let wrap = |edge: Fix| (raw(edge) >> cell_bits) as usize & (side - 1);
+        let cell =
+            |bounds: Hitbox| if size(bounds) <= reach { wrap(bounds.y1) * side + wrap(bounds.x1) } else { side * side };
+
+        // A counting sort: each cell's count becomes its end, and then, as it fills backwards, its start.
+        let mut starts = vec![0; side * side + 1];
+        boxes.iter().for_each(|&(_, bounds)| starts[cell(bounds)] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
         }
-        Self { entries, ..grid }
+        let mut sorted = boxes.to_vec();
+        for &(id, bounds) in boxes {
+            let start = &mut starts[cell(bounds)];
+            *start -= 1;
+            sorted[*start as usize] = (id, bounds);
+        }
+        Self { boxes: sorted, starts, side, reach: reach.into(), cell_bits }
+    }
+
+    /// All the boxes, neighbours together. Asking about them in this order is kindest to the cache.
+    pub fn boxes(&self) -> &[(u32, Hitbox)] {
+        &self.boxes
     }
 
     /// Calls `found` for each box that overlaps `bounds`, in no order. Gives the number of boxes that it looked at.
     #[inline]
-    pub fn overlapping(&self, bounds: Hitbox, mut found: impl FnMut(u32)) -> u32 {
-        let mut looked_at = 0;
-        let mut search = |cell: usize| {
-            let mut next = self.firsts[cell];
-            while let Some(entry) = self.entries.get(next as usize) {
-                if overlap(bounds, entry.bounds) {
-                    found(entry.id);
-                }
-                (next, looked_at) = (entry.next, looked_at + 1);
+    pub fn overlapping(&self, bounds: Hitbox, mut found: impl FnMut(u32)) -> usize {
+        let mut search = |boxes: &[(u32, Hitbox)]| {
+            boxes.iter().filter(|&&(_, other)| overlap(bounds, other)).for_each(|&(id, _)| found(id));
+            boxes.len()
+        };
+        let (columns, side) = (self.span(bounds.x1, bounds.x2), self.side);
+        let mut looked_at = search(&self.boxes[self.starts[side * side] as usize..]);
+        for y in self.span(bounds.y1, bounds.y2) {
+            let row = &self.starts[(y & (side - 1)) * side..];
+            let cells = |first: usize, end: usize| &self.boxes[row[first] as usize..row[end] as usize];
+            looked_at += search(cells(columns.start, columns.end.min(side)));
+            if columns.end > side {
+                looked_at += search(cells(0, columns.end - side));
             }
-        };
-        search(self.side * self.side);
-        let span = |low: Fix, high: Fix| {
-            let first = (raw(low) - self.reach) >> self.cell_bits;
-            first..((raw(high) >> self.cell_bits) + 1).min(first + self.side as i64)
-        };
-        for y in span(bounds.y1, bounds.y2) {
-            span(bounds.x1, bounds.x2).for_each(|x| search(self.cell(x, y)));
         }
         looked_at
     }
 
+    /// The cells where a box that overlaps these edges may be filed. Those from `side` on have wrapped.
     #[inline]
-    fn cell(&self, x: i64, y: i64) -> usize {
-        (y as usize & (self.side - 1)) * self.side + (x as usize & (self.side - 1))
+    fn span(&self, low: Fix, high: Fix) -> Range<usize> {
+        let (first, last) = ((raw(low) - self.reach) >> self.cell_bits, raw(high) >> self.cell_bits);
+        let start = first as usize & (self.side - 1);
+        start..start + (last + 1 - first).clamp(0, self.side as i64) as usize
     }
 }
 
@@ -81,6 +89,6 @@ fn raw(number: Fix) -> i64 {
     number.0.into()
 }
 
-fn size(bounds: Hitbox) -> i64 {
-    (raw(bounds.x2) - raw(bounds.x1)).max(raw(bounds.y2) - raw(bounds.y1)).max(0)
+fn size(bounds: Hitbox) -> u32 {
+    (raw(bounds.x2) - raw(bounds.x1)).max(raw(bounds.y2) - raw(bounds.y1)).max(0) as u32
 }

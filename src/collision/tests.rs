@@ -170,7 +170,7 @@ proptest! {
     ) {
         let wild = wild.into_iter().map(|edges| edges.map(Fix)).map(|[x1, y1, x2, y2]| Hitbox { x1, y1, x2, y2 });
         let boxes: Vec<Hitbox> = small.iter().map(|body| body.bounds(Mode::Plain)).chain(wild).collect();
-        let grid = Grid::new((0..).zip(boxes.iter().copied()));
+        let grid = Grid::new(&(0..).zip(boxes.iter().copied()).collect::<Vec<_>>());
         for &query in &boxes {
             let mut found = Vec::new();
             grid.overlapping(query, |id| found.push(id));

@@ -237,7 +237,8 @@ impl<'c> Call<'c> {
     /// Returns one value.
     #[inline]
     pub fn give(&mut self, value: impl Into<Value<'c>>) -> Outcome {
-        self.give_all([value.into()])
+        self.push(value.into());
+        Ok(Results(1))
     }
 
     /// Returns up to 16 values.

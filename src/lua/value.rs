@@ -187,7 +187,7 @@ impl<'c, T: Into<Value<'c>>> From<Option<T>> for Value<'c> {
 pub struct Table<'c>(pub(super) *mut layout::Table, PhantomData<&'c ()>);
 
 impl<'c> Table<'c> {
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: Value<'c>) -> Value<'c> {
         // SAFETY: the table and the key are alive, and so is all that the table holds. A chain of nodes ends in
         // null, and the hash is masked to their count.

@@ -32,19 +32,18 @@ pub fn hbpairs(call: &mut Call) -> Outcome {
     let others = second.map(|list| Snapshot::take(call, list, mode)).transpose()?;
     let seconds = others.as_ref().unwrap_or(&firsts);
 
-    let grid = Grid::new(seconds.boxes.iter().copied());
-    let (mut pairs, mut partners) = (Vec::new(), Vec::new());
-    for &(a, bounds) in &firsts.boxes {
-        let looked_at = grid.overlapping(bounds, |b| partners.extend((second.is_some() || b > a).then_some(b)));
-        partners.sort_unstable();
-        pairs.extend(partners.drain(..).map(|b| (a | b << 16).to_le_bytes()));
+    let (grid, mut pairs) = (Grid::new(&seconds.boxes), Vec::new());
+    for &(a, bounds) in if second.is_some() { &firsts.boxes } else { grid.boxes() } {
+        let looked_at = grid.overlapping(bounds, |b| pairs.extend((second.is_some() || b > a).then_some(a << 16 | b)));
         if pairs.len() > MOST_PAIRS {
             return Err(argument(0).error(call, &format!("more than {MOST_PAIRS} pairs collide")));
         }
-        call.toil(4 * looked_at as usize);
+        call.toil(2 * looked_at);
         call.wait_if_spent()?;
     }
 
+    pairs.sort_unstable();
+    let pairs: Vec<[u8; 4]> = pairs.into_iter().map(u32::to_be_bytes).collect();
     let (lists, copies) = ([first.table, second.unwrap_or(first).table], [firsts.copy, seconds.copy]);
     let [a, b, a_copy, b_copy] = [lists[0], lists[1], copies[0], copies[1]].map(Value::from);
     let upvalues = [a, b, a_copy, b_copy, (mode as u8).into(), call.string(pairs.as_flattened()), Fix::ZERO.into()];
@@ -77,11 +76,11 @@ fn next_pair(call: &mut Call) -> Outcome {
     let (pairs, _) = call.upvalue(PAIRS).as_text().unwrap_or_default().as_chunks::<4>();
     let mode = Mode::ALL[call.upvalue(MODE).as_number().unwrap_or_default().int() as usize];
     let done = call.upvalue(DONE).as_number().unwrap_or_default().0;
-    for (&[a_low, a_high, b_low, b_high], done) in pairs[done as usize..].iter().zip(done + 1..) {
+    for (&[a_high, a_low, b_high, b_low], done) in pairs[done as usize..].iter().zip(done + 1..) {
         call.set_upvalue(DONE, Fix(done));
         call.charge_system(cost::PAIR);
         call.wait_if_spent()?;
-        let [i, j] = [[a_low, a_high], [b_low, b_high]].map(|bytes| i32::from(u16::from_le_bytes(bytes)));
+        let [i, j] = [[a_high, a_low], [b_high, b_low]].map(|bytes| i32::from(u16::from_be_bytes(bytes)));
         let Some(a) = still_listed(call, 0, i)? else { continue };
         let Some(b) = still_listed(call, 1, j)?.filter(|b| !b.is_same(a)) else { continue };
         let second_argument = usize::from(!call.upvalue(COPIES[0]).is_same(call.upvalue(COPIES[1])));

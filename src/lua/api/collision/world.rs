@@ -38,8 +38,10 @@ fn flags(call: &Call, origin: Origin, default: Option<u8>) -> Result<u8, Raise> 
         return Ok(default);
     }
     let mask = origin.number(call)?.int();
-    u8::try_from(mask)
-        .map_err(|_| origin.error(call, &format!("a bit mask of flags from 0 to 255 expected, got {mask}")))
+    if mask != 0 && mask as u8 == 0 {
+        return Err(origin.error(call, &format!("a bit mask of 8 flags expected, got {mask}")));
+    }
+    Ok(mask as u8)
 }
 
 pub fn hbmap(call: &mut Call) -> Outcome {
