@@ -15,7 +15,7 @@ pub use storage::{MemoryStorage, Storage};
 
 use crate::cart::Cart;
 use crate::collision::{Sheet, SheetBoxes, Trace};
-pub use crate::lua::{Event, MENU_ITEMS, MenuItem, Save};
+pub use crate::lua::{Event, MENU_ITEMS, Save};
 use crate::lua::{Failure, Level, Reply, System, Vm};
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::clock::TICKS_PER_SECOND;

@@ -29,12 +29,12 @@ impl<'c> Call<'c> {
         self.machine().clock.granted - self.shared().cycles
     }
 
-    /// Shows the screen and waits for the next frame, in the middle of a function.
-    pub fn flip(&mut self) -> Result<(), Raise> {
+    /// Shows the screen and waits for the next frame, in the middle of a function. It does not count as a flip.
+    pub fn wait_frame(&mut self) -> Result<(), Raise> {
         self.shared().collector_holds += 1;
-        let flipped = self.give_frame(true);
+        let waited = self.give_frame(false);
         self.shared().collector_holds -= 1;
-        flipped.map(drop)
+        waited.map(drop)
     }
 
     /// Lets the frame end in the middle of a long function, if its cycles have run out.
@@ -72,7 +72,19 @@ impl<'c> Call<'c> {
         Ok(())
     }
 
-    pub(super) fn grant_frame(&mut self) {
+    /// After `run()`, the new start has only what is left of that frame. [cpu/restart_mid_frame]
+    pub(super) fn grant_first_frame(&mut self) {
+        /// What PICO-8 spends before a cart's first line, most of it on clearing the screen.
+        const START_UP: i64 = 2700;
+        self.shared().cycles = 0;
+        self.grant_frame();
+        if let Some(left) = self.system().cycles_at_restart.take() {
+            (self.shared().cycles, self.machine().clock.granted) = (left, left);
+        }
+        self.charge(START_UP);
+    }
+
+    fn grant_frame(&mut self) {
         let system = self.system();
         let ticks = i64::from(system.machine.clock.ticks_per_frame());
         let cycles = ticks * CYCLES_PER_TICK * if system.unthrottled { UNTHROTTLED } else { 1 };

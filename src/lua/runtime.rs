@@ -38,6 +38,7 @@ pub struct System {
     /// The item whose callback is running.
     pub chosen_item: Option<usize>,
     pub has_save: bool,
+    pub cycles_at_restart: Option<i64>,
     /// The share of its frame that the last flip had used.
     pub cpu_load: Fix,
     pub events: Vec<Event>,

@@ -179,8 +179,7 @@ unsafe fn run(state: *mut lua_State) -> Request {
     // SAFETY: the registry holds the chunk, and the call is protected.
     unsafe {
         let mut call = Call::new(state);
-        call.shared().cycles = 0;
-        call.grant_frame();
+        call.grant_first_frame();
         ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CHUNK.as_ptr());
         match ffi::lua_pcall(state, 0, 0, 0) {
             ffi::LUA_OK => Request::End,

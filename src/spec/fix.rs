@@ -10,7 +10,6 @@ pub struct Fix(pub i32);
 impl Fix {
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(1 << 16);
-    pub const MAX: Self = Self(i32::MAX);
 
     /// A whole number, wrapped to 16 bits.
     pub const fn from_int(whole: i32) -> Self {

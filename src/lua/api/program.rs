@@ -90,8 +90,12 @@ fn menuitem(call: &mut Call) -> Outcome {
 }
 
 fn run(call: &mut Call) -> Outcome {
-    call.ask(Request::Restart { parameter: call.text(0).map(<[u8]>::to_vec) })?;
-    NOTHING
+    restart(call, call.text(0))
+}
+
+fn restart(call: &mut Call, parameter: Option<&[u8]>) -> Outcome {
+    call.system().cycles_at_restart = Some(call.shared().cycles.max(0));
+    call.ask(Request::Restart { parameter: parameter.map(<[u8]>::to_vec) }).and(NOTHING)
 }
 
 fn stop(call: &mut Call) -> Outcome {
@@ -122,7 +126,7 @@ fn extcmd(call: &mut Call) -> Outcome {
     };
     let scale = u8::try_from(call.int(1)).ok().filter(|&scale| scale > 0);
     let event = match text(0).as_str() {
-        "reset" => return call.ask(Request::Restart { parameter: None }).and(NOTHING),
+        "reset" => return restart(call, None),
         "go_back" | "breadcrumb" => return call.ask(Request::GoBack).and(NOTHING),
         "pause" => Event::Pause,
         "shutdown" => Event::Quit,

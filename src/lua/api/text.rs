@@ -44,7 +44,7 @@ fn print(call: &mut Call) -> Outcome {
             Pause::Frames(0) => call.wait_if_spent()?,
             Pause::Frames(count) => {
                 has_waited = true;
-                (0..count).try_for_each(|_| call.flip())?;
+                (0..count).try_for_each(|_| call.wait_frame())?;
             }
             Pause::Sound(notes) => {
                 let Machine { ram, audio, .. } = call.machine();

@@ -17,7 +17,7 @@ macro_rules! unavailable {
 
 const SHELL: &str = "It is a command of PICO-8's shell.";
 const BBS: &str = "It needs Lexaloffle's BBS.";
-const INTERNAL: &str = "It is internal to PICO-8's own pause menu and display.";
+const INTERNAL: &str = "It is internal to PICO-8.";
 
 #[rustfmt::skip]
 pub const SECTION: Section = Section { title: "Not available", functions: &[
@@ -28,7 +28,7 @@ pub const SECTION: Section = Section { title: "Not available", functions: &[
     unavailable!("reboot", SHELL), unavailable!("save", SHELL), unavailable!("shutdown", SHELL),
     unavailable!("login", BBS), unavailable!("scoresub", BBS), unavailable!("splore", BBS),
     unavailable!("_get_menu_item_selected", INTERNAL), unavailable!("_menuitem", INTERNAL),
-    unavailable!("set_draw_slice", INTERNAL),
+    unavailable!("set_draw_slice", INTERNAL), unavailable!("__trace", INTERNAL), unavailable!("__type", INTERNAL),
     Function::new("_map_display(screen)", native!(|call| call.give(call.int(0) == 0)),
         "There is one screen, so this gives `true` for 0 alone."),
 ]};
