@@ -1,6 +1,8 @@
 //! Puts changed art back into the files that it came from, and disturbs nothing else in them.
 
 mod hitbox_lines;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 

@@ -37,9 +37,7 @@ pub fn keep_open(stream: Shared) -> Sender<News> {
 fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>) {
     let warning = Once::new();
     loop {
-        // ALSA prints eight lines about a missing device, unless it has somewhere else to put them.
-        #[cfg(target_os = "linux")]
-        let _chatter = alsa::Output::local_error_handler();
+        hush_this_thread();
         let complaint = match open(stream.clone(), errors.clone()) {
             Ok(_sink) if news.recv() == Ok(News::Lost) => "the sound device has gone",
             Ok(_) => return,
@@ -50,6 +48,12 @@ fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>) {
             return;
         }
     }
+}
+
+/// ALSA prints eight lines about a missing device, unless it has somewhere else to put them.
+fn hush_this_thread() {
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
 }
 
 fn open(stream: Shared, errors: Sender<News>) -> Result<MixerDeviceSink, DeviceSinkError> {
@@ -66,7 +70,14 @@ fn open(stream: Shared, errors: Sender<News>) -> Result<MixerDeviceSink, DeviceS
     // At the device's own rate, as rodio's resampler has no filter.
     let rate = sink.config().sample_rate();
     stream.lock().reconnect();
-    sink.mixer().add(Feed { stream, rate, resampler: Resampler::new(rate.get()), block: [0.0; BLOCK], played: BLOCK });
+    sink.mixer().add(Feed {
+        stream,
+        rate,
+        resampler: Resampler::new(rate.get()),
+        block: [0.0; BLOCK],
+        played: BLOCK,
+        first_pull: Once::new(),
+    });
     Ok(sink)
 }
 
@@ -76,6 +87,7 @@ struct Feed {
     resampler: Resampler,
     block: [f32; BLOCK],
     played: usize,
+    first_pull: Once,
 }
 
 impl Iterator for Feed {
@@ -83,6 +95,7 @@ impl Iterator for Feed {
 
     fn next(&mut self) -> Option<f32> {
         if self.played == BLOCK {
+            self.first_pull.call_once(hush_this_thread);
             self.stream.lock().pull(&mut self.resampler, &mut self.block);
             self.played = 0;
         }

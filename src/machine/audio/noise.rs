@@ -71,7 +71,7 @@ impl Noise {
                 (self.held, self.next) = (self.next, randomness.centred(2 * PEAK));
             }
             let glided = if tone.glides() { self.held_for } else { 0 };
-            *sample = (self.held * (hold - glided) + self.next * glided) / hold * volume / 2048;
+            *sample = (self.held * (volume * (hold - glided) / hold) + self.next * (volume * glided / hold)) / 2048;
             self.held_for = (self.held_for + 1) % hold;
         }
     }

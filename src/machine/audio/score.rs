@@ -158,7 +158,8 @@ impl<'a> Sfx<'a> {
         }
     }
 
-    /// The length without trailing rests, which count only when an echo may sound in them.
+    /// The length without trailing rests, which count only where an echo or a slide may sound in them.
+    /// [sound/sfx_tails]
     pub fn audible_length(self) -> i32 {
         if self.waveform().is_some() {
             return 0;
@@ -166,7 +167,10 @@ impl<'a> Sfx<'a> {
         if self.filters().reverb > 0 {
             return self.length();
         }
-        (0..NOTES).rfind(|&index| self.note(index).volume() > 0).map_or(0, |last| self.length().min(last + 1))
+        let sounding = (0..NOTES).rfind(|&index| self.note(index).volume() > 0).map_or(0, |last| last + 1);
+        // PICO-8 overlooks a slide in the very last note.
+        let slides_away = (sounding..NOTES - 1).take_while(|&index| self.note(index).effect() == Effect::Slide).count();
+        self.length().min(sounding + slides_away as i32)
     }
 }
 

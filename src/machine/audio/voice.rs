@@ -127,9 +127,8 @@ impl Voice {
     }
 
     /// The tone of a tick with no sfx.
-    pub fn idle(&mut self) -> Tone {
-        let late_filters = std::mem::take(&mut self.instrument_filters);
-        Tone { rings: false, ..self.filtered(Tone::default(), Filters::default(), late_filters) }
+    pub fn idle(&self) -> Tone {
+        Tone { filters: Filters { dampen: self.instrument_filters.dampen, ..Filters::default() }, ..Tone::default() }
     }
 
     /// Adds an sfx's filters and its instrument's. Some of the latter are those of the tick before.

@@ -9,12 +9,14 @@ use super::ui::{self, Lens, SHEET, Ui, VIEW};
 use crate::cart::{Art, sprite_range};
 use crate::spec::area::{Area, Point};
 use crate::spec::hitbox::{Cells, MAX_NAME_LENGTH};
-use crate::tools::screens::paint::{self, BLACK, GREEN, GREY, LILAC, RED, WHITE};
+use crate::tools::screens::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE};
 
 /// How near an edge the pointer must be to take hold of it.
 const REACH: i32 = 4;
 /// The room around a sprite for boxes that stick out, in its pixels.
 const MARGIN: i32 = 4;
+/// The view does not shrink to take in what is further out than this.
+const FURTHEST: i32 = 64;
 
 #[derive(Default)]
 pub struct Boxes {
@@ -93,7 +95,8 @@ impl Boxes {
         }
 
         ui.canvas.fill(VIEW, BLACK);
-        let origin = lens.shown(picker.pixels() - picker.pixels().corner() - picker.pixels().corner()).corner();
+        ui.canvas.frame(VIEW.grown(1, 1), NAVY);
+        let origin = lens.shown(Area::WHOLE - picker.pixels().corner()).corner();
         sprites::draw_enlarged(ui, Lens { origin, ..lens }, &art.data, picker.pixels());
         ui.canvas.clip = VIEW;
         self.draw_boxes(ui, lens, art, sprite, self.drag.map_or(hold, |drag| drag.hold));
@@ -239,5 +242,7 @@ fn lens_for(art: &Art, sprite: u8) -> Lens {
     let boxes = &art.hitboxes[sprite];
     let around = slot::extent(boxes).grown(MARGIN, MARGIN);
     let written = Slot::all(boxes).into_iter().filter_map(|slot| slot.written(boxes));
-    Lens::fitting(written.map(|hitbox| hitbox.grown(2, 2)).fold(around, Area::joined).within(around.grown(24, 24)))
+    Lens::fitting(
+        written.map(|hitbox| hitbox.grown(2, 2)).fold(around, Area::joined).within(around.grown(FURTHEST, FURTHEST)),
+    )
 }

@@ -1,10 +1,10 @@
 //! What comes in front of the tabs: a question, a line to type, or the page of keys.
 
-use super::canvas::{ALL, HEIGHT, WIDTH};
+use super::canvas::{HEIGHT, WIDTH};
 use super::commands::{Command, GROUPS};
 use super::ui::{ACCENT, BACKDROP, ROW_HEIGHT, Ui};
 use crate::spec::area::{Area, Point};
-use crate::tools::screens::paint::{BLACK, GREY, RED, WHITE, YELLOW, lettered};
+use crate::tools::screens::paint::{BLACK, GREY, RED, WHITE, YELLOW, dim, lettered};
 
 const LONGEST_TEXT: usize = 48;
 
@@ -57,7 +57,7 @@ impl Dialog {
     }
 
     pub fn work(&mut self, ui: &mut Ui) -> Option<Answer> {
-        ui.canvas.paint(ALL, |point| ((point.x + point.y) % 2 == 0).then_some(BLACK));
+        dim(&mut ui.canvas.pixels);
         let Self::Ask { question, text, complaint } = self else {
             draw_keys(ui);
             return (ui.clicked || !ui.input.chords.is_empty()).then_some(Answer::Cancel);
@@ -91,7 +91,7 @@ fn type_into(text: &mut String, ui: &Ui) {
     for _ in ui.input.chords.iter().filter(|chord| *chord == "backspace") {
         text.pop();
     }
-    text.extend(ui.input.text.chars().filter(char::is_ascii));
+    text.extend(ui.input.text.to_ascii_lowercase().chars().filter(char::is_ascii));
     text.truncate(LONGEST_TEXT);
 }
 

@@ -135,7 +135,7 @@ impl Editor {
         } else {
             let mut ui = Ui::new(&mut canvas, input, clicked);
             self.work(&mut ui);
-            // Keys wait for no one, but in the middle of a stroke they would pull the grid from under it.
+            // In the middle of a stroke, a key could pull the grid from under it.
             let chords = input.chords.iter().filter(|_| !input.left);
             let mut request = ui.command.and_then(|command| self.obey(command));
             for chord in chords {

@@ -11,8 +11,6 @@ use crate::spec::memory::FLAGS;
 use crate::tools::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE};
 
 const COLOURS: i32 = 16;
-/// The lighter squares of the chequer that stands for colour 0.
-const CHEQUER: u8 = 16;
 
 pub struct Sprites {
     painter: Painter,
@@ -81,11 +79,13 @@ fn grid(art: &mut Art, picker: Picker) -> Grid<'_> {
 pub fn draw_enlarged(ui: &mut Ui, lens: Lens, data: &ArtData, pixels: Area) {
     ui.canvas.frame(lens.shown(pixels).within(VIEW).grown(1, 1), NAVY);
     for pixel in pixels.points() {
-        let colour = match Layer::Sheet.get(data, pixel) {
-            0 if (pixel.x + pixel.y) % 2 == 1 && lens.zoom > 2 => CHEQUER,
-            colour => colour,
-        };
-        ui.canvas.fill(lens.shown(Area::sized(pixel, 1, 1)).within(VIEW), colour);
+        let (colour, shown) = (Layer::Sheet.get(data, pixel), lens.shown(Area::sized(pixel, 1, 1)));
+        ui.canvas.fill(shown.within(VIEW), colour);
+        // A dot marks each clear pixel, where there is room.
+        let margin = (lens.zoom - 1) / 2;
+        if colour == 0 && margin > 1 {
+            ui.canvas.fill(shown.grown(-margin, -margin).within(VIEW), NAVY);
+        }
     }
 }
 

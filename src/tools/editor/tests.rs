@@ -1,1 +1,259 @@
+use proptest::prelude::*;
 
+use super::commands::GROUPS;
+use super::grid::Layer;
+use super::ui::{Lens, SHEET, VIEW};
+use super::*;
+use crate::cart::{Cart, Original, write_hitboxes};
+use crate::spec::area::Area;
+use crate::spec::memory::{FLAGS, MAP, SHARED};
+
+/// Works the editor as a person would.
+struct Hand {
+    editor: Editor,
+    input: Input,
+    /// How the squares that the tests name lie in the view.
+    lens: Lens,
+}
+
+impl Hand {
+    fn on_sprite() -> Self {
+        let editor = Editor::new("game.p8", Art::of(&Cart::default()));
+        Self { editor, input: Input::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8)) }
+    }
+
+    fn on_map() -> Self {
+        let mut hand = Self { lens: Lens { origin: VIEW.corner(), zoom: 8 }, ..Self::on_sprite() };
+        hand.press("3");
+        hand
+    }
+
+    /// On a sprite whose pixels span 1,2 to 5,6.
+    fn on_boxes() -> Self {
+        let mut hand = Self::on_sprite();
+        hand.press("l");
+        hand.drag((1, 2), (5, 6));
+        hand.press("2");
+        Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16)), ..hand }
+    }
+
+    fn press(&mut self, chords: &str) -> Option<Request> {
+        let step = |chord: &str| self.editor.step(&Input { chords: vec![chord.to_owned()], ..self.input.clone() });
+        chords.split(' ').map(step).fold(None, |_, last| last)
+    }
+
+    fn answer(&mut self, text: &str) {
+        self.editor.step(&Input { text: text.to_owned(), ..Input::default() });
+        self.press("enter");
+    }
+
+    fn drag_points(&mut self, from: Point, to: Point) {
+        for (pointer, left) in [(from, true), (to, true), (to, false)] {
+            (self.input.pointer, self.input.left) = (pointer, left);
+            self.editor.step(&self.input);
+        }
+    }
+
+    fn point(&self, (x, y): (i32, i32)) -> Point {
+        self.lens.shown(Area::sized(Point::new(x, y), 1, 1)).corner() + Point::new(1, 1)
+    }
+
+    fn drag(&mut self, from: (i32, i32), to: (i32, i32)) {
+        self.drag_points(self.point(from), self.point(to));
+    }
+
+    fn rows(&self, layer: Layer, area: Area) -> String {
+        let spell = |square| match layer.get(&self.editor.art.data, square) {
+            0 => ".".to_owned(),
+            value => format!("{:x}", value % 16),
+        };
+        area.rows().map(|y| area.row(y).points().map(spell).collect::<String>()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The top left of sprite 1.
+    fn sprite(&self, side: i32) -> String {
+        self.rows(Layer::Sheet, Area::sized(Point::of_sprite(1), side, side))
+    }
+
+    fn boxes(&self) -> String {
+        write_hitboxes(&self.editor.art.hitboxes)
+    }
+}
+
+#[test]
+fn a_quick_stroke_has_no_gaps_stays_in_its_sprite_and_is_one_step() {
+    let mut hand = Hand::on_sprite();
+    hand.drag((0, 0), (20, 20));
+    assert_eq!(hand.sprite(4), "7... .7.. ..7. ...7");
+    assert_eq!(hand.editor.art.data.iter().filter(|&&byte| byte != 0).count(), 8);
+    hand.press("ctrl+z");
+    assert!(!hand.editor.has_changes());
+    hand.press("ctrl+shift+z");
+    assert_eq!(hand.sprite(2), "7. .7");
+}
+
+#[test]
+fn shapes_are_outlines_that_fill_stays_inside() {
+    let mut hand = Hand::on_sprite();
+    hand.press("o");
+    hand.drag((0, 0), (4, 4));
+    hand.press("f w");
+    hand.drag((2, 2), (2, 2));
+    assert_eq!(hand.sprite(5), ".777. 78887 78887 78887 .777.");
+    hand.press("delete r");
+    hand.drag((3, 2), (0, 0));
+    assert_eq!(hand.sprite(4), "8888 8..8 8888 ....");
+}
+
+#[test]
+fn a_selection_is_flipped_turned_nudged_moved_and_pasted() {
+    let mut hand = Hand::on_sprite();
+    hand.drag((0, 0), (0, 0));
+    hand.press("s");
+    hand.drag((0, 0), (1, 1));
+    for (chord, wanted) in [("h", ".7 .."), ("t", ".. .7"), ("v", ".7 .."), ("shift+right", "7. ..")] {
+        hand.press(chord);
+        assert_eq!(hand.sprite(2), wanted, "{chord}");
+    }
+    hand.drag((0, 0), (2, 1));
+    hand.press("ctrl+c escape ctrl+v");
+    assert_eq!(hand.sprite(3), "7.. ..7 ...");
+}
+
+#[test]
+fn a_block_of_sprites_is_flagged_and_stamped_together() {
+    let mut hand = Hand::on_map();
+    hand.drag_points(SHEET.corner() + Point::new(8, 0), SHEET.corner() + Point::new(16, 0));
+    let flag_1 = ui::row(1) + Point::new(44, 4);
+    hand.drag_points(flag_1, flag_1);
+    assert_eq!(hand.editor.art.data[FLAGS..][..4], [0, 2, 2, 0]);
+    hand.drag((1, 0), (3, 0));
+    assert_eq!(hand.editor.art.data[MAP..][..6], [0, 1, 2, 1, 2, 0]);
+    hand.press("delete");
+    assert_eq!(hand.editor.art.data[MAP + 1], 1, "only a selection is cleared");
+}
+
+#[test]
+fn the_lower_map_is_the_lower_sheet() {
+    let mut hand = Hand::on_map();
+    hand.press(&["down"; 8].join(" "));
+    hand.drag((0, 0), (0, 0));
+    assert_eq!(hand.editor.art.data[SHARED], 1);
+}
+
+#[test]
+fn a_box_is_fitted_dragged_by_its_edges_moved_and_drawn() {
+    let mut hand = Hand::on_boxes();
+    hand.drag((-3, -3), (-3, -3));
+    assert_eq!(hand.boxes(), "");
+    hand.press("f");
+    assert_eq!(hand.boxes(), "1 1 2 5 6\n");
+    hand.drag((1, 4), (-1, 0));
+    assert_eq!(hand.boxes(), "1 -1 2 5 6\n");
+    hand.drag((3, 2), (3, 9));
+    assert_eq!(hand.boxes(), "1 -1 6 5 6\n");
+    hand.press("ctrl+z");
+    hand.drag((3, 4), (4, 3));
+    assert_eq!(hand.boxes(), "1 0 1 6 5\n");
+    hand.drag((9, 9), (7, 8));
+    assert_eq!(hand.boxes(), "1 7 8 9 9\n");
+}
+
+#[test]
+fn a_box_is_named_renamed_sized_copied_and_deleted() {
+    let mut hand = Hand::on_boxes();
+    hand.press("n");
+    hand.answer("a b");
+    assert_eq!(hand.boxes(), "");
+    hand.press("backspace backspace");
+    hand.answer("xe");
+    hand.press("e");
+    hand.answer("2");
+    hand.press("ctrl+right c");
+    hand.answer("4-6 9");
+    hand.press("delete");
+    let wanted = "1 size=2x1\n4-6 size=2x1\n4-6 2 2 5 5 name=axe2\n9 size=2x1\n9 2 2 5 5 name=axe2\n";
+    assert_eq!(hand.boxes(), wanted);
+    hand.press("c");
+    hand.answer("7 300");
+    assert_eq!(hand.boxes(), wanted);
+}
+
+#[test]
+fn quitting_asks_only_when_there_are_changes() {
+    let mut hand = Hand::on_sprite();
+    assert_eq!(hand.press("ctrl+q"), Some(Request::Quit));
+    hand.drag((0, 0), (0, 0));
+    assert_eq!(hand.press("ctrl+q"), None);
+    assert_eq!(hand.press("ctrl+q escape d"), None);
+    assert_eq!(hand.press("ctrl+q d"), Some(Request::Quit));
+    assert_eq!(hand.press("ctrl+q s"), Some(Request::SaveAndQuit));
+}
+
+#[test]
+fn a_change_made_outside_outlasts_undo_and_wins_a_clash() {
+    let mut hand = Hand::on_sprite();
+    let mut outside = hand.editor.art.clone();
+    hand.drag((0, 0), (0, 0));
+    outside.data[4 + 64] = 0x03;
+    assert!(hand.editor.merge(outside.clone()));
+    assert_eq!(hand.sprite(2), "7. 3.");
+    hand.press("ctrl+z");
+    assert_eq!((hand.sprite(2), hand.editor.has_changes()), (".. 3.".to_owned(), false));
+
+    hand.press("ctrl+y");
+    outside.data[4] = 0x09;
+    assert!(!hand.editor.merge(outside));
+    assert_eq!(hand.sprite(2), "9. 3.");
+    hand.press("ctrl+z");
+    assert_eq!(hand.sprite(2), "7. 3.");
+}
+
+#[test]
+fn the_manual_has_every_key() {
+    let manual = include_str!("../../../docs/editor.md").to_lowercase();
+    for binding in GROUPS.iter().flat_map(|group| group.bindings) {
+        assert!(manual.contains(&format!("`{}`", binding.main_key())), "{}", binding.keys);
+    }
+}
+
+fn any_input() -> impl Strategy<Value = Input> {
+    let keys = GROUPS
+        .iter()
+        .flat_map(|group| group.bindings)
+        .flat_map(|binding| ["left", "right", "up", "down"].map(|arrow| binding.main_key().replace("arrows", arrow)));
+    let chord = proptest::sample::select(keys.chain(["enter"; 20].map(String::from)).collect::<Vec<_>>());
+    let pointer = (-20..WIDTH + 20, -20..HEIGHT + 20).prop_map(|(x, y)| Point::new(x, y));
+    (pointer, any::<[bool; 5]>(), -1..2, proptest::collection::vec(chord, 0..3), "[0-9é]?").prop_map(
+        |(pointer, [left, right, middle, shift, space], wheel, chords, text)| Input {
+            pointer,
+            left,
+            right,
+            middle,
+            shift,
+            space,
+            wheel,
+            chords,
+            text,
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(8), ..<_>::default() })]
+
+    #[test]
+    fn whatever_is_done_can_be_saved_and_undone(inputs in proptest::collection::vec(any_input(), 200)) {
+        let file = include_bytes!("../../../carts/platformer.p8").to_vec();
+        let original = Original::read("game.p8", file, &mut [].as_slice()).unwrap();
+        let mut editor = Editor::new("game.p8", Art::of(&original.cart));
+        for input in inputs.iter().chain([&Input::default()]) {
+            editor.step(input);
+        }
+        let saved = original.rewritten(editor.art()).unwrap().text;
+        let read_back = saved.map_or(original.cart.clone(), |text| Cart::read_alone("game.p8", &text).unwrap());
+        prop_assert!(Art::of(&read_back) == *editor.art());
+        while editor.retrace(Command::Undo).is_ok() {}
+        prop_assert!(!editor.has_changes());
+    }
+}

@@ -82,7 +82,7 @@ pub fn panel(picture: &mut Picture, (width, height): (i32, i32)) -> (i32, i32) {
 }
 
 /// Darkens a picture, so that what is drawn over it stands out.
-pub fn dim(picture: &mut Picture) {
+pub fn dim(picture: &mut [u8]) {
     #[rustfmt::skip]
     const DARKER: [u8; 32] = [
         0, 17, 18, 19, 20, 21, 5, 13, 2, 4, 4, 3, 1, 1, 2, 5,

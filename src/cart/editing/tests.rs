@@ -1,0 +1,67 @@
+use image::{Rgba, RgbaImage};
+
+use super::*;
+use crate::spec::hitbox::Hitbox;
+use crate::spec::memory::SHARED;
+
+fn edited(text: &str, files: &[(&str, &[u8])], edit: impl FnOnce(&mut Art)) -> (Option<String>, Option<RgbaImage>) {
+    let original = Original::read("game.p8", text.into(), &mut &*files).unwrap();
+    let mut art = Art::of(&original.cart);
+    edit(&mut art);
+    let Rewritten { text, sheet } = original.rewritten(&art).unwrap();
+    (text.map(|text| String::from_utf8(text).unwrap()), sheet.map(|sheet| picture::decode(&sheet).unwrap().pixels))
+}
+
+#[test]
+fn only_the_edited_section_changes() {
+    let text =
+        "\u{feff}pico-8 cartridge\r\n__lua__\r\n#include a.lua \r\n__GFX__\r\nAB\r\n__gff__\r\n01\r\n__odd__\r\nend";
+    let files = [("a.lua", &b"x=1"[..])];
+    assert_eq!(edited(text, &files, |_| {}), (None, None));
+    let wanted = text.replace("01\r", &format!("0102{}\r", "0".repeat(252)));
+    assert_eq!(edited(text, &files, |art| art.data[FLAGS + 1] = 2), (Some(wanted), None));
+}
+
+#[test]
+fn hitbox_lines_keep_their_order_and_comments() {
+    let text = "__lua__\n__meta:hitbox__\n-- heroes\n9, 0,0,1,1\n1-3 0 0 7 7   -- walk\n2 0 0 1 1 name=a -- gone\n";
+    let (text, _) = edited(text, &[], |art| {
+        art.hitboxes[3].body = Some(Hitbox::from_pixels(1, 1, 2, 2));
+        art.hitboxes[2].remove_named(b"a");
+        art.hitboxes[9].size.width = 2;
+    });
+    let wanted = "__lua__\n__meta:hitbox__\n-- heroes\n9, 0,0,1,1\n1-2 0 0 7 7   -- walk\n3 1 1 2 2\n9 size=2x1\n";
+    assert_eq!(text.unwrap(), wanted);
+}
+
+#[test]
+fn an_old_map_of_64_rows_keeps_its_lower_half() {
+    let text = format!("__lua__\n__map__\n{}05\n", "00\n".repeat(32));
+    let (text, _) = edited(&text, &[], |art| art.data[MAP] = 1);
+    let cart = Cart::read_alone("game.p8", text.unwrap().as_bytes()).unwrap();
+    assert_eq!((cart.rom[MAP], cart.rom[SHARED]), (1, 5));
+}
+
+#[test]
+fn pixels_go_to_the_picture_as_far_as_it_reaches() {
+    let mut picture = RgbaImage::new(128, 64);
+    (picture[(0, 0)], picture[(1, 0)]) = (Rgba([250, 0, 70, 255]), Rgba([255, 241, 232, 255]));
+    let (png, text) = (picture::encode(picture.clone()), "__lua__\n__gfx__\n33\n__meta:sheet__\nsheet.png\n");
+    let files = [("sheet.png", &png[..])];
+
+    (picture[(1, 0)], picture[(2, 0)]) = (Rgba([0; 4]), Rgba([41, 173, 255, 255]));
+    assert_eq!(edited(text, &files, |art| art.data[..2].copy_from_slice(&[0x08, 0x0c])), (None, Some(picture)));
+
+    let (text, sheet) = edited(text, &files, |art| art.data[SHARED] = 5);
+    let rows: Vec<_> = text.as_ref().unwrap().lines().skip(2).map(|row| &row[..2]).collect();
+    assert_eq!((rows[0], rows[64], sheet), ("33", "50", None));
+}
+
+#[test]
+fn other_kinds_of_file_are_turned_away() {
+    let utf16 = "\u{feff}__lua__\nx=1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, bytes) in [("a.lua", b"x=1".to_vec()), ("a.p8.rom", Cart::default().to_rom().unwrap()), ("a.p8", utf16)]
+    {
+        assert!(Original::read(name, bytes, &mut [].as_slice()).unwrap().check_editable().is_err(), "{name}");
+    }
+}
