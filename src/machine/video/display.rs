@@ -1,8 +1,9 @@
 //! From screen memory to the picture that is shown: display palettes and screen modes.
 
 use super::PITCH;
+use super::mapping::screen_address;
 use super::registers::{self, DISPLAY_PALETTE, SCANLINE_BITS, SCANLINE_MODE, SCREEN_MODE, SECONDARY_PALETTE};
-use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE};
+use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE, SHEET};
 use crate::spec::palette::index_of;
 
 const SIDE: usize = super::SIDE as usize;
@@ -11,9 +12,9 @@ const LAST: usize = SIDE - 1;
 /// Indices into [`crate::spec::palette::RGB`], by rows.
 pub type Picture = [u8; SIDE * SIDE];
 
-/// Shows the screen. Remapping does not move it: that only changes where a cart draws.
+/// Shows the screen. It follows 0x5f55 to the sheet, but not to upper memory. [display/odd_registers]
 pub fn display(ram: &Ram, picture: &mut Picture) {
-    let screen = &ram[SCREEN..][..SCREEN_SIZE];
+    let screen = &ram[if screen_address(ram) == SHEET { SHEET } else { SCREEN }..][..SCREEN_SIZE];
     let (pairs, _) = picture.as_chunks_mut::<2>();
     let palette = registers::read::<16>(ram, DISPLAY_PALETTE).map(index_of);
     if ram[SCANLINE_MODE] != 0 {
@@ -66,7 +67,8 @@ fn scanline_palette(ram: &Ram, mut palette: [u8; 16], y: usize) -> [u8; 16] {
 /// Stretches, mirrors, flips or turns the picture. [display/modes_stretch_mirror, display/modes_flip_rotate]
 fn apply_mode(mode: u8, picture: &mut Picture) {
     let mirror = |at: usize| at.min(LAST - at);
-    match mode {
+    const IGNORED: u8 = 0x40;
+    match mode & !IGNORED {
         1 => resample(picture, |x, y| (x / 2, y)),
         2 => resample(picture, |x, y| (x, y / 2)),
         3 => resample(picture, |x, y| (x / 2, y / 2)),

@@ -107,7 +107,7 @@ impl Printer {
                 (self.times, reader.at) = (times - 1, start);
             }
             self.spent += CYCLES_PER_BYTE * (reader.at - start).max(1) as Cycles;
-            if let Some(pause) = self.obey(ram, code, text) {
+            if let Some(pause) = self.obey(ram, cursor, code, text) {
                 break pause;
             }
             if self.spent > CYCLES_PER_RUN {
@@ -120,7 +120,7 @@ impl Printer {
     }
 
     #[inline]
-    fn obey(&mut self, ram: &mut Ram, code: Code, text: &[u8]) -> Option<Pause> {
+    fn obey(&mut self, ram: &mut Ram, cursor: &mut Cursor, code: Code, text: &[u8]) -> Option<Pause> {
         let Point { x, y } = self.position;
         match code {
             Code::Character(character) => return self.put(ram, &self.style.glyph(ram, character)),
@@ -161,7 +161,7 @@ impl Printer {
                 self.spent += fill_cost(Area::WHOLE.pixels());
                 self.go_to(Point::default());
             }
-            Code::Poke { address, bytes } => self.poke(ram, address, &text[bytes]),
+            Code::Poke { address, bytes } => self.poke(ram, cursor, address, &text[bytes]),
             Code::Sound(notes) => return Some(Pause::Sound(notes)),
             Code::Unknown => {}
         }
@@ -217,10 +217,13 @@ impl Printer {
         Canvas::new(ram).fill(Area { top: SIDE - rows, ..Area::WHOLE }, Ink::raw(0));
     }
 
-    fn poke(&mut self, ram: &mut Ram, address: u16, bytes: &[u8]) {
+    /// Text may poke its own cursor. [text/poked_cursor]
+    fn poke(&mut self, ram: &mut Ram, cursor: &mut Cursor, address: u16, bytes: &[u8]) {
+        cursor.set(ram, self.position);
         self.spent += CYCLES_PER_BYTE * bytes.len() as Cycles;
         for (offset, &byte) in bytes.iter().enumerate() {
             ram[usize::from(remap(ram, address.wrapping_add(offset as u16)))] = byte;
         }
+        self.position = cursor.position(ram);
     }
 }
