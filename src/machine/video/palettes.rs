@@ -30,7 +30,7 @@ impl Palette {
     pub fn set(self, ram: &mut Ram, colour: u8, value: u8) -> u8 {
         let entry = &mut ram[self.address() + usize::from(colour & 0xf)];
         match self {
-            Self::Draw => std::mem::replace(entry, *entry & TRANSPARENT | value & 0xf) & 0xf,
+            Self::Draw => std::mem::replace(entry, *entry & TRANSPARENT | value & 0xf) & !TRANSPARENT,
             _ => std::mem::replace(entry, value),
         }
     }

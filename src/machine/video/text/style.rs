@@ -3,7 +3,7 @@
 use super::glyph::Glyph;
 use crate::machine::video::Point;
 use crate::machine::video::font::{CELL_HEIGHT, CELL_WIDTH, FIRST_GLYPH, FIRST_WIDE_GLYPH, GLYPHS};
-use crate::machine::video::registers::{self, PRINT_DEFAULTS};
+use crate::machine::video::registers::{self, Chipset, PRINT_DEFAULTS};
 use crate::spec::memory::{CUSTOM_FONT, Ram};
 
 const DEFAULT_TAB_WIDTH: i32 = 16;
@@ -76,7 +76,10 @@ impl Style {
     /// What every `print` starts with. [text/default_attributes]
     #[inline]
     pub fn initial(ram: &Ram) -> Self {
-        let [flags, size, wide_size, offset] = registers::read(ram, PRINT_DEFAULTS);
+        // The last three bytes have a second use. [text/shared_registers]
+        let flags = ram[PRINT_DEFAULTS];
+        let [size, wide_size, offset] =
+            if Chipset::OutsideValues.is_on(ram) { [0; 3] } else { registers::read(ram, PRINT_DEFAULTS + 1) };
         let flag = |bit: u8| flags & 1 != 0 && flags & bit != 0;
         let given_or = |nibble: u8, usual: i32| if nibble == 0 { usual } else { nibble.into() };
         let font = Metrics::of_font(ram, flag(0x80));
