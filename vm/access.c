@@ -15,7 +15,7 @@
 static inline TValue *string_slot(const Table *t, const TString *key) {
   Node *node = gnode(t, key->tsv.hash & (sizenode(t) - 1));
   do {
-    if (likely(val_(gkey(node)).gc == obj2gco(key) && ttisshrstring(gkey(node)))) return gval(node);
+    if (likely(ttisshrstring(gkey(node)) && rawtsvalue(gkey(node)) == key)) return gval(node);
   } while ((node = gnext(node)));
   return (TValue *)luaO_nilobject;
 }
