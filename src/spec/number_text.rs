@@ -89,7 +89,7 @@ fn parse_decimal(text: &[u8]) -> Option<Fix> {
         return Some(Fix::from_int(text.iter().fold(0, |whole, digit| whole * 10 + i32::from(digit - b'0'))));
     }
     let value: f64 = str::from_utf8(text).ok()?.parse().ok()?;
-    Some(Fix((value * 65536.0) as i64 as i32))
+    Some(Fix((value % 65536.0 * 65536.0) as i64 as i32))
 }
 
 /// Digits of `bits` bits each. Those that do not fit are dropped. [numbers/hex_binary_literals]

@@ -20,8 +20,7 @@ pub const SECTION: Section = Section { title: "Tables and values", functions: &[
         "Fails with `message` unless `condition` is true. Gives its arguments back."),
     Function::new("setmetatable(table,metatable)", native!(setmetatable), "Sets the metatable, and gives `table`."),
     Function::new("getmetatable(table)", native!(getmetatable), "Gives the metatable."),
-    Function::new("rawget(table,key)", native!(|call| call.give(call.table(0, "rawget")?.get(call.value(1)))),
-        "Reads a field without `__index`."),
+    Function::new("rawget(table,key)", native!(rawget), "Reads a field without `__index`."),
     Function::new("rawset(table,key,value)", native!(rawset), "Writes a field without `__newindex`."),
     Function::new("rawequal(a,b)", native!(rawequal), "Compares without `__eq`."),
     Function::new("rawlen(table)", native!(rawlen), "Measures without `__len`."),
@@ -41,7 +40,7 @@ pub fn empty_iterator<'c>() -> Value<'c> {
 /// In PICO-8 this is a Lua wrapper that lets nil through. [cpu/iterators]
 fn iterate<'c>(call: &mut Call<'c>, name: &str, handler: Name, step: lua_CFunction, start: Value<'c>) -> Outcome {
     let subject = call.value(0);
-    if !subject.is_true() {
+    if subject.is_nil() {
         call.charge(6);
         return call.give(empty_iterator());
     }
@@ -60,7 +59,7 @@ fn next(call: &mut Call) -> Outcome {
 }
 
 fn inext(call: &mut Call) -> Outcome {
-    let index = call.int(1) + 1;
+    let index = call.value(1).as_number().unwrap_or_default().int() + 1;
     let item = call.table(0, "inext")?.item(index);
     if item.is_nil() { call.give(item) } else { call.give_all([index.into(), item]) }
 }
@@ -119,6 +118,12 @@ fn getmetatable(call: &mut Call) -> Outcome {
     require(call, 1, "getmetatable")?;
     let stand_in = call.metamethod(call.value(0), Name::Metatable);
     if stand_in.is_nil() { call.give(call.value(0).as_table().and_then(Table::metatable)) } else { call.give(stand_in) }
+}
+
+fn rawget(call: &mut Call) -> Outcome {
+    let table = call.table(0, "rawget")?;
+    require(call, 2, "rawget")?;
+    call.give(table.get(call.value(1)))
 }
 
 fn rawset(call: &mut Call) -> Outcome {

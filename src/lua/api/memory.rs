@@ -45,19 +45,22 @@ fn poke<const WIDTH: Width>(call: &mut Call) -> Outcome {
 
 /// Half a cycle for each byte, to the nearest 2. [cpu/odd_costs]
 fn range_cycles(length: i32) -> i64 {
-    i64::from((length + 2) / 4 * 2)
+    if length == 0 { 0 } else { i64::from((length + 2) / 4 * 2).max(2) }
 }
 
 fn memcpy(call: &mut Call) -> Outcome {
     let (to, from, length) = (call.int(0) as u16, call.int(1) as u16, call.int(2).max(0));
-    call.charge_system(if length < 8 { 0 } else { range_cycles(length) });
+    if to == from {
+        return NOTHING;
+    }
+    call.charge_system(range_cycles(length));
     bus::copy(&mut call.machine().ram, to, from, length as usize);
     NOTHING
 }
 
 fn memset(call: &mut Call) -> Outcome {
     let (address, byte, length) = (call.int(0) as u16, call.int(1) as u8, call.int(2).max(0));
-    call.charge_system(if length == 0 { 0 } else { range_cycles(length).max(2) });
+    call.charge_system(range_cycles(length));
     bus::fill(&mut call.machine().ram, address, byte, length as usize);
     NOTHING
 }

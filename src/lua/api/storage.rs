@@ -30,7 +30,7 @@ pub const SECTION: Section = Section { title: "Saves and other carts", functions
 ]};
 
 /// Real work, in about nanoseconds, for anything that may open a file.
-const FILE_TOIL: usize = 400_000;
+const FILE_TOIL: usize = 100_000;
 
 /// `reload` and `cstore` cost no more for more bytes than these. [cpu/odd_costs]
 const MOST_BYTES_CHARGED: usize = 4096;
@@ -86,7 +86,7 @@ fn range(call: &Call) -> (u16, u16, usize) {
 /// [memory/reload]
 fn reload(call: &mut Call) -> Outcome {
     let ((to, from, length), cart) = (range(call), name(call, 3));
-    call.toil(if cart.is_some() { FILE_TOIL / 10 } else { 1000 });
+    call.toil(if cart.is_some() { FILE_TOIL / 2 } else { 1000 });
     call.charge_system(16 * length.min(MOST_BYTES_CHARGED) as i64);
     let Reply::Rom(Some(rom)) = call.ask(Request::ReadRom(cart))? else { return call.give(0) };
     let mut bytes = rom.get(usize::from(from)..).unwrap_or_default().to_vec();
@@ -141,7 +141,7 @@ fn printh(call: &mut Call) -> Outcome {
     match name(call, 1) {
         Some(name) if name == "@clip" => call.system().clipboard = text.to_vec(),
         Some(name) if !name.is_empty() => {
-            call.toil(FILE_TOIL / 20);
+            call.toil(FILE_TOIL / 5);
             call.ask(Request::WriteLog { name, line: p8scii::to_unicode(text), overwrite: call.value(2).is_true() })?;
         }
         _ => call.system().events.push(Event::Printed(p8scii::to_unicode(text))),

@@ -51,7 +51,7 @@ fn ord(call: &mut Call) -> Outcome {
 
 /// [strings/split]
 fn split(call: &mut Call) -> Outcome {
-    let Some(text) = call.text(0) else { return if call.count() == 0 { NOTHING } else { call.give(Value::NIL) } };
+    let Some(text) = call.text(0) else { return NOTHING };
     call.charge_system(2 * (text.len() as i64).max(1));
     let converts = call.count() < 3 || call.value(2).is_true();
     let separator = call.value(1);
@@ -105,7 +105,7 @@ fn tostr(call: &mut Call) -> Outcome {
         (Some(Fix(bits)), 1) => call.string(format!("0x{:04x}.{:04x}", bits as u32 >> 16, bits & 0xffff).as_bytes()),
         (Some(Fix(bits)), 2) => call.string(bits.to_string().as_bytes()),
         (Some(Fix(bits)), 3) => call.string(format!("0x{bits:08x}").as_bytes()),
-        _ => spell(call, value, flags & 1 != 0)?,
+        _ => spell(call, value, format.is_true())?,
     };
     call.give(text)
 }
@@ -133,8 +133,11 @@ fn tonum(call: &mut Call) -> Outcome {
 fn read_number(text: &[u8], flags: i32) -> Option<Fix> {
     let (is_hex, is_integer, zero_on_failure) = (flags & 1 != 0, flags & 2 != 0, flags & 4 != 0);
     let bits = if is_hex {
-        text.iter().fold(0, |bits: u32, &digit| bits << 4 | char::from(digit).to_digit(16).unwrap_or(0))
+        text.iter()
+            .take_while(|&&digit| digit != 0)
+            .fold(0, |bits: u32, &digit| bits << 4 | char::from(digit).to_digit(16).unwrap_or(0))
     } else if is_integer {
+        let text = text.trim_ascii_start();
         let digits = text.strip_prefix(b"-").unwrap_or(text).iter().map_while(|&digit| char::from(digit).to_digit(10));
         let size = digits.fold(0, |size: u32, digit| size.wrapping_mul(10).wrapping_add(digit));
         if text.starts_with(b"-") { size.wrapping_neg() } else { size }

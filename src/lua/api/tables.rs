@@ -26,6 +26,9 @@ const PER_ITEM: i64 = 2;
 
 fn add(call: &mut Call) -> Outcome {
     let (Some(list), value) = (call.value(0).as_table(), call.value(1)) else { return NOTHING };
+    if call.count() < 2 {
+        return NOTHING;
+    }
     let end = call.length(list.into())? + 1;
     let mut index = end;
     if !call.value(2).is_nil() {
