@@ -34,11 +34,11 @@ fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point, flip: Fli
     let target = (cut - shift).within(blitter.clip);
     if !target.is_empty() {
         let mirror = Point::new(cut.left + cut.right - 1, cut.top + cut.bottom - 1) - shift;
-        let rows = if flip.y { Rows { at_zero: mirror.y, step: -1 } } else { Rows { at_zero: shift.y, step: 1 } };
+        let (y, row_step) = if flip.y { (mirror.y, -1) } else { (shift.y, 1) };
         if flip.x {
-            blitter.draw(ram, target, &Mirrored { column_at_zero: mirror.x, rows });
+            blitter.draw(ram, target, &Unscaled::<true> { origin: Point::new(mirror.x, y), row_step });
         } else {
-            blitter.draw(ram, target, &Straight { column_at_zero: shift.x, rows });
+            blitter.draw(ram, target, &Unscaled::<false> { origin: Point::new(shift.x, y), row_step });
         }
     }
     (source - shift).within(blitter.clip).pixels()
@@ -48,8 +48,7 @@ fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point, flip: Fli
 #[inline(always)]
 pub(super) fn tile(ram: &mut Ram, blitter: &Blitter, sprite: u8, corner: Point) -> u32 {
     let (shift, whole) = (Point::of_sprite(sprite) - corner, Area::sized(corner, CELL, CELL));
-    let (target, source) =
-        (whole.within(blitter.clip), Straight { column_at_zero: shift.x, rows: Rows { at_zero: shift.y, step: 1 } });
+    let (target, source) = (whole.within(blitter.clip), Unscaled::<false> { origin: shift, row_step: 1 });
     if blitter.draws_onto_the_sheet() {
         blitter.smear(ram, target, shift);
     } else if target == whole {
@@ -61,43 +60,26 @@ pub(super) fn tile(ram: &mut Ram, blitter: &Blitter, sprite: u8, corner: Point) 
     target.pixels()
 }
 
-#[derive(Clone, Copy)]
-struct Rows {
-    at_zero: i32,
-    step: i32,
+/// A block at its own size.
+struct Unscaled<const MIRRORED: bool> {
+    /// The place on the sheet for the screen's 0,0.
+    origin: Point,
+    /// -1 to draw it upside down.
+    row_step: i32,
 }
 
-struct Straight {
-    column_at_zero: i32,
-    rows: Rows,
-}
-
-impl Source for Straight {
+impl<const MIRRORED: bool> Source for Unscaled<MIRRORED> {
     #[inline]
     fn row(&self, y: i32) -> i32 {
-        self.rows.at_zero + self.rows.step * y
+        self.origin.y + self.row_step * y
     }
 
     #[inline]
     fn strip(&self, row: &Row, x: i32, _: i32) -> u32 {
-        read_strip(row, self.column_at_zero + x)
-    }
-}
-
-struct Mirrored {
-    column_at_zero: i32,
-    rows: Rows,
-}
-
-impl Source for Mirrored {
-    #[inline]
-    fn row(&self, y: i32) -> i32 {
-        self.rows.at_zero + self.rows.step * y
-    }
-
-    #[inline]
-    fn strip(&self, row: &Row, x: i32, _: i32) -> u32 {
-        let pairs = read_strip(row, self.column_at_zero - x - (STRIP - 1)).swap_bytes();
+        if !MIRRORED {
+            return read_strip(row, self.origin.x + x);
+        }
+        let pairs = read_strip(row, self.origin.x - x - (STRIP - 1)).swap_bytes();
         pairs >> 4 & 0x0f0f_0f0f | (pairs & 0x0f0f_0f0f) << 4
     }
 }

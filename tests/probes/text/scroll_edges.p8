@@ -16,5 +16,6 @@ function from(label,y,s) cls() circfill(64,90,30,3) cursor(5,y,7) try(label,s) e
 from("tall",125,"\^ta") from("one_off",125,"\^:ff818181818181ff") from("no_character",130,"\f8")
 camera(0,-20) from("camera_up",116,"ab") camera(0,30) from("camera_down",140,"ab") camera()
 poke(0x5f5b,0x50) from("offset",120,"ab") poke(0x5f5b,0)
+from("wrapped",117,"\^r4abcdefg") from("wrapped_tall",115,"\^r4\^tabcde")
 poke(0x5f36,0x80) clip(0,0,40,128) try("wraps_at_the_clip","abcdefghijkl",20,30,7)
 printh("done")

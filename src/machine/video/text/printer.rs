@@ -174,7 +174,7 @@ impl Printer {
     fn put(&mut self, ram: &mut Ram, glyph: &Glyph) -> Option<Pause> {
         let resumed = self.after_decoration.take();
         if resumed.is_none() && self.wrap_at.is_some_and(|edge| self.position.x + glyph.width > edge) {
-            self.newline(ram);
+            self.feed_line();
         }
         let (scale, camera) = (self.style.effects.scale(), state::camera(ram));
         let (width, height) = (glyph.width * scale.x, glyph.height * scale.y);
@@ -198,9 +198,14 @@ impl Printer {
         self.reached = Point::new(self.reached.x.max(position.x), self.reached.y.max(position.y));
     }
 
-    fn newline(&mut self, ram: &mut Ram) {
+    /// All that wrapping does: only the next character may scroll. [text/scroll_edges]
+    fn feed_line(&mut self) {
         let height = self.line_height.take().unwrap_or(self.style.metrics.height);
         self.position = Point::new(self.home.x, self.position.y + height);
+    }
+
+    fn newline(&mut self, ram: &mut Ram) {
+        self.feed_line();
         if self.scrolls && self.position.y - state::camera(ram).y > LOWEST_LINE {
             self.scroll(ram, SCROLL_ROWS);
         }
