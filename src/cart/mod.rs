@@ -22,15 +22,14 @@ use std::io;
 pub use art::{Art, ArtData};
 pub use editing::Original;
 pub use error::{CartError, Problem, WriteError};
-pub use hex::DataSection;
 pub use hitbox_text::sprite_range;
+#[cfg(test)]
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png};
 pub use png::{LABEL_AT, PICTURE_SIZE};
 pub use rewrite::replace_section;
 pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
 pub use sections::decode as decode_text;
-pub use text::HITBOX_SECTION;
 
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;

@@ -17,6 +17,8 @@ mod score;
 mod sequencer;
 mod stats;
 mod synth;
+#[cfg(test)]
+mod tests;
 mod tone;
 mod voice;
 mod waves;

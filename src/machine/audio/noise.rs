@@ -71,7 +71,9 @@ impl Noise {
                 (self.held, self.next) = (self.next, randomness.centred(2 * PEAK));
             }
             let glided = if tone.glides() { self.held_for } else { 0 };
-            *sample = (self.held * (volume * (hold - glided) / hold) + self.next * (volume * glided / hold)) / 2048;
+            // A hold that has just become shorter is overshot, far enough to wrap round.
+            let part = |level: i32, share: i32| level.wrapping_mul(volume * share / hold);
+            *sample = i32::from((part(self.held, hold - glided).wrapping_add(part(self.next, glided)) / 2048) as i16);
             self.held_for = (self.held_for + 1) % hold;
         }
     }

@@ -8,7 +8,7 @@ use super::picker::Picker;
 use super::sprites;
 use super::ui::{self, BACKDROP, Lens, Ui, VIEW};
 use crate::cart::{Art, ArtData};
-use crate::spec::area::{Area, CELL, Point};
+use crate::spec::area::{CELL, Point};
 use crate::tools::screens::paint::{BLACK, GREY, NAVY, RED};
 
 /// Pixels for each tile.
