@@ -152,7 +152,7 @@ fn spell_bytes(bytes: impl Iterator<Item = u8>) -> String {
 }
 
 /// The lines that are rows. People leave notes between them, in what look like Lua's comments.
-fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+pub(super) fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
     // DOS editors end a file with Ctrl+Z, and some tools with NUL.
     lines.filter(|line| line.text.trim_ascii().first().is_some_and(|first| !b"-/]\0\x1a".contains(first)))
 }

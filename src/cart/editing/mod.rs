@@ -1,6 +1,7 @@
 //! Puts changed art back into the files that it came from, and disturbs nothing else in them.
 
 mod hitbox_lines;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -75,9 +76,11 @@ impl Original {
         for is_thorough in [false, true] {
             let mut text = self.text.clone();
             for section in ART_SECTIONS {
-                let body = section.write(&new);
-                if is_thorough || body != section.write(&old) {
-                    text = replace_section(&text, section.name(), &body);
+                let (name, was, is) = (section.name(), section.write(&old), section.write(&new));
+                if is_thorough {
+                    text = replace_section(&text, name, &is);
+                } else if was != is {
+                    text = replace_section(&text, name, &rows::revised(document.lines(name), &was, &is));
                 }
             }
             if art.hitboxes != self.cart.hitboxes {

@@ -18,8 +18,16 @@ fn only_the_edited_section_changes() {
         "\u{feff}pico-8 cartridge\r\n__lua__\r\n#include a.lua \r\n__GFX__\r\nAB\r\n__gff__\r\n01\r\n__odd__\r\nend";
     let files = [("a.lua", &b"x=1"[..])];
     assert_eq!(edited(text, &files, |_| {}), (None, None));
-    let wanted = text.replace("01\r", &format!("0102{}\r", "0".repeat(252)));
+    let wanted = text.replace("01\r", "0102\r");
     assert_eq!(edited(text, &files, |art| art.data[FLAGS + 1] = 2), (Some(wanted), None));
+}
+
+#[test]
+fn rows_keep_their_width_and_comments() {
+    let (text, _) = edited("__lua__\n__map__\n-- sky\n0A00\n0100\n", &[], |art| {
+        (art.data[MAP + 128], art.data[MAP + 3 * 128 + 2]) = (0, 0x10);
+    });
+    assert_eq!(text.unwrap(), "__lua__\n__map__\n-- sky\n0A00\n0000\n0000\n000010\n");
 }
 
 #[test]
