@@ -28,6 +28,7 @@ end
       _mark_cpu(0)
       if fast then _update60() elseif _update then _update() end
     end
+    _mark_cpu(1)
     if _draw then _draw() end
     _update_framerate()
     flip()

@@ -108,7 +108,9 @@ impl Clock {
     /// Judges a frame of the main loop by its last update and its draw. The first one shares its time with `_init`,
     /// and may be late though it is short. [cpu/late_frames, cpu/late_first_frame]
     pub fn judge_frame(&mut self, used: i64) {
-        let is_late = used - self.update_began > self.budget();
+        // To get back to the full rate takes a little room to spare. [cpu/late_threshold]
+        let allowed = if self.probation > 0 { self.budget() * 59 / 60 } else { self.budget() };
+        let is_late = used - self.update_began > allowed;
         self.probation = if is_late { 2 } else { self.probation.saturating_sub(1).max(self.overran.into()) };
     }
 }

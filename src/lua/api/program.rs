@@ -25,7 +25,7 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
     Function::new("_set_mainloop_exists(state)", native!(set_main_loop),
         "Is a step of the main loop: unless `state` is 0, `flip` no longer moves `t()` or `btnp`."),
     Function::new("_startframe()", native!(holdframe), "Is a step of the main loop, and does what `holdframe` does."),
-    Function::new("_mark_cpu(stage)", native!(mark_cpu), "Is a step of the main loop: stage 0 begins an update."),
+    Function::new("_mark_cpu(stage)", native!(mark_cpu), "Is a step of the main loop: stage 0 begins an update, and 1 the draw."),
     Function::new("_update_framerate()", native!(update_framerate),
         "Is a step of the main loop: it halves the frame rate if the last update and draw were over budget."),
     Function::new("__flip()", native!(|call| call.give_frame(false)), "Is `flip`, but `--frames` does not count it."),
@@ -52,15 +52,22 @@ fn set_main_loop(call: &mut Call) -> Outcome {
     NOTHING
 }
 
+/// PICO-8's main loop does more than ours: this much before the draw, and this much after it. [cpu/late_threshold]
+const BEFORE_DRAW: i64 = 39;
+const AFTER_DRAW: i64 = 166;
+
 fn mark_cpu(call: &mut Call) -> Outcome {
     if call.int(0) == 0 {
         let used = call.used_cycles();
         call.machine().clock.begin_update(used);
+    } else {
+        call.charge(BEFORE_DRAW);
     }
     NOTHING
 }
 
 fn update_framerate(call: &mut Call) -> Outcome {
+    call.charge(AFTER_DRAW);
     call.catch_up()?;
     let (used, system) = (call.used_cycles(), call.system());
     if !system.unthrottled {
