@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use corosensei::Yielder;
 
 use super::layout;
+use super::names::Name;
 use super::traceback::{Failure, Level};
+use super::value::Kind;
 use crate::collision::{SheetBoxes, Trace};
 use crate::machine::Machine;
 use crate::machine::controls::PLAYERS;
@@ -168,8 +170,8 @@ pub enum Reply {
 pub(super) struct Runtime {
     pub system: System,
     pub yielder: *const Yielder<Reply, Request>,
-    pub names: Vec<*mut layout::Text>,
-    pub kind_names: Vec<*mut layout::Text>,
+    pub names: [*mut layout::Text; Name::TEXTS.len()],
+    pub kind_names: [*mut layout::Text; Kind::ALL.len()],
     /// The error that is being raised is not a new one.
     pub passing_error: bool,
     pub latest_error: Failure,

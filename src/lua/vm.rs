@@ -48,8 +48,8 @@ impl Vm {
         let runtime = Box::into_raw(Box::new(Runtime {
             system: System::default(),
             yielder: ptr::null(),
-            names: Name::TEXTS.iter().copied().map(lasting).collect(),
-            kind_names: Kind::ALL.map(Kind::name).map(lasting).to_vec(),
+            names: std::array::from_fn(|name| lasting(Name::TEXTS[name])),
+            kind_names: Kind::ALL.map(Kind::name).map(lasting),
             passing_error: false,
             latest_error: Failure::default(),
             caught_error: None,
