@@ -57,7 +57,11 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let mut quit = false;
     while game.play.console().flips() < frames && game.play.console().ticks() < ticks && !quit {
         let step = game.play.step(&Input::default());
-        game.record();
+        if launch.record.is_some() {
+            game.record();
+        } else {
+            game.play.discard_recording();
+        }
         let console = game.play.console();
         let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
         outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;

@@ -64,6 +64,11 @@ impl Playthrough {
         self.recording.borrow()
     }
 
+    /// Keeps a long run from growing, when nothing will ask for its recording.
+    pub fn discard_recording(&mut self) {
+        self.recording.borrow_mut().clear();
+    }
+
     /// Whether a replay has more to say.
     pub fn is_replaying(&self) -> bool {
         self.script.as_ref().is_some_and(|script| self.time_in(script) <= script.length())

@@ -58,6 +58,10 @@ impl Recording {
         self.held = input.still_held();
     }
 
+    pub fn clear(&mut self) {
+        self.text.clear();
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
