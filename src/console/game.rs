@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::diagnostic::{Diagnostic, Location, nearest_name};
+use super::diagnostic::{Diagnostic, Location, did_you_mean};
 use crate::cart::Cart;
 use crate::compiler::{self, Program};
 use crate::lua::api::Availability;
@@ -23,6 +23,11 @@ impl Game {
         let program = compiler::compile(cart.code.text());
         let program = program.map_err(|error| Diagnostic::at(&cart.code, error.span, error.message))?;
         Ok(Self { name: name.to_owned(), cart, program, is_test: false })
+    }
+
+    /// The places that only older versions of PICO-8 accept.
+    pub fn outdated(&self) -> impl Iterator<Item = Diagnostic> {
+        self.program.outdated.iter().map(|old| Diagnostic::at(&self.cart.code, old.span.clone(), &old.message))
     }
 
     /// Whether the cart gets this function: see [`Availability`].
@@ -55,14 +60,14 @@ impl Game {
         }
         let is_unknown_global =
             message.ends_with(b"(a nil value)") && message.windows(8).any(|part| part == b"global '");
-        let nearest = culprit.filter(|_| is_unknown_global).and_then(|unknown| {
+        let help = culprit.filter(|_| is_unknown_global).and_then(|unknown| {
             let ours = crate::lua::api::functions().filter(|function| function.availability != Availability::InTests);
-            nearest_name(unknown, failure.globals.iter().map(Vec::as_slice).chain(ours.map(|it| it.name().as_bytes())))
+            did_you_mean(unknown, failure.globals.iter().map(Vec::as_slice).chain(ours.map(|it| it.name().as_bytes())))
         });
         Diagnostic {
             message: p8scii::to_unicode(message),
             location: traceback.first().map(|(_, location)| location.clone()),
-            help: nearest.map(|name| format!("did you mean `{name}`?")),
+            help,
             traceback,
         }
     }

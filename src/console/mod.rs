@@ -9,7 +9,7 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use diagnostic::{Diagnostic, Location, nearest_name};
+pub use diagnostic::{Diagnostic, Location, did_you_mean};
 pub use game::Game;
 pub use storage::{MemoryStorage, Storage};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::report::{self, Result, cannot};
 use super::{export_files, files};
 use crate::cart::{Cart, WriteError};
-use crate::console::{Diagnostic, Game};
+use crate::console::Game;
 use crate::tools::cartridge;
 use crate::tools::export::{self, Count};
 
@@ -43,9 +43,7 @@ fn convert(source: &Path, cart: &Cart, out: &Path) -> Result<Vec<u8>> {
         return Err(report::failure(format!("{} is the game itself; export it under another name", out.display())));
     }
     let game = Game::compile("", cart.clone())?;
-    for old in &game.program.outdated {
-        report::warning(&Diagnostic::at(&cart.code, old.span.clone(), old.message.clone()));
-    }
+    game.outdated().for_each(|old| report::warning(&old));
     let exported = export::for_pico8(&game)?;
     exported.counts.iter().for_each(|count| report::print(&format!("{count}\n")));
     let functions = exported.functions.join(", ");

@@ -1,7 +1,7 @@
 //! What can be told about a cart without running it.
 
 use crate::compiler::Usage;
-use crate::console::{Diagnostic, Game, nearest_name};
+use crate::console::{Diagnostic, Game, did_you_mean};
 use crate::lua::api;
 use crate::spec::p8scii;
 
@@ -18,8 +18,7 @@ pub fn check(game: &Game) -> Findings {
     let code = &game.cart.code;
     let mut findings = Findings::default();
     findings.errors.extend(game.load().err().map(|error| *error));
-    let outdated = game.program.outdated.iter();
-    findings.warnings.extend(outdated.map(|old| Diagnostic::at(code, old.span.clone(), &old.message)));
+    findings.warnings.extend(game.outdated());
 
     let globals = &game.program.globals;
     let glyphs: Vec<[u8; 1]> = api::glyph_constants().map(|(glyph, _)| [glyph]).collect();
@@ -41,8 +40,7 @@ pub fn check(game: &Game) -> Findings {
         const MOST_SUGGESTIONS: usize = 100;
         let verb = if usage.called { "called" } else { "read" };
         let mut finding = Diagnostic::at(code, span, format!("`{}` is {verb} but never set", p8scii::to_unicode(name)));
-        let nearest = (position < MOST_SUGGESTIONS).then(|| nearest_name(name, known.iter().copied())).flatten();
-        finding.help = nearest.map(|name| format!("did you mean `{name}`?"));
+        finding.help = (position < MOST_SUGGESTIONS).then(|| did_you_mean(name, known.iter().copied())).flatten();
         if usage.called && !uses_env { &mut findings.errors } else { &mut findings.warnings }.push(finding);
     }
     findings

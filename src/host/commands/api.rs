@@ -1,6 +1,6 @@
 //! `bonk8 api`.
 
-use crate::console::{Diagnostic, nearest_name};
+use crate::console::{Diagnostic, did_you_mean};
 use crate::host::report::{self, Result};
 use crate::tools::reference;
 
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result {
 }
 
 fn unknown(name: &str) -> Diagnostic {
-    let nearest = nearest_name(name.as_bytes(), reference::functions().map(|function| function.name().as_bytes()));
-    let help = nearest.map_or("`bonk8 api` lists them".to_owned(), |name| format!("did you mean `{name}`?"));
+    let nearest = did_you_mean(name.as_bytes(), reference::functions().map(|function| function.name().as_bytes()));
+    let help = nearest.unwrap_or_else(|| "`bonk8 api` lists them".to_owned());
     Diagnostic { help: Some(help), ..Diagnostic::new(format!("there is no function called `{name}`")) }
 }
