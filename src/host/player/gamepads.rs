@@ -3,6 +3,7 @@
 use gilrs::{Axis, Button, EventType, Gilrs};
 
 use crate::machine::controls::PLAYERS;
+use crate::tools::screens::presses::{DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
 
 /// How far a stick must lean to count as a direction.
 const LEAN: f32 = 0.4;
@@ -73,8 +74,8 @@ impl Seats {
             pad.stick = pad.stick & !(negative | positive) | direction;
         };
         match change {
-            Change::Axis(Axis::LeftStickX, value) => lean(value, bit(Button::DPadLeft), bit(Button::DPadRight)),
-            Change::Axis(Axis::LeftStickY, value) => lean(value, bit(Button::DPadDown), bit(Button::DPadUp)),
+            Change::Axis(Axis::LeftStickX, value) => lean(value, LEFT, RIGHT),
+            Change::Axis(Axis::LeftStickY, value) => lean(value, DOWN, UP),
             Change::Button(button, true) => {
                 pad.down.push(button);
                 pad.tapped |= bit(button);
@@ -96,13 +97,13 @@ impl Seats {
 /// Opposite face buttons are alike, so that both of the usual grips reach O and X.
 fn bit(button: Button) -> u8 {
     match button {
-        Button::DPadLeft => 1,
-        Button::DPadRight => 1 << 1,
-        Button::DPadUp => 1 << 2,
-        Button::DPadDown => 1 << 3,
-        Button::South | Button::North => 1 << 4,
-        Button::East | Button::West => 1 << 5,
-        Button::Start => 1 << 6,
+        Button::DPadLeft => LEFT,
+        Button::DPadRight => RIGHT,
+        Button::DPadUp => UP,
+        Button::DPadDown => DOWN,
+        Button::South | Button::North => O,
+        Button::East | Button::West => X,
+        Button::Start => PAUSE,
         _ => 0,
     }
 }

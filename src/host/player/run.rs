@@ -1,6 +1,5 @@
 //! A cart that is running in the window, with its pause menu.
 
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::controls::Reading;
@@ -108,7 +107,7 @@ impl Run {
         self.captures.add_step(console.picture(), &output.samples);
         for event in output.events {
             match event {
-                Event::Printed(line) => drop(writeln!(io::stdout(), "{}", report::harmless(&line))),
+                Event::Printed(line) => report::print(&(line + "\n")),
                 Event::Notice(text) => report::notice(&text),
                 Event::Pause => self.menu = Some(PauseMenu::default()),
                 Event::Quit => self.exit = Some(if stage.has_shelf { Exit::Shelf } else { Exit::Quit }),
