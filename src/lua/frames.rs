@@ -31,10 +31,7 @@ impl<'c> Call<'c> {
 
     /// Shows the screen and waits for the next frame, in the middle of a function. It does not count as a flip.
     pub fn wait_frame(&mut self) -> Result<(), Raise> {
-        self.shared().collector_holds += 1;
-        let waited = self.give_frame(false);
-        self.shared().collector_holds -= 1;
-        waited.map(drop)
+        self.holding_collector(|call| call.give_frame(false)).map(drop)
     }
 
     /// Lets the frame end in the middle of a long function, if its cycles have run out.
@@ -43,10 +40,7 @@ impl<'c> Call<'c> {
         if self.shared().cycles >= 0 {
             return Ok(());
         }
-        self.shared().collector_holds += 1;
-        let waited = self.catch_up();
-        self.shared().collector_holds -= 1;
-        waited
+        self.holding_collector(Self::catch_up)
     }
 
     /// Ends the frame as a function's last act, which lets a menu callback run with the collector.

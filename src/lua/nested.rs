@@ -12,11 +12,16 @@ use super::value::{Kind, Table, Value};
 impl<'c> Call<'c> {
     /// Calls `function` and gives its first `N` results. The collector waits meanwhile.
     pub fn invoke<const N: usize>(&mut self, function: Value<'c>, with: &[Value<'c>]) -> Result<[Value<'c>; N], Raise> {
-        self.shared().collector_holds += 1;
         // SAFETY: the collector is held.
-        let results = unsafe { self.invoke_collecting(function, with) };
+        self.holding_collector(|call| unsafe { call.invoke_collecting(function, with) })
+    }
+
+    /// Runs `action` with no collection, so that the values in hand outlive any Lua that it runs.
+    pub(super) fn holding_collector<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.shared().collector_holds += 1;
+        let result = action(self);
         self.shared().collector_holds -= 1;
-        results
+        result
     }
 
     /// # Safety

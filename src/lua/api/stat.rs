@@ -25,7 +25,7 @@ fn stat(call: &mut Call) -> Outcome {
     let system = call.system();
     let clock = &system.machine.clock;
     let value: Value = match index {
-        0 => memory_in_use(call).into(),
+        0 => memory_in_use(call.heap_bytes()).into(),
         1 => clock.share(used).into(),
         2 => clock.share(clock.system_cycles).into(),
         4 | 6 | 100 => {
@@ -49,7 +49,7 @@ fn stat(call: &mut Call) -> Outcome {
         28..=39 => return devices(call, index),
         80..=85 => date_part(system.date, 0, index - 80).into(),
         90..=95 => date_part(system.date, system.utc_offset, index - 90).into(),
-        99 => Fix::ratio(call.shared().heap_bytes as i64 / 2, 1024).into(),
+        99 => memory_in_use(call.shared().heap_bytes).into(),
         64..=71 | 101 => Value::NIL,
         104 | 110 | 120..=122 => false.into(),
         103 | 106 | 124 => call.string(b""),
@@ -63,8 +63,8 @@ fn stat(call: &mut Call) -> Outcome {
 }
 
 /// PICO-8's objects are about half the size of ours.
-fn memory_in_use(call: &mut Call) -> Fix {
-    Fix::ratio(call.heap_bytes() as i64 / 2, 1024)
+fn memory_in_use(heap_bytes: usize) -> Fix {
+    Fix::ratio(heap_bytes as i64 / 2, 1024)
 }
 
 fn devices(call: &mut Call, index: i32) -> Outcome {
