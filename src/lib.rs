@@ -21,8 +21,9 @@ mod console;
 mod host;
 mod lua;
 mod machine;
+mod player;
 mod spec;
-mod tools;
+mod studio;
 
 pub use console::{Console, Diagnostic, Event, Input, Location, Mouse, Options, State, Step};
 #[doc(hidden)]

@@ -4,8 +4,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::commands::{api, check, new, test};
-use super::{demos, export, pico8_flags, report, run};
+#[cfg(feature = "window")]
+use crate::host::commands::edit;
+use crate::host::commands::{api, check, demos, export, new, run, test};
+use crate::host::{pico8_flags, report};
 
 /// A fantasy console that plays PICO-8 carts exactly, with native collision.
 ///
@@ -27,7 +29,7 @@ enum Command {
     Demos(demos::Args),
     /// Draw a cart's sprites, hitboxes and map
     #[cfg(feature = "window")]
-    Edit(super::edit::Args),
+    Edit(edit::Args),
     /// Make a folder with a small game to start from
     New(new::Args),
     /// Find mistakes without running a cart, and count its tokens
@@ -52,7 +54,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Api(args) => api::run(&args),
         #[cfg(feature = "window")]
-        Command::Edit(args) => super::edit::run(&args),
+        Command::Edit(args) => edit::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -5,15 +5,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::captures::Captures;
-use super::library::Library;
-use super::report::{self, Result, cannot};
-use super::saves::{DataFolder, Saves};
 use crate::cart::Art;
 use crate::console::Options;
+use crate::host::report::{self, Result, cannot};
+use crate::host::storage::captures::Captures;
+use crate::host::storage::library::Library;
+use crate::host::storage::saves::{DataFolder, Saves};
+use crate::player::playthrough::Playthrough;
+use crate::player::replay::{Replay, Start};
 use crate::spec::fix::Fix;
-use crate::tools::playthrough::Playthrough;
-use crate::tools::replay::{Replay, Start};
 
 pub struct Launch {
     pub options: Options,

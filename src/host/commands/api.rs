@@ -2,7 +2,7 @@
 
 use crate::console::{Diagnostic, did_you_mean};
 use crate::host::report::{self, Result};
-use crate::tools::reference;
+use crate::studio::reference;
 
 #[derive(clap::Args, Debug)]
 #[group(id = "api", multiple = false)]

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::console::{Diagnostic, Game};
-use crate::host::files;
 use crate::host::report::{self, Result};
-use crate::tools::check::check;
-use crate::tools::export::{self, Count};
+use crate::host::storage::files;
+use crate::studio::check::check;
+use crate::studio::export::{self, Count};
 
 #[derive(clap::Args, Debug)]
 #[group(id = "check")]

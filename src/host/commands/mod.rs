@@ -1,6 +1,11 @@
-//! The commands for making a game.
+//! The subcommands, one to a module.
 
 pub mod api;
 pub mod check;
+pub mod demos;
+#[cfg(feature = "window")]
+pub mod edit;
+pub mod export;
 pub mod new;
+pub mod run;
 pub mod test;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::host::report::{self, Result, cannot};
-use crate::tools::reference;
+use crate::studio::reference;
 
 #[derive(clap::Args, Debug)]
 #[group(id = "new")]

@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use crate::cart;
 use crate::console::Game;
-use crate::host::files;
-use crate::host::library::{Library, Origin};
 use crate::host::report::{self, Result, cannot};
-use crate::host::saves::Saves;
+use crate::host::storage::files;
+use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::saves::Saves;
 use crate::machine::video::Picture;
+use crate::player::pictures;
 use crate::spec::p8scii;
 use crate::spec::palette::RGB;
-use crate::tools::pictures;
-use crate::tools::testing::{self, Bench};
+use crate::studio::testing::{self, Bench};
 
 #[derive(clap::Args, Debug)]
 #[group(id = "test")]

@@ -1,0 +1,176 @@
+//! Runs a cart with no window or device, as fast as it goes.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::console::{Event, Input, State};
+use crate::host::launch::Launch;
+use crate::host::report::{self, Result, cannot};
+use crate::host::storage::captures::{self, GIF_SCALE, WAV_FORMAT};
+use crate::host::storage::library::{Library, Origin};
+use crate::machine::video::Picture;
+use crate::player::film::Film;
+use crate::player::frame_hash::FrameHasher;
+use crate::player::overlay;
+use crate::player::pictures;
+
+/// The frames of a headless run that does not say how many.
+const DEFAULT_FRAMES: u64 = 1800;
+
+#[derive(clap::Args, Debug, Default)]
+#[command(next_help_heading = "Headless")]
+pub struct Args {
+    /// Run with no window or sound device, as fast as possible
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after N flips, or 2N+600 sixtieths of a second [default when headless: 1800, or a recording's length]
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Write the CRC-32 of each frame's RGB bytes, one to a line
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    hashes: Option<PathBuf>,
+    /// Write the last picture as a 128x128 PNG
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    screenshot: Option<PathBuf>,
+    /// Write all the sound as a WAV file
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    wav: Option<PathBuf>,
+    /// Write the run, or its last two minutes, as an animated GIF
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    gif: Option<PathBuf>,
+}
+
+pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
+    let library = Rc::new(Library::new(origin));
+    let mut game = launch.start(&library, None)?;
+    game.play.set_tracing(launch.shows_hitboxes);
+    let mut captures = launch.data_dir.is_some().then(|| launch.captures(&library));
+    let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
+    let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
+    let ticks = replay_end.unwrap_or(frames.saturating_mul(2).saturating_add(600));
+    let mut outputs = Outputs::create(args)?;
+    let mut printed = BufWriter::new(io::stdout().lock());
+    let progress = Progress::new(frames);
+    let mut quit = false;
+    while game.play.console().flips() < frames && game.play.console().ticks() < ticks && !quit {
+        let step = game.play.step(&Input::default());
+        if launch.record.is_some() {
+            game.record();
+        } else {
+            game.play.discard_recording();
+        }
+        let console = game.play.console();
+        let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
+        outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;
+        captures.iter_mut().for_each(|captures| captures.add_step(console.picture(), &step.samples));
+        for event in step.events {
+            match event {
+                // Whoever closes the pipe has heard enough, and the files are still wanted.
+                Event::Printed(line) => drop(writeln!(printed, "{}", report::harmless(&line))),
+                Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
+                Event::Quit => quit = true,
+                _ => {
+                    let capture = captures.as_mut().and_then(|captures| captures.for_cart(&event, console.picture()));
+                    capture.iter().for_each(|outcome| progress.0.suspend(|| report::notice(&captures::news(outcome))));
+                }
+            }
+        }
+        if !printed.buffer().is_empty() {
+            let _ = progress.0.suspend(|| printed.flush());
+        }
+        if step.flipped {
+            outputs.add_frame(console.picture())?;
+        }
+        progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() });
+        // A recording may go on to reset a cart that has ended.
+        quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
+    }
+    progress.0.finish_and_clear();
+    outputs.finish(&overlay::draw(game.play.console()))?;
+    match game.play.console().state() {
+        State::Failed(diagnostic) => Err(diagnostic.clone()),
+        _ => Ok(()),
+    }
+}
+
+/// A bar on standard error, if that is a terminal and the run turns out to be long.
+struct Progress(ProgressBar);
+
+impl Progress {
+    fn new(frames: u64) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+        Self(ProgressBar::new(frames).with_style(style.expect("the template is valid")))
+    }
+
+    fn show(&self, frames: u64) {
+        if frames.is_multiple_of(16) && self.0.elapsed().as_secs() > 0 {
+            self.0.set_position(frames);
+        }
+    }
+}
+
+/// The files that a run writes. Each is created first, so that a bad path costs no run.
+struct Outputs<'a> {
+    hashes: Option<(&'a Path, BufWriter<File>)>,
+    hasher: FrameHasher,
+    screenshot: Option<(&'a Path, BufWriter<File>)>,
+    wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>)>,
+    gif: Option<((&'a Path, BufWriter<File>), Film)>,
+}
+
+impl<'a> Outputs<'a> {
+    fn create(args: &'a Args) -> Result<Self> {
+        let create = |path: &'a Option<PathBuf>| -> Result<_> {
+            let Some(path) = path.as_deref() else { return Ok(None) };
+            Ok(Some((path, BufWriter::new(File::create(path).map_err(cannot("write", path))?))))
+        };
+        let wav = match create(&args.wav)? {
+            Some((path, file)) => Some((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?)),
+            None => None,
+        };
+        let gif = create(&args.gif)?.map(|file| (file, Film::new(captures::MAX_SECONDS)));
+        Ok(Self {
+            hashes: create(&args.hashes)?,
+            screenshot: create(&args.screenshot)?,
+            wav,
+            gif,
+            hasher: FrameHasher::default(),
+        })
+    }
+
+    fn add_step(&mut self, picture: &Picture, samples: &[i16]) -> Result {
+        self.gif.iter_mut().for_each(|(_, film)| film.add(picture));
+        let Some((path, wav)) = &mut self.wav else { return Ok(()) };
+        let mut block = wav.get_i16_writer(samples.len() as u32);
+        samples.iter().for_each(|&sample| block.write_sample(sample));
+        block.flush().map_err(cannot("write", path))
+    }
+
+    fn add_frame(&mut self, picture: &Picture) -> Result {
+        let Some((path, file)) = &mut self.hashes else { return Ok(()) };
+        writeln!(file, "{:08x}", self.hasher.hash(picture)).map_err(cannot("write", path))
+    }
+
+    fn finish(self, picture: &Picture) -> Result {
+        if let Some((path, mut file)) = self.hashes {
+            file.flush().map_err(cannot("write", path))?;
+        }
+        if let Some((path, wav)) = self.wav {
+            wav.finalize().map_err(cannot("write", path))?;
+        }
+        if let Some((path, mut file)) = self.screenshot {
+            file.write_all(&pictures::png(picture, 128, 1))
+                .and_then(|()| file.flush())
+                .map_err(cannot("write", path))?;
+        }
+        if let Some(((path, mut file), film)) = self.gif {
+            let gif = film.to_gif(GIF_SCALE.into()).map_err(cannot("write", path))?;
+            file.write_all(&gif).and_then(|()| file.flush()).map_err(cannot("write", path))?;
+        }
+        Ok(())
+    }
+}

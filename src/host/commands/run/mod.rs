@@ -1,0 +1,113 @@
+//! `bonk8 run`: gathers what a run depends on, and hands it to the window or the headless runner.
+
+mod headless;
+
+use std::path::{Path, PathBuf};
+
+use crate::console::Options;
+use crate::host::commands::demos;
+use crate::host::launch::Launch;
+use crate::host::report::{self, Result, cannot};
+use crate::host::storage::bundle;
+use crate::host::storage::files;
+use crate::host::storage::library::Origin;
+use crate::player::replay::Replay;
+use crate::spec::fix::Fix;
+use crate::spec::p8scii;
+
+#[derive(clap::Args, Debug)]
+#[group(id = "run")]
+pub struct Args {
+    /// A .p8, .p8.png, .p8.rom or .lua file, or a folder of carts to choose from
+    pub cart: Option<PathBuf>,
+    /// Call srand(N) before the cart's first line [default when headless: 1]
+    #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
+    seed: Option<Fix>,
+    /// Play back a recording, or a file with lines of FRAME BUTTON...
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Write the play-through as a replay for --input
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The text that stat(6) gives the cart
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    param: Option<String>,
+    /// Keep saves and captures in this folder [default: the user's data folder; when headless, nowhere]
+    #[arg(long, value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
+    /// Lift the CPU's budget, so that a heavy cart does not slow down
+    #[arg(long)]
+    unthrottled: bool,
+    /// Draw the boxes that the cart tests over each frame, as F2 does
+    #[arg(long)]
+    hitboxes: bool,
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    window: crate::host::desktop::Args,
+    #[command(flatten)]
+    headless: headless::Args,
+}
+
+fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
+    Fix::parse(text.as_bytes()).ok_or("it is not a number")
+}
+
+pub fn run(args: &Args) -> Result {
+    let origin = match &args.cart {
+        Some(path) => Origin::File(checked(path, args)?),
+        None => Origin::Packed(bundle::own_carts().unwrap_or_else(|| demos::FIRST.packed())),
+    };
+    play(origin, args)
+}
+
+pub fn play(origin: Origin, args: &Args) -> Result {
+    let script = args.input.as_deref().map(read_replay).transpose()?;
+    let options = Options {
+        parameter: p8scii::from_unicode(args.param.as_deref().unwrap_or_default().as_bytes()),
+        unthrottled: args.unthrottled,
+        ..Options::default()
+    };
+    let launch = Launch {
+        options,
+        seed: args.seed,
+        is_live: !args.headless.headless && script.is_none(),
+        script,
+        art: None,
+        shows_hitboxes: args.hitboxes,
+        data_dir: args.data_dir.clone(),
+        record: args.record.as_deref().map(|path| safe_to_record_in(path, args)).transpose()?,
+    };
+    if args.headless.headless {
+        return headless::run(origin, &launch, &args.headless);
+    }
+    #[cfg(feature = "window")]
+    return crate::host::desktop::play(origin, &launch, &args.window, args.headless.frames);
+    #[cfg(not(feature = "window"))]
+    Err(report::failure("this bonk8 was built without a window; --headless runs a cart without one"))
+}
+
+/// Catches what is not worth opening a window for.
+fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
+    let is_folder = path.metadata().map_err(cannot("open", path))?.is_dir();
+    if is_folder && (args.headless.headless || args.input.is_some() || args.record.is_some()) {
+        return Err(report::failure(format!("{} is a folder; --headless and replays need one cart", path.display())));
+    }
+    Ok(path.to_owned())
+}
+
+/// `--record` replaces its file, so a slip of the arguments must not cost a cart or the replay that is being read.
+fn safe_to_record_in(path: &Path, args: &Args) -> Result<PathBuf> {
+    if files::is_source_name(path) || args.input.iter().chain(&args.cart).any(|read| files::is_same(path, read)) {
+        let name = path.display();
+        return Err(report::failure(format!(
+            "--record would write over {name}; give it a file of its own, such as run.txt"
+        )));
+    }
+    Ok(path.to_owned())
+}
+
+fn read_replay(path: &Path) -> Result<Replay> {
+    /// Hours of mouse movement.
+    const LARGEST: usize = 64 << 20;
+    Replay::parse(&path.to_string_lossy(), &files::read_at_most(path, LARGEST).map_err(cannot("read", path))?)
+}

@@ -1,0 +1,146 @@
+//! A console with a person or a replay at its controls. Everything that reaches the cart is recorded.
+
+#[cfg(test)]
+mod tests;
+mod witness;
+
+use std::cell::{Ref, RefCell};
+use std::rc::Rc;
+
+use witness::Witness;
+
+use crate::cart::Cart;
+use crate::console::{Console, Diagnostic, Event, Input, State, Storage};
+use crate::player::replay::{Action, Moment, Recording, Replay, Start};
+use crate::player::screens::presses::PAUSE;
+use crate::spec::memory::SUPPRESS_PAUSE;
+
+/// The steps that a cart gets to finish a frame in which it may turn down the pause button.
+const PAUSE_PATIENCE: u8 = 8;
+
+pub struct Playthrough {
+    console: Console,
+    /// Until it is over and the person touches a button.
+    script: Option<Replay>,
+    recording: Rc<RefCell<Recording>>,
+    /// Since the last step.
+    actions: Vec<Action>,
+    pause_was_held: bool,
+    /// Steps since a press of the pause button that is still to be answered.
+    pause_pending: Option<u8>,
+}
+
+/// What a step made.
+pub struct Output {
+    pub flipped: bool,
+    pub shown: bool,
+    pub samples: Vec<i16>,
+    pub events: Vec<Event>,
+}
+
+impl Playthrough {
+    /// What `start` says is in storage comes before what `storage` has.
+    pub fn new(
+        cart: Cart,
+        start: Start,
+        storage: Box<dyn Storage>,
+        script: Option<Replay>,
+    ) -> Result<Self, Box<Diagnostic>> {
+        let recording = Rc::new(RefCell::new(Recording::new(&start.options)));
+        let options = start.options.clone();
+        let console = Console::with_storage(cart, options, Box::new(Witness::new(storage, start, recording.clone())))?;
+        Ok(Self { console, script, recording, actions: Vec::new(), pause_was_held: false, pause_pending: None })
+    }
+
+    pub fn console(&self) -> &Console {
+        &self.console
+    }
+
+    pub fn set_tracing(&mut self, on: bool) {
+        self.console.set_tracing(on);
+    }
+
+    pub fn recording(&self) -> Ref<'_, Recording> {
+        self.recording.borrow()
+    }
+
+    /// Keeps a long run from growing, when nothing will ask for its recording.
+    pub fn discard_recording(&mut self) {
+        self.recording.borrow_mut().clear();
+    }
+
+    /// Whether a replay has more to say.
+    pub fn is_replaying(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| self.time_in(script) <= script.length())
+    }
+
+    /// Whether a replay that states its end has reached it.
+    pub fn replay_has_ended(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| script.end.is_some()) && !self.is_replaying()
+    }
+
+    fn time_in(&self, script: &Replay) -> u64 {
+        1 + if script.start.is_some() { self.console.ticks() } else { self.console.flips() }
+    }
+
+    /// A replay that would run on from here, or the one that is still running.
+    pub fn so_far(&self) -> Result<Replay, Box<Diagnostic>> {
+        let recording = self.recording();
+        match &self.script {
+            Some(script) if self.is_replaying() => Ok(script.clone()),
+            _ => Replay::parse("the recording", (recording.text().to_owned() + &recording.last_line()).as_bytes()),
+        }
+    }
+
+    /// Does what the person chose in the pause menu, which ends any replay. Tells whether the menu is to stay open.
+    pub fn choose(&mut self, action: Action) -> bool {
+        self.script = None;
+        self.act(action)
+    }
+
+    fn act(&mut self, action: Action) -> bool {
+        self.actions.push(action);
+        match action {
+            Action::Menu { item, buttons } => return self.console.choose_menu_item(item, buttons),
+            Action::Reset => self.console.restart(),
+            Action::GoBack => drop(self.console.go_back()),
+        }
+        false
+    }
+
+    /// Runs a sixtieth of a second, with `live` as the input unless a replay has the controls.
+    pub fn step(&mut self, live: &Input) -> Output {
+        if self.replay_has_ended() || (!self.is_replaying() && *live != Input::default()) {
+            self.script = None;
+        }
+        let scripted = self.script.as_ref().map(|script| script.at(self.time_in(script)));
+        let Moment { actions, input } = scripted.unwrap_or_else(|| Moment { actions: Vec::new(), input: live.clone() });
+        for action in actions {
+            self.act(action);
+        }
+        let moment = Moment { actions: std::mem::take(&mut self.actions), input };
+        self.recording.borrow_mut().add_step(&moment);
+
+        let step = self.console.step(&moment.input);
+        let mut output =
+            Output { flipped: step.flipped, shown: step.shown, samples: step.samples.to_vec(), events: step.events };
+        if self.pause_is_due(&moment.input, output.shown) {
+            output.events.push(Event::Pause);
+        }
+        // The recorded person's visit to the menu is in the replay already.
+        output.events.retain(|event| *event != Event::Pause || !self.is_replaying());
+        output
+    }
+
+    /// The cart sees the pause button for a frame, in which it can poke [`SUPPRESS_PAUSE`] to keep the menu shut.
+    fn pause_is_due(&mut self, input: &Input, frame_is_done: bool) -> bool {
+        let is_held = input.buttons.iter().any(|buttons| buttons & PAUSE != 0);
+        let is_new = !std::mem::replace(&mut self.pause_was_held, is_held) && is_held;
+        let Some(waited) = self.pause_pending.take().or(is_new.then_some(0)) else { return false };
+        if !frame_is_done && waited < PAUSE_PATIENCE && *self.console.state() == State::Running {
+            self.pause_pending = Some(waited + 1);
+            return false;
+        }
+        std::mem::take(&mut self.console.system_mut().machine.ram[SUPPRESS_PAUSE]) != 1
+    }
+}

@@ -1,0 +1,70 @@
+//! Storage that tells a recording what the cart found in it.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use crate::cart::{self, Cart};
+use crate::console::{Save, Storage};
+use crate::player::replay::{Recording, Start};
+use crate::spec::memory::Rom;
+
+/// So that a cart that makes up names without end does not fill the memory.
+const MOST_NAMES: usize = 1024;
+
+pub struct Witness {
+    storage: Box<dyn Storage>,
+    /// Stands in front of `storage`, name by name, until the cart writes.
+    start: Start,
+    seen: HashSet<(&'static str, String)>,
+    recording: Rc<RefCell<Recording>>,
+}
+
+impl Witness {
+    pub fn new(storage: Box<dyn Storage>, start: Start, recording: Rc<RefCell<Recording>>) -> Self {
+        Self { storage, start, seen: HashSet::new(), recording }
+    }
+
+    fn note<const SIZE: usize>(&mut self, kind: &'static str, name: &str, found: Option<&[u8; SIZE]>) {
+        if self.seen.len() < MOST_NAMES && self.seen.insert((kind, name.to_owned())) {
+            self.recording.borrow_mut().add_found(kind, name, found.map(|bytes| &bytes[..]));
+        }
+    }
+}
+
+impl Storage for Witness {
+    fn read_save(&mut self, id: &str) -> Option<Box<Save>> {
+        let save = self.start.saves.get(id).cloned().unwrap_or_else(|| self.storage.read_save(id));
+        self.note("save", id, save.as_deref());
+        save
+    }
+
+    fn write_save(&mut self, id: &str, save: &Save) -> Result<(), String> {
+        self.start.saves.remove(id);
+        self.storage.write_save(id, save)
+    }
+
+    fn read_stored(&mut self, name: &str) -> Option<Box<Rom>> {
+        let stem = cart::stem(name);
+        let rom = self.start.stored.get(stem).cloned().unwrap_or_else(|| self.storage.read_stored(name));
+        self.note("stored", stem, rom.as_deref());
+        rom
+    }
+
+    fn write_stored(&mut self, name: &str, rom: &Rom) -> Result<(), String> {
+        self.start.stored.remove(cart::stem(name));
+        self.storage.write_stored(name, rom)
+    }
+
+    fn read_cart(&mut self, name: &str) -> Result<Cart, String> {
+        self.storage.read_cart(name)
+    }
+
+    fn write_log(&mut self, name: &str, line: &str, overwrite: bool) -> Result<(), String> {
+        self.storage.write_log(name, line, overwrite)
+    }
+
+    fn list(&mut self, folder: &str) -> Vec<String> {
+        self.storage.list(folder)
+    }
+}

@@ -1,0 +1,122 @@
+//! What comes in front of the tabs: a question, a line to type, or the page of keys.
+
+use super::canvas::{HEIGHT, WIDTH};
+use super::commands::{Command, GROUPS};
+use super::ui::{ACCENT, BACKDROP, ROW_HEIGHT, Ui};
+use crate::player::screens::paint::{BLACK, GREY, RED, WHITE, YELLOW, dim, lettered};
+use crate::spec::area::{Area, Point};
+
+const LONGEST_TEXT: usize = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Quit,
+    NewBox,
+    RenameBox,
+    CopyBox,
+}
+
+pub enum Dialog {
+    Keys,
+    Ask { question: Question, text: String, complaint: String },
+}
+
+pub enum Answer {
+    Yes,
+    No,
+    Cancel,
+}
+
+impl Question {
+    fn wording(self) -> &'static str {
+        match self {
+            Self::Quit => "save your changes before you quit?",
+            Self::NewBox => "a name for the new box, such as sword",
+            Self::RenameBox => "a new name for the box",
+            Self::CopyBox => "copy the box to which sprites? such as 4-7",
+        }
+    }
+
+    /// Each with its keys.
+    fn buttons(self) -> Vec<(&'static str, &'static [&'static str], Answer)> {
+        let cancel = ("cancel (esc)", &["escape"][..], Answer::Cancel);
+        match self {
+            Self::Quit => vec![
+                ("save (s)", &["s", "ctrl+s", "enter"], Answer::Yes),
+                ("drop them (d)", &["d"], Answer::No),
+                cancel,
+            ],
+            _ => vec![("ok (enter)", &["enter", "numpadenter"], Answer::Yes), cancel],
+        }
+    }
+}
+
+impl Dialog {
+    pub fn ask(question: Question, text: String) -> Self {
+        Self::Ask { question, text, complaint: String::new() }
+    }
+
+    pub fn work(&mut self, ui: &mut Ui) -> Option<Answer> {
+        dim(&mut ui.canvas.pixels);
+        let Self::Ask { question, text, complaint } = self else {
+            draw_keys(ui);
+            return (ui.clicked || !ui.input.chords.is_empty()).then_some(Answer::Cancel);
+        };
+        let has_field = *question != Question::Quit;
+        let corner = panel(ui, 232, if has_field { 62 } else { 42 }).corner() + Point::new(8, 9);
+        ui.canvas.text(corner, question.wording().as_bytes(), WHITE);
+        ui.cursor = corner + Point::new(0, if has_field { 35 } else { 15 });
+        if has_field {
+            type_into(text, ui);
+            let field = Area::sized(corner + Point::new(0, 10), 216, ROW_HEIGHT);
+            ui.canvas.fill(field, BLACK);
+            ui.canvas.text(field.corner() + Point::new(3, 3), &lettered(text), YELLOW);
+            ui.canvas.fill(Area::sized(field.corner() + Point::new(3 + 4 * text.len() as i32, 2), 1, 7), WHITE);
+            ui.canvas.text(corner + Point::new(0, 25), &lettered(complaint), RED);
+        }
+        let buttons = question.buttons();
+        buttons
+            .iter()
+            .enumerate()
+            .for_each(|(index, (label, ..))| ui.button(label, Command::Answer(index), index == 0));
+        let is_pressed = |keys: &[&str]| ui.input.chords.iter().any(|chord| keys.contains(&chord.as_str()));
+        let mut buttons = buttons.into_iter().enumerate();
+        buttons
+            .find(|(index, (_, keys, _))| ui.command == Some(Command::Answer(*index)) || is_pressed(keys))
+            .map(|(_, it)| it.2)
+    }
+}
+
+fn type_into(text: &mut String, ui: &Ui) {
+    for _ in ui.input.chords.iter().filter(|chord| *chord == "backspace") {
+        text.pop();
+    }
+    text.extend(ui.input.text.to_ascii_lowercase().chars().filter(char::is_ascii));
+    text.truncate(LONGEST_TEXT);
+}
+
+fn panel(ui: &mut Ui, width: i32, height: i32) -> Area {
+    let area = Area::sized(Point::new((WIDTH - width) / 2, (HEIGHT - height) / 2), width, height);
+    ui.canvas.fill_rounded(area.grown(1, 1), ACCENT);
+    ui.canvas.fill(area, BACKDROP);
+    area
+}
+
+fn draw_keys(ui: &mut Ui) {
+    const LINE: i32 = 8;
+    let page = panel(ui, WIDTH - 12, HEIGHT - 12).grown(-6, -6);
+    let mut at = page.corner();
+    let mut key_width = 54;
+    for group in &GROUPS {
+        if at.y + LINE * group.bindings.len() as i32 > page.bottom {
+            (at, key_width) = (page.corner() + Point::new(172, 0), 32);
+        }
+        ui.canvas.text(at, group.title.as_bytes(), ACCENT);
+        for binding in group.bindings {
+            at.y += LINE;
+            ui.canvas.text(at, binding.main_key().as_bytes(), YELLOW);
+            ui.canvas.text(at + Point::new(key_width, 0), binding.help.as_bytes(), GREY);
+        }
+        at.y += LINE + 4;
+    }
+}

@@ -1,0 +1,113 @@
+//! The tab for pixels and flags.
+
+use super::commands::Command;
+use super::grid::{Grid, Layer, Patch, SHARED_ROW};
+use super::painter::Painter;
+use super::picker::Picker;
+use super::ui::{self, Lens, ROW_HEIGHT, Ui, VIEW};
+use crate::cart::{Art, ArtData};
+use crate::player::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE};
+use crate::spec::area::{Area, CELL, Point};
+use crate::spec::memory::FLAGS;
+
+const COLOURS: i32 = 16;
+
+pub struct Sprites {
+    painter: Painter,
+    colour: u8,
+}
+
+impl Default for Sprites {
+    fn default() -> Self {
+        Self { painter: Painter::default(), colour: WHITE }
+    }
+}
+
+impl Sprites {
+    pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
+        if ui.is_over(VIEW) && ui.input.wheel != 0 {
+            ui.command = Some(Command::Zoom(ui.input.wheel));
+        }
+        let (pixels, brush) = (picker.pixels(), Patch::plain(self.colour));
+        let lens = Lens::fitting(pixels);
+        let picked = self.painter.work(ui, lens, &mut grid(art, *picker), &brush);
+        self.colour = picked.unwrap_or(self.colour);
+        draw_enlarged(ui, lens, &art.data, pixels);
+        self.painter.draw(ui, lens, &brush);
+        self.painter.toolbar(ui);
+        if let Some(pixel) = self.painter.hovered().map(|pixel| pixel - pixels.corner()) {
+            ui.place = format!("pixel {},{}", pixel.x, pixel.y);
+            let is_shared = pixels.bottom > 2 * SHARED_ROW;
+            ui.hint =
+                if is_shared { "sprites 128-255 are also map rows 32-63" } else { "right click picks a colour" }.into();
+        }
+        controls(ui, art, *picker);
+        self.palette(ui);
+    }
+
+    pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
+        match command {
+            Command::Cycle(step) => self.colour = (i32::from(self.colour) + step).rem_euclid(COLOURS) as u8,
+            Command::Go(step) => picker.step(step),
+            Command::Zoom(step) => picker.grow(-step),
+            _ => return self.painter.obey(command, &mut grid(art, *picker)),
+        }
+        Ok(())
+    }
+
+    fn palette(&mut self, ui: &mut Ui) {
+        let strip = Area::sized(ui::row(2), COLOURS * CELL, ROW_HEIGHT + 1);
+        let swatch =
+            |colour: u8| Area::sized(strip.corner(), CELL, strip.height()) + Point::new(CELL * i32::from(colour), 0);
+        ui.canvas.frame(strip.grown(1, 1), NAVY);
+        for colour in 0..COLOURS as u8 {
+            ui.canvas.fill(swatch(colour), colour);
+            if ui.senses(swatch(colour), || format!("colour {colour} (q and w)")) {
+                self.colour = colour;
+            }
+        }
+        ui.canvas.frame(swatch(self.colour), BLACK);
+        ui.canvas.frame(swatch(self.colour).grown(1, 1), WHITE);
+    }
+}
+
+fn grid(art: &mut Art, picker: Picker) -> Grid<'_> {
+    Grid { data: &mut art.data, layer: Layer::Sheet, bounds: picker.pixels() }
+}
+
+/// Some of the sheet, filling the view.
+pub fn draw_enlarged(ui: &mut Ui, lens: Lens, data: &ArtData, pixels: Area) {
+    ui.canvas.frame(lens.shown(pixels).within(VIEW).grown(1, 1), NAVY);
+    for pixel in pixels.points() {
+        let (colour, shown) = (Layer::Sheet.get(data, pixel), lens.shown(Area::sized(pixel, 1, 1)));
+        ui.canvas.fill(shown.within(VIEW), colour);
+        // A dot marks each clear pixel, where there is room.
+        let margin = (lens.zoom - 1) / 2;
+        if colour == 0 && margin > 1 {
+            ui.canvas.fill(shown.grown(-margin, -margin).within(VIEW), NAVY);
+        }
+    }
+}
+
+/// The chosen sprite's number, and its flags.
+pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
+    ui.cursor = ui::row(0);
+    ui.label(&format!("sprite {}", picker.sprite()), WHITE);
+    if picker.sprites().count() > 1 {
+        ui.label(&format!("{}x{}", picker.cells.width(), picker.cells.height()), LILAC);
+    }
+    ui.cursor = ui::row(1);
+    ui.label("flags", GREY);
+    ui.cursor.x += 3;
+    for flag in 0..8 {
+        let (area, bit) = (ui.take_room(ROW_HEIGHT), 1 << flag);
+        let is_set = art.data[FLAGS + usize::from(picker.sprite())] & bit != 0;
+        if ui.senses(area, || format!("flag {flag}, which is {bit} in a mask")) {
+            for flags in picker.sprites().map(|sprite| FLAGS + usize::from(sprite)) {
+                art.data[flags] = if is_set { art.data[flags] & !bit } else { art.data[flags] | bit };
+            }
+        }
+        ui.canvas.fill_rounded(area, if is_set { 8 + flag } else { NAVY });
+        ui.centred(area, &[b'0' + flag], if is_set { BLACK } else { LILAC });
+    }
+}

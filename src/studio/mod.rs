@@ -1,0 +1,9 @@
+//! Making games. Nothing here touches a window, a clock or a file.
+
+pub mod cartridge;
+pub mod check;
+#[cfg(feature = "window")]
+pub mod editor;
+pub mod export;
+pub mod reference;
+pub mod testing;
