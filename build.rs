@@ -2,11 +2,15 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
+    if let Some(answer) = env::var_os(ANSWER) {
+        return ask_or_answer(Path::new(&answer));
+    }
     println!("cargo::rerun-if-changed=vm");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let sources = out.join("lua");
@@ -16,6 +20,11 @@ fn main() -> Result<()> {
         fs::write(sources.join(entry.file_name()), fs::read(entry.path())?)?;
     }
     apply_patch(&fs::read_to_string("vm/lua.patch")?.replace("\r\n", "\n"), &sources)?;
+
+    // execute.c takes the place of the stock interpreter, which is the end of its file.
+    let operations = fs::read_to_string(sources.join("lvm.c"))?;
+    let (kept, _) = operations.split_once("void luaV_execute").ok_or("lvm.c has no interpreter")?;
+    fs::write(sources.join("lvm.c"), kept)?;
 
     cc::Build::new()
         .file("vm/whole.c")
@@ -33,18 +42,37 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The folder that holds Lua's sources. `lua-src` tells no one where it is, but a debug build of them records it.
+/// Set, to the file for the answer, when this program is run again to find the sources.
+const ANSWER: &str = "BONK8_LUA_SOURCES_ANSWER";
+/// Any target that `lua-src` knows will do, as nothing is compiled for it.
+const KNOWN_TARGET: &str = "x86_64-unknown-linux-gnu";
+
+/// The folder that holds Lua's sources, wherever Cargo has put them. `lua-src` tells only the C compiler, so this
+/// program asks it for a build, and stands in for the compiler.
 fn stock_sources(out: &Path) -> Result<PathBuf> {
-    let stock = out.join("stock");
-    let built = lua_src::Build::new().out_dir(&stock).debug(true).opt_level("0").try_build(lua_src::Lua52)?;
-    for entry in fs::read_dir(built.lib_dir())? {
-        let bytes = fs::read(entry?.path()).unwrap_or_default();
-        let texts = bytes.split(|&byte| byte == 0).filter_map(|text| str::from_utf8(text).ok());
-        if let Some(file) = texts.map(Path::new).find(|path| path.ends_with("lapi.c") && path.is_file()) {
-            return Ok(file.with_file_name(""));
+    let (this, answer) = (env::current_exe()?, out.join("lua-sources.txt"));
+    fs::write(&answer, "")?;
+    let mut asking = Command::new(&this);
+    asking.env(ANSWER, &answer).env(format!("CC_{KNOWN_TARGET}"), &this).env_remove("RUSTC_WRAPPER");
+    let said = asking.output()?.stderr;
+    match fs::read_to_string(answer)? {
+        folder if folder.is_empty() => {
+            Err(format!("cannot find the sources of the lua-src crate: {}", String::from_utf8_lossy(&said)).into())
         }
+        folder => Ok(folder.into()),
     }
-    Err("cannot find the sources of the lua-src crate".into())
+}
+
+/// With no arguments, asks for the build. With a compiler's, notes the folder among them and fails, which ends it.
+fn ask_or_answer(answer: &Path) -> Result<()> {
+    if env::args_os().len() == 1 {
+        let mut build = lua_src::Build::new();
+        build.out_dir(answer.with_file_name("stock")).host(KNOWN_TARGET).target(KNOWN_TARGET);
+        build.try_build(lua_src::Lua52)?;
+    } else if let Some(folder) = env::args().find(|argument| Path::new(argument).join("lapi.c").is_file()) {
+        fs::write(answer, folder)?;
+    }
+    Err("this is no compiler".into())
 }
 
 fn apply_patch(patch: &str, sources: &Path) -> Result<()> {

@@ -94,6 +94,12 @@ void lua_pushnumber(lua_State *L, double number) { push_fix(L, (Fix)(int64_t)(nu
 
 double lua_tonumberx(lua_State *L, int index, int *is_number) { return to_fix(L, index, is_number) / (double)FIX_ONE; }
 
+/* mlua names Lua's libraries, and only ELF linkers see in time that nothing opens them. */
+#define NO_LIBRARY(name) int luaopen_##name(lua_State *L) { return 0; }
+NO_LIBRARY(base) NO_LIBRARY(coroutine) NO_LIBRARY(table) NO_LIBRARY(io) NO_LIBRARY(os) NO_LIBRARY(string)
+NO_LIBRARY(bit32) NO_LIBRARY(math) NO_LIBRARY(debug) NO_LIBRARY(package)
+void luaL_openlibs(lua_State *L) {}
+
 /* For the test that holds src/lua/layout.rs to these structures. */
 const size_t bonk8_layout[] = {
   sizeof(TValue), offsetof(TValue, tt_), sizeof(TString), offsetof(TString, tsv.hash), offsetof(TString, tsv.len),

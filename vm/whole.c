@@ -22,8 +22,10 @@
 #define LUA_NUMBER int
 #define LUAI_UACNUMBER int
 #undef LUAI_FUNC
+#undef LUAI_DDEC
 #undef LUAI_DDEF
 #define LUAI_FUNC static
+#define LUAI_DDEC static
 #define LUAI_DDEF static
 
 #include "lua.h"
@@ -41,6 +43,11 @@
 #define setnvalue(obj, x) set_half_word(obj, x, LUA_TNUMBER)
 #define setbvalue(obj, x) set_half_word(obj, x, LUA_TBOOLEAN)
 
+/* Bytecode is neither read nor written. */
+#include "lundump.h"
+#define luaU_undump(L, ...) (luaG_runerror(L, "bytecode is not loaded"), NULL)
+#define luaU_dump(...) 1
+
 /* See heap.c. */
 #undef luaC_checkGC
 #undef luaC_barrierback
@@ -52,7 +59,6 @@
 #include "lctype.c"
 #include "ldebug.c"
 #include "ldo.c"
-#include "ldump.c"
 #include "lfunc.c"
 #include "lgc.c"
 #include "llex.c"
@@ -64,7 +70,6 @@
 #include "lstring.c"
 #include "ltable.c"
 #include "ltm.c"
-#include "lundump.c"
 #include "lvm.c"
 #include "lzio.c"
 #include "lauxlib.c"
