@@ -276,9 +276,10 @@ impl Console {
         let system = self.vm.system_mut();
         let numbers = &system.machine.ram[CART_DATA..][..CART_DATA_SIZE];
         if let Some((id, stored)) = self.save.as_mut().filter(|(_, stored)| stored != numbers) {
-            stored.copy_from_slice(numbers);
-            if let Err(cause) = self.storage.write_save(id, stored) {
-                system.say_once(format!("cannot write the save `{id}`: {cause}"));
+            let numbers = Save::try_from(numbers).expect("it was cut to a save's size");
+            match self.storage.write_save(id, &numbers) {
+                Ok(()) => *stored = numbers,
+                Err(cause) => system.report_loss(format!("cannot write the save `{id}`: {cause}")),
             }
         }
     }

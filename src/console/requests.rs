@@ -74,12 +74,14 @@ impl Console {
                 let mut rom = self.rom(name.as_deref()).unwrap_or_else(|_| Box::new([0; ROM_SIZE]));
                 rom[address..][..bytes.len()].copy_from_slice(&bytes);
                 let name = name.unwrap_or_else(|| self.game.name.clone());
-                let written = self.storage.write_stored(&name, &rom);
-                self.or_say(written, "store", &name);
+                if let Err(cause) = self.storage.write_stored(&name, &rom) {
+                    self.vm.system_mut().report_loss(format!("cannot store `{name}`: {cause}"));
+                }
             }
             Request::WriteLog { name, line, overwrite } => {
-                let written = self.storage.write_log(&name, &line, overwrite);
-                self.or_say(written, "write", &name);
+                if let Err(cause) = self.storage.write_log(&name, &line, overwrite) {
+                    self.vm.system_mut().report_loss(format!("cannot write `{name}`: {cause}"));
+                }
             }
             Request::List(folder) => return Some(Reply::Lines(self.storage.list(&folder))),
             Request::Describe(levels) => {

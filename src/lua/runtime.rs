@@ -46,6 +46,7 @@ pub struct System {
     pub events: Vec<Event>,
     pub test: TestState,
     said: HashSet<String>,
+    last_loss: String,
 }
 
 impl System {
@@ -55,6 +56,14 @@ impl System {
         const MOST: usize = 20;
         if self.said.len() < MOST && self.said.insert(notice.clone()) {
             self.events.push(Event::Notice(notice));
+        }
+    }
+
+    /// Tells of lost data, however much else has been said, but not twice running.
+    pub fn report_loss(&mut self, loss: String) {
+        if self.last_loss != loss {
+            self.last_loss.clone_from(&loss);
+            self.events.push(Event::DataLost(loss));
         }
     }
 }
@@ -91,6 +100,8 @@ pub enum Event {
     Printed(String),
     /// Something that the person should know, such as a function that has no meaning here.
     Notice(String),
+    /// A save, or what `cstore` or `printh` wrote, could not be kept. A save is tried again.
+    DataLost(String),
     /// The rest are the commands of `extcmd`.
     Pause,
     Quit,

@@ -61,7 +61,7 @@ fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnost
         let step = console.step(&Input { buttons: console.system().test.buttons, ..Input::default() });
         let flipped = step.flipped;
         for event in step.events {
-            if let Event::Printed(line) | Event::Notice(line) = event {
+            if let Event::Printed(line) | Event::Notice(line) | Event::DataLost(line) = event {
                 bench.print(&line);
             }
         }
