@@ -3,6 +3,7 @@
 use super::error::{CartError, Problem};
 use super::sections::{self, Document, Line};
 use super::{Cart, File, Files, picture};
+use crate::spec::long_bracket::LongBracket;
 use crate::spec::p8scii;
 use crate::spec::source::Source;
 
@@ -131,20 +132,24 @@ pub fn path_in(line: &[u8]) -> String {
 /// Follows strings and comments far enough to know when an `#include` has been commented out with `--[[ ]]`.
 #[derive(Default)]
 struct BlockComment {
-    /// The bracket that ends the long string or comment that is open.
-    closer: Option<Vec<u8>>,
+    /// The bracket of the long string or comment that is open.
+    bracket: Option<LongBracket>,
     is_comment: bool,
 }
 
 impl BlockComment {
     fn is_open(&self) -> bool {
-        self.closer.is_some() && self.is_comment
+        self.bracket.is_some() && self.is_comment
     }
 
     fn follow(&mut self, mut rest: &[u8]) {
         while let Some((&first, after)) = rest.split_first() {
-            rest = match (&self.closer, first) {
-                (Some(closer), _) => rest.strip_prefix(&closer[..]).inspect(|_| self.closer = None).unwrap_or(after),
+            rest = match (self.bracket, first) {
+                (Some(bracket), _) => {
+                    let Some((_, after)) = bracket.close(rest) else { return };
+                    self.bracket = None;
+                    after
+                }
                 (None, b'-') if after.starts_with(b"-") => self.open(&after[1..], true).unwrap_or_default(),
                 (None, b'/') if after.starts_with(b"/") => &[],
                 (None, b'[') => self.open(rest, false).unwrap_or(after),
@@ -156,10 +161,8 @@ impl BlockComment {
 
     /// What follows the long bracket that `text` starts with.
     fn open<'a>(&mut self, text: &'a [u8], is_comment: bool) -> Option<&'a [u8]> {
-        let text = text.strip_prefix(b"[")?;
-        let level = text.iter().take_while(|&&byte| byte == b'=').count();
-        let inside = text[level..].strip_prefix(b"[")?;
-        *self = Self { closer: Some([b"]", &text[..level], b"]"].concat()), is_comment };
+        let (bracket, inside) = LongBracket::open(text)?;
+        *self = Self { bracket: Some(bracket), is_comment };
         Some(inside)
     }
 }

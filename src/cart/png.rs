@@ -27,7 +27,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Cart, Problem> {
     if !has_alpha {
         return Err(Problem::NoAlpha);
     }
-    let reveal = |channels: [u8; 4]| channels.iter().zip(SHIFTS).map(|(channel, shift)| (channel & 3) << shift).sum();
+    let reveal =
+        |channels: [u8; 4]| -> u8 { channels.iter().zip(SHIFTS).map(|(channel, shift)| (channel & 3) << shift).sum() };
     let hidden: Vec<u8> = pixels.pixels().map(|pixel| reveal(pixel.0)).collect();
     let (image, version) = (&hidden[..rom::SIZE], hidden[rom::SIZE]);
     // Every cart has a byte below 0xc0 in its code, if only the one that ends it. Opaque pixels give none.

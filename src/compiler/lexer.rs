@@ -3,6 +3,7 @@
 use super::token::{self, Kind, Token};
 use super::{Dialect, SyntaxError};
 use crate::spec::fix::Fix;
+use crate::spec::long_bracket::LongBracket;
 use crate::spec::p8scii;
 
 pub struct Lexed {
@@ -58,7 +59,7 @@ impl<'a> Lexer<'a> {
             match self.rest() {
                 [b'\n', ..] => (line_ended, self.at) = (true, self.at + 1),
                 [b' ' | b'\t' | b'\r' | 11 | 12, ..] => self.at += 1,
-                [b'-', b'-', after @ ..] if long_bracket_level(after).is_some() => self.long_comment()?,
+                [b'-', b'-', after @ ..] if LongBracket::open(after).is_some() => self.long_comment()?,
                 [b'-', b'-', ..] | [b'/', b'/', ..] => self.skip_while(|byte| byte != b'\n'),
                 _ => return Ok(line_ended),
             }
@@ -75,7 +76,7 @@ impl<'a> Lexer<'a> {
                 return Ok(token::keyword(&self.code[start..self.at]).map_or(Kind::Name, Kind::Word));
             }
             [quote @ (b'"' | b'\''), ..] => self.quoted(*quote)?,
-            rest if long_bracket_level(rest).is_some() => {
+            rest if LongBracket::open(rest).is_some() => {
                 let text = self.long_brackets("string")?;
                 text.strip_prefix(b"\n").unwrap_or(text).to_vec()
             }
@@ -157,40 +158,27 @@ impl<'a> Lexer<'a> {
 
     fn long_comment(&mut self) -> Result<(), SyntaxError> {
         self.at += 2;
-        let opening = self.at;
+        let nesting = LongBracket::open(self.rest()).filter(|_| self.dialect == Dialect::Old && self.rest()[1] == b'[');
         let mut inside = self.long_brackets("comment")?;
-        if self.dialect == Dialect::Old && self.code[opening..].starts_with(b"[[") {
-            let mut open = 0;
-            loop {
-                open += inside.windows(2).filter(|pair| pair == b"[[").count();
-                let Some(end) = find(self.rest(), b"]]").filter(|_| open > 0) else { break };
-                inside = &self.rest()[..end];
-                (open, self.at) = (open - 1, self.at + end + 2);
-            }
+        let Some((bracket, _)) = nesting else { return Ok(()) };
+        let mut open = 0;
+        loop {
+            open += inside.windows(2).filter(|pair| pair == b"[[").count();
+            let Some((more, after)) = bracket.close(self.rest()).filter(|_| open > 0) else { return Ok(()) };
+            inside = more;
+            open -= 1;
+            self.at = self.code.len() - after.len();
         }
-        Ok(())
     }
 
     /// Passes `[==[ ... ]==]` and gives what is inside.
     fn long_brackets(&mut self, what: &str) -> Result<&'a [u8], SyntaxError> {
         let start = self.at;
-        let level = long_bracket_level(self.rest()).unwrap_or_default();
-        let closing = format!("]{}]", "=".repeat(level));
-        self.at += closing.len();
-        let rest = self.rest();
-        let length = find(rest, closing.as_bytes())
-            .ok_or_else(|| self.error(start, format!("this long {what} has no `{closing}` to end it")))?;
-        self.at += length + closing.len();
-        Ok(&rest[..length])
+        let (bracket, rest) = LongBracket::open(self.rest()).expect("the caller saw the bracket");
+        self.at = self.code.len() - rest.len();
+        let unended = || self.error(start, format!("this long {what} has no `{}` to end it", bracket.closing()));
+        let (inside, after) = bracket.close(rest).ok_or_else(unended)?;
+        self.at = self.code.len() - after.len();
+        Ok(inside)
     }
-}
-
-fn long_bracket_level(code: &[u8]) -> Option<usize> {
-    let after = code.strip_prefix(b"[")?;
-    let level = after.iter().take_while(|&&byte| byte == b'=').count();
-    (after.get(level) == Some(&b'[')).then_some(level)
-}
-
-fn find(text: &[u8], wanted: &[u8]) -> Option<usize> {
-    text.windows(wanted.len()).position(|window| window[0] == wanted[0] && window == wanted)
 }

@@ -23,23 +23,34 @@ pub struct Location {
     pub file: String,
     /// Counted from 1, or 0 for the file as a whole.
     pub line: usize,
-    /// The whole line.
+    /// The line, or of a very long one the part round the place.
     pub text: String,
     /// The bytes of `text` that are meant.
     pub span: Range<usize>,
+    /// The characters of the line that come before `text`.
+    pub(crate) skipped: usize,
 }
+
+/// A longer line is cut, as a minified cart can have thousands of findings on its only one.
+const LONGEST_LINE: usize = 400;
+/// What is kept of it on each side of where the place starts.
+const CONTEXT: usize = 60;
 
 impl Location {
     pub(crate) fn in_source(source: &Source, span: Range<usize>) -> Self {
         let place = source.locate(span.start);
-        let end = (place.column + span.len()).min(place.text.len());
-        let (text, [before, within]) = p8scii::as_written(place.text, [place.column, end]);
-        Self { file: place.file.to_owned(), line: place.line, text, span: before..within }
+        let is_long = place.text.len() > LONGEST_LINE;
+        let skipped = if is_long { place.column.saturating_sub(CONTEXT) } else { 0 };
+        let line =
+            &place.text[skipped..place.text.len().min(place.column + if is_long { CONTEXT } else { LONGEST_LINE })];
+        let start = place.column - skipped;
+        let (text, [before, within]) = p8scii::as_written(line, [start, (start + span.len()).min(line.len())]);
+        Self { file: place.file.to_owned(), line: place.line, text, span: before..within, skipped }
     }
 
     /// Counted from 1.
     pub fn column(&self) -> usize {
-        self.text[..self.span.start].chars().count() + 1
+        self.text[..self.span.start].chars().count() + self.skipped + 1
     }
 }
 
@@ -77,7 +88,7 @@ impl std::error::Error for Diagnostic {}
 impl From<CartError> for Diagnostic {
     fn from(error: CartError) -> Self {
         let (line, text) = error.line.map_or((0, String::new()), |line| (line.number, line.text));
-        let location = Location { file: error.file, line, span: 0..text.len(), text };
+        let location = Location { file: error.file, line, span: 0..text.len(), text, skipped: 0 };
         Self { location: Some(location), ..Self::new(error.problem.to_string()) }
     }
 }

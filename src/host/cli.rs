@@ -8,6 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::host::commands::edit;
 use crate::host::commands::{api, check, demos, export, new, run, test};
 use crate::host::{pico8_flags, report};
+use crate::spec::licenses;
 
 /// A fantasy console that plays PICO-8 carts exactly, with native collision.
 ///
@@ -19,6 +20,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     run: run::Args,
+    /// Print the licences of bonk8 and of all that it contains
+    #[arg(long, exclusive = true, help_heading = "Options")]
+    licenses: bool,
 }
 
 #[derive(Subcommand, Debug)]
@@ -45,8 +49,29 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(pico8_flags::translate(std::env::args_os()));
-    let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
+    let outcome = match Cli::try_parse_from(pico8_flags::translate(std::env::args_os())) {
+        Ok(cli) => obey(cli),
+        Err(mistake) if mistake.use_stderr() => {
+            report::usage(&mistake);
+            return ExitCode::from(2);
+        }
+        Err(help) => {
+            report::usage(&help);
+            Ok(())
+        }
+    };
+    if let Err(diagnostic) = &outcome {
+        report::error(diagnostic);
+    }
+    if outcome.is_err() || report::has_lost_data() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn obey(cli: Cli) -> report::Result {
+    if cli.licenses {
+        report::print(licenses::NOTICES);
+        return Ok(());
+    }
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args),
         Command::Demos(args) => demos::run(&args),
         Command::New(args) => new::run(&args),
@@ -61,13 +86,6 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "bonk8", &mut script);
             report::print(&String::from_utf8_lossy(&script));
             Ok(())
-        }
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(diagnostic) => {
-            report::error(&diagnostic);
-            ExitCode::FAILURE
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -42,7 +43,29 @@ fn say(text: &str) {
 
 /// Writes to standard output. Whoever closes the pipe has read enough.
 pub fn print(text: &str) {
-    let _ = io::stdout().write_all(harmless(text).as_bytes());
+    let mut out = io::stdout().lock();
+    let written = out.write_all(harmless(text).as_bytes()).and_then(|()| out.flush());
+    if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe && !has_lost_data()) {
+        loss(&format!("cannot write the output: {cause}"));
+    }
+}
+
+static HAS_LOST_DATA: AtomicBool = AtomicBool::new(false);
+
+/// Tells of something that could not be kept. The program goes on, and ends with a failure.
+pub fn loss(text: &str) {
+    HAS_LOST_DATA.store(true, Ordering::Relaxed);
+    notice(text);
+}
+
+pub fn has_lost_data() -> bool {
+    HAS_LOST_DATA.load(Ordering::Relaxed)
+}
+
+/// Shows help, or what is wrong with the command line, which quotes what was typed.
+pub fn usage(error: &clap::Error) {
+    let text = error.render().to_string();
+    if error.use_stderr() { say(harmless(&text).trim_end()) } else { print(&text) }
 }
 
 /// Such as "1 test" or "2 tests".
@@ -70,8 +93,12 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
             group.element(Origin::path(file))
         } else {
             let [start, end] = [at.span.start, at.span.end].map(|offset| harmless(&at.text[..offset]).len());
-            let snippet = Snippet::source(harmless(&at.text)).path(file).line_start(at.line);
-            group.element(snippet.annotation(AnnotationKind::Primary.span(start..end)))
+            let snippet = Snippet::source(harmless(&at.text)).line_start(at.line);
+            let snippet = snippet.annotation(AnnotationKind::Primary.span(start..end));
+            match at.skipped {
+                0 => group.element(snippet.path(file)),
+                _ => group.element(Origin::path(file).line(at.line).char_column(at.column())).element(snippet),
+            }
         };
     }
     if let Some(help) = &diagnostic.help {
@@ -80,8 +107,8 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
     if !diagnostic.traceback.is_empty() {
         group = group.element(Level::NOTE.message(harmless(&traceback(diagnostic)).into_owned()));
     }
-    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    if in_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    // On Windows, asking also turns the console's escape sequences on.
+    if terminal::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() }.render(&[group])
 }
 
 fn traceback(diagnostic: &Diagnostic) -> String {

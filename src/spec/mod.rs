@@ -3,7 +3,9 @@
 pub mod area;
 pub mod fix;
 pub mod hitbox;
+pub mod licenses;
 pub mod line;
+pub mod long_bracket;
 mod math;
 pub mod memory;
 pub mod number_text;

@@ -14,6 +14,8 @@ struct Run {
 pub struct Source {
     text: Vec<u8>,
     runs: Vec<Run>,
+    /// Where each `\n` is.
+    line_ends: Vec<usize>,
 }
 
 /// A position in one of the author's files.
@@ -39,15 +41,21 @@ impl Source {
     /// Adds lines that start on `first_line` of `file`. The text so far must end with a whole line.
     pub fn append(&mut self, file: &str, first_line: usize, text: &[u8]) {
         self.runs.push(Run { offset: self.text.len(), file: file.to_owned(), first_line });
+        self.push(text);
+    }
+
+    fn push(&mut self, text: &[u8]) {
+        let places = (self.text.len()..).zip(text);
+        self.line_ends.extend(places.filter(|&(_, &byte)| byte == b'\n').map(|(offset, _)| offset));
         self.text.extend_from_slice(text);
     }
 
     /// Adds other code, on a line of its own.
     pub fn extend(&mut self, other: &Self) {
-        self.text.push(b'\n');
+        self.push(b"\n");
         let start = self.text.len();
         self.runs.extend(other.runs.iter().map(|run| Run { offset: start + run.offset, ..run.clone() }));
-        self.text.extend_from_slice(&other.text);
+        self.push(&other.text);
     }
 
     pub fn text(&self) -> &[u8] {
@@ -59,9 +67,10 @@ impl Source {
         let offset = offset.min(self.text.len());
         let run = self.runs[..self.runs.partition_point(|run| run.offset <= offset)].last();
         let (start, file, first_line) = run.map_or((0, "", 1), |run| (run.offset, run.file.as_str(), run.first_line));
-        let before = &self.text[start..offset];
-        let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count();
-        let text = self.text[offset - column..].split(|&byte| byte == b'\n').next().unwrap_or_default();
-        Place { file, line: first_line + before.iter().filter(|&&byte| byte == b'\n').count(), column, text }
+        let lines_before = |offset: usize| self.line_ends.partition_point(|&end| end < offset);
+        let index = lines_before(offset);
+        let line_start = self.line_ends[..index].last().map_or(0, |end| end + 1).max(start);
+        let text = &self.text[line_start..self.line_ends.get(index).copied().unwrap_or(self.text.len())];
+        Place { file, line: first_line + index - lines_before(start), column: offset - line_start, text }
     }
 }

@@ -52,6 +52,7 @@ impl Mistake {
             line: text[..start].lines().count() + 1,
             text: line.to_owned(),
             span: (self.span.start - start).min(line.len())..(self.span.end - start).min(line.len()),
+            skipped: 0,
         };
         Box::new(Diagnostic { location: Some(location), ..Diagnostic::new(self.message) })
     }

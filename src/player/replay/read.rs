@@ -14,7 +14,8 @@ impl Replay {
         for (line, number) in String::from_utf8_lossy(&crate::cart::decode_text(bytes)).lines().zip(1..) {
             let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
             replay.read_line(&words).map_err(|message| {
-                let location = Location { file: file.into(), line: number, text: line.into(), span: 0..line.len() };
+                let location =
+                    Location { file: file.into(), line: number, text: line.into(), span: 0..line.len(), skipped: 0 };
                 Diagnostic { location: Some(location), ..Diagnostic::new(message) }
             })?;
         }
