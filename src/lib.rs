@@ -12,13 +12,16 @@
 //! # Ok::<(), Box<bonk8::Diagnostic>>(())
 //! ```
 
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports, reason = "much is there only for the window"))]
+#![deny(unsafe_code)]
 
 mod cart;
 mod collision;
 mod compiler;
 mod console;
+#[doc(hidden)]
+pub mod front_end;
 mod host;
+#[allow(unsafe_code, reason = "it reads the VM's memory; `api` denies it again")]
 mod lua;
 mod machine;
 mod player;

@@ -1,6 +1,7 @@
 //! The whole console: a cart goes in, and each [`Console::step`] gives a sixtieth of a second of it.
 
 mod diagnostic;
+mod facts;
 mod game;
 mod requests;
 mod storage;

@@ -1,16 +1,14 @@
 //! Starts a game from what the command line said, with or without a window.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::cart::Art;
 use crate::console::Options;
-use crate::host::report::{self, Result, cannot};
-use crate::host::storage::captures::Captures;
+use crate::host::report::{self, Result};
 use crate::host::storage::library::Library;
 use crate::host::storage::saves::{DataFolder, Saves};
+use crate::host::storage::tape::TapeFile;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::{Replay, Start};
 use crate::spec::fix::Fix;
@@ -29,15 +27,9 @@ pub struct Launch {
     pub art: Option<Art>,
 }
 
-/// A game in progress, and the files that follow it.
-pub struct Started {
-    pub play: Playthrough,
-    recorder: Option<Recorder>,
-}
-
 impl Launch {
     /// Starts the library's first cart, and replays `resumed` in place of any replay from the command line.
-    pub fn start(&self, library: &Rc<Library>, resumed: Option<Replay>) -> Result<Started> {
+    pub fn start(&self, library: &Rc<Library>, resumed: Option<Replay>) -> Result<Playthrough> {
         let mut cart = library.first()?;
         self.art.iter().for_each(|art| art.put_in(&mut cart));
         cart.warnings.iter().for_each(|warning| report::notice(warning));
@@ -50,15 +42,14 @@ impl Launch {
         let has_own_saves = self.script.as_ref().is_some_and(|script| script.start.is_some());
         let is_on_disk = !has_own_saves && (self.is_live || self.data_dir.is_some());
         let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder()));
-        let play = Playthrough::new(cart, start, Box::new(saves), script)?;
-        Ok(Started { play, recorder: self.record.as_deref().map(Recorder::create).transpose()? })
+        let mut play = Playthrough::new(cart, start, Box::new(saves), script)?;
+        if let Some(path) = &self.record {
+            play.record_on(Box::new(TapeFile::create(path)?));
+        }
+        Ok(play)
     }
 
-    pub fn captures(&self, library: &Library) -> Captures {
-        Captures::new(self.data_folder(), &library.name())
-    }
-
-    fn data_folder(&self) -> DataFolder {
+    pub fn data_folder(&self) -> DataFolder {
         DataFolder::new(self.data_dir.as_deref())
     }
 
@@ -71,45 +62,5 @@ impl Launch {
             options.seed = now.subsec_nanosecond() ^ options.date as i32;
         }
         Start { options, ..Start::default() }
-    }
-}
-
-impl Started {
-    /// Brings the `--record` file up to date. If it cannot be written, the game goes on without it.
-    pub fn record(&mut self) {
-        let Some(recorder) = &mut self.recorder else { return };
-        if let Err(error) = recorder.follow(self.play.recording().text()) {
-            report::notice(&error.message);
-            self.recorder = None;
-        }
-    }
-}
-
-impl Drop for Started {
-    fn drop(&mut self) {
-        let recording = self.play.recording();
-        let whole =
-            self.recorder.as_mut().map(|file| file.follow(&(recording.text().to_owned() + &recording.last_line())));
-        if let Some(Err(error)) = whole {
-            report::notice(&error.message);
-        }
-    }
-}
-
-/// A file that keeps up with a text, unbuffered, so that a crash leaves the replay that led to it.
-struct Recorder {
-    path: PathBuf,
-    file: File,
-    written: usize,
-}
-
-impl Recorder {
-    fn create(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), file: File::create(path).map_err(cannot("write", path))?, written: 0 })
-    }
-
-    fn follow(&mut self, text: &str) -> Result {
-        let new = &text[std::mem::replace(&mut self.written, text.len())..];
-        self.file.write_all(new.as_bytes()).map_err(cannot("write", &self.path))
     }
 }

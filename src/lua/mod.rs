@@ -15,6 +15,6 @@ mod traceback;
 mod value;
 mod vm;
 
-pub use runtime::{Event, MENU_ITEMS, Reply, Request, Save, System};
+pub use runtime::{Event, MENU_ITEMS, MenuItem, Reply, Request, Save, System};
 pub use traceback::{Failure, Level};
 pub use vm::{Script, Vm};

@@ -1,9 +1,26 @@
 //! Playing, for every front end. Nothing here touches a window, a clock or a file.
+//!
+//! A front end sends the [`Player`] each [`input::Signal`], and calls [`Player::tick`] sixty times a second.
 
+pub mod camera;
+mod facade;
 pub mod film;
 pub mod frame_hash;
+pub mod input;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
 pub mod replay;
+mod run;
 pub mod screens;
+mod services;
+mod shelf;
+mod sitting;
+mod speed;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod volume;
+
+pub use facade::{Errand, Frame, Player, Reloading, Setup};
+pub use services::{Folders, Source, Tape};

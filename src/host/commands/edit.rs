@@ -7,10 +7,11 @@ use crate::cart::{Art, Original};
 use crate::console::Options;
 use crate::host::desktop::{self, Watch};
 use crate::host::launch::Launch;
-use crate::host::platform::window::{self, Events, Key, KeyPress, Pacer, Window};
+use crate::host::platform::window::{Pacer, Window};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::files::{self, Disk};
 use crate::host::storage::library::Origin;
+use crate::player::input::{Activity, Inbox, Key, KeyPress};
 use crate::spec::area::Point;
 use crate::studio::editor::{self, Editor, Input, Request};
 
@@ -76,17 +77,20 @@ impl<'a> Session<'a> {
     fn edit(&mut self, scale: u8) -> Result<Request> {
         let mut window = Window::open("bonk8", (editor::WIDTH as usize, editor::HEIGHT as usize), scale.into())?;
         let mut pacer = Pacer::start();
+        let mut inbox = Inbox::default();
         loop {
-            let events = window.poll();
-            if events.mouse.buttons == 0 && self.watch.has_settled_anew() {
+            inbox.extend(window.poll());
+            let events = inbox.take();
+            if events.pointer.buttons == 0 && self.watch.has_settled_anew() {
                 self.catch_up();
             }
-            let request = if events.close_requested { self.editor.quit() } else { self.editor.step(&input(&events)) };
+            let request =
+                if window.is_asked_to_close() { self.editor.quit() } else { self.editor.step(&input(&events)) };
             match request {
                 Some(Request::Save) => _ = self.save(),
                 Some(Request::SaveAndQuit) if !self.save() => {}
                 Some(request) => return Ok(request),
-                None if events.close_requested => window.reopen()?,
+                None if window.is_asked_to_close() => window.reopen()?,
                 None => {}
             }
             window.set_title(&format!(
@@ -146,15 +150,15 @@ impl<'a> Session<'a> {
             art: Some(self.editor.art().clone()),
         };
         let args = desktop::Args::at_scale(scale + scale / 3);
-        if let Err(error) = desktop::play(Origin::File(self.path.to_owned()), &launch, &args, None) {
+        if let Err(error) = desktop::play(Origin::File(self.path.to_owned()), launch, &args, None) {
             report::error(&error);
             self.editor.tell("the game stopped on an error, which is in the terminal");
         }
     }
 }
 
-fn input(events: &Events) -> Input {
-    let mouse = events.mouse;
+fn input(events: &Activity) -> Input {
+    let mouse = events.pointer;
     Input {
         pointer: Point::new(mouse.x, mouse.y),
         left: mouse.buttons & 1 != 0,
@@ -163,13 +167,12 @@ fn input(events: &Events) -> Input {
         wheel: mouse.wheel,
         shift: events.held.shift(),
         space: events.held.contains(Key::Space),
-        chords: events.presses.iter().filter(|press| !press.alt).filter_map(chord).collect(),
+        chords: events.presses.iter().filter(|press| !press.alt).map(chord).collect(),
         text: events.text.clone(),
     }
 }
 
-fn chord(press: &KeyPress) -> Option<String> {
-    let (_, name, _) = window::all_keys().find(|(key, ..)| *key == press.key)?;
+fn chord(press: &KeyPress) -> String {
     let held = |is_held, name| if is_held { name } else { "" };
-    Some([held(press.ctrl, "ctrl+"), held(press.shift, "shift+"), &name.to_lowercase()].concat())
+    [held(press.ctrl, "ctrl+"), held(press.shift, "shift+"), &press.key.name().to_lowercase()].concat()
 }

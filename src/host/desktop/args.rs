@@ -1,5 +1,7 @@
 //! The part of the command line that is about the window.
 
+use crate::player::Reloading;
+
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "Window")]
 #[group(id = "window")]
@@ -15,7 +17,7 @@ pub struct Args {
     watch: bool,
     /// Watch, and after each restart replay the input so far, to come back to the same moment
     #[arg(long, conflicts_with = "headless")]
-    pub resume: bool,
+    resume: bool,
 }
 
 impl Args {
@@ -23,7 +25,11 @@ impl Args {
         Self { scale, ..Self::default() }
     }
 
-    pub fn watches(&self) -> bool {
-        self.watch || self.resume
+    pub fn reloading(&self) -> Reloading {
+        match (self.resume, self.watch) {
+            (true, _) => Reloading::Resume,
+            (_, true) => Reloading::Restart,
+            _ => Reloading::Never,
+        }
     }
 }

@@ -5,3 +5,4 @@ pub mod captures;
 pub mod files;
 pub mod library;
 pub mod saves;
+pub mod tape;

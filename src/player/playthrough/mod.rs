@@ -11,9 +11,9 @@ use witness::Witness;
 
 use crate::cart::Cart;
 use crate::console::{Console, Diagnostic, Event, Input, State, Storage};
+use crate::player::Tape;
 use crate::player::replay::{Action, Moment, Recording, Replay, Start};
 use crate::player::screens::presses::PAUSE;
-use crate::spec::memory::SUPPRESS_PAUSE;
 
 /// The steps that a cart gets to finish a frame in which it may turn down the pause button.
 const PAUSE_PATIENCE: u8 = 8;
@@ -23,6 +23,8 @@ pub struct Playthrough {
     /// Until it is over and the person touches a button.
     script: Option<Replay>,
     recording: Rc<RefCell<Recording>>,
+    /// And how much of the recording it has.
+    tape: Option<(Box<dyn Tape>, usize)>,
     /// Since the last step.
     actions: Vec<Action>,
     pause_was_held: bool,
@@ -49,7 +51,24 @@ impl Playthrough {
         let recording = Rc::new(RefCell::new(Recording::new(&start.options)));
         let options = start.options.clone();
         let console = Console::with_storage(cart, options, Box::new(Witness::new(storage, start, recording.clone())))?;
-        Ok(Self { console, script, recording, actions: Vec::new(), pause_was_held: false, pause_pending: None })
+        Ok(Self {
+            console,
+            script,
+            recording,
+            tape: None,
+            actions: Vec::new(),
+            pause_was_held: false,
+            pause_pending: None,
+        })
+    }
+
+    /// Keeps the recording on `tape` from now on, and closes it when the playthrough is dropped.
+    pub fn record_on(&mut self, tape: Box<dyn Tape>) {
+        self.tape = Some((tape, 0));
+    }
+
+    pub fn is_taped(&self) -> bool {
+        self.tape.is_some()
     }
 
     pub fn console(&self) -> &Console {
@@ -64,9 +83,11 @@ impl Playthrough {
         self.recording.borrow()
     }
 
-    /// Keeps a long run from growing, when nothing will ask for its recording.
+    /// Keeps a long run from growing, when only a tape will ask for its recording.
     pub fn discard_recording(&mut self) {
-        self.recording.borrow_mut().clear();
+        if self.tape.is_none() {
+            self.recording.borrow_mut().clear();
+        }
     }
 
     /// Whether a replay has more to say.
@@ -129,10 +150,11 @@ impl Playthrough {
         }
         // The recorded person's visit to the menu is in the replay already.
         output.events.retain(|event| *event != Event::Pause || !self.is_replaying());
+        self.update_tape();
         output
     }
 
-    /// The cart sees the pause button for a frame, in which it can poke [`SUPPRESS_PAUSE`] to keep the menu shut.
+    /// The cart sees the pause button for a frame, in which it can ask to keep the menu shut.
     fn pause_is_due(&mut self, input: &Input, frame_is_done: bool) -> bool {
         let is_held = input.buttons.iter().any(|buttons| buttons & PAUSE != 0);
         let is_new = !std::mem::replace(&mut self.pause_was_held, is_held) && is_held;
@@ -141,6 +163,23 @@ impl Playthrough {
             self.pause_pending = Some(waited + 1);
             return false;
         }
-        std::mem::take(&mut self.console.system_mut().machine.ram[SUPPRESS_PAUSE]) != 1
+        !self.console.take_pause_refusal()
+    }
+
+    fn update_tape(&mut self) {
+        let recording = self.recording.borrow();
+        if let Some((tape, written)) = self.tape.as_mut().filter(|(_, written)| *written != recording.text().len()) {
+            tape.write(*written, &recording.text()[*written..]);
+            *written = recording.text().len();
+        }
+    }
+}
+
+impl Drop for Playthrough {
+    fn drop(&mut self) {
+        self.update_tape();
+        if let Some((tape, written)) = &mut self.tape {
+            tape.write(*written, &self.recording.borrow().last_line());
+        }
     }
 }

@@ -6,10 +6,10 @@ use crate::cart::Cart;
 use crate::host::commands::export::companions;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
-use crate::host::storage::captures;
+
 use crate::host::storage::files;
 use crate::machine::audio::{self, LAST_SOUND, Piece};
-use crate::player::pictures;
+use crate::player::{camera, pictures};
 
 #[derive(clap::Args, Debug)]
 #[group(id = "files", multiple = true, args = ["bin", "sheet", "map", "label", "wav"])]
@@ -54,7 +54,7 @@ impl PieceArgs {
         if samples.is_empty() {
             return Err(report::failure(format!("{piece} of {} is empty", source.display())));
         }
-        captures::wav(&samples).map_err(|cause| report::failure(format!("cannot encode {piece}: {cause}")))
+        camera::wav(&samples).map_err(|cause| report::failure(format!("cannot encode {piece}: {cause}")))
     }
 }
 

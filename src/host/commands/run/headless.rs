@@ -10,9 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::console::{Event, Input, State};
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::captures::{self, GIF_SCALE, WAV_FORMAT};
+use crate::host::storage::captures;
 use crate::host::storage::library::{Library, Origin};
 use crate::machine::video::Picture;
+use crate::player::camera::{self, Camera, GIF_SCALE, WAV_FORMAT};
 use crate::player::film::Film;
 use crate::player::frame_hash::FrameHasher;
 use crate::player::overlay;
@@ -47,8 +48,9 @@ pub struct Args {
 pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let library = Rc::new(Library::new(origin));
     let mut game = launch.start(&library, None)?;
-    game.play.set_tracing(launch.shows_hitboxes);
-    let mut captures = launch.data_dir.is_some().then(|| launch.captures(&library));
+    game.set_tracing(launch.shows_hitboxes);
+    let mut camera = launch.data_dir.is_some().then(|| Camera::new(&library.name()));
+    let mut data = launch.data_folder();
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
     let ticks = replay_end.unwrap_or(frames.saturating_mul(2).saturating_add(600));
@@ -56,17 +58,13 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
     let mut quit = false;
-    while game.play.console().flips() < frames && game.play.console().ticks() < ticks && !quit {
-        let step = game.play.step(&Input::default());
-        if launch.record.is_some() {
-            game.record();
-        } else {
-            game.play.discard_recording();
-        }
-        let console = game.play.console();
+    while game.console().flips() < frames && game.console().ticks() < ticks && !quit {
+        let step = game.step(&Input::default());
+        game.discard_recording();
+        let console = game.console();
         let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
         outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;
-        captures.iter_mut().for_each(|captures| captures.add_step(console.picture(), &step.samples));
+        camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), &step.samples));
         for event in step.events {
             match event {
                 // Whoever closes the pipe has heard enough, and the files are still wanted.
@@ -74,8 +72,9 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
                 Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
                 Event::Quit => quit = true,
                 _ => {
-                    let capture = captures.as_mut().and_then(|captures| captures.for_cart(&event, console.picture()));
-                    capture.iter().for_each(|outcome| progress.0.suspend(|| report::notice(&captures::news(outcome))));
+                    let capture = camera.as_mut().and_then(|camera| camera.for_cart(&event, console.picture()));
+                    let kept = capture.map(|capture| captures::keep(&mut data, &capture));
+                    kept.iter().for_each(|outcome| progress.0.suspend(|| report::notice(&captures::news(outcome))));
                 }
             }
         }
@@ -90,8 +89,8 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
     }
     progress.0.finish_and_clear();
-    outputs.finish(&overlay::draw(game.play.console()))?;
-    match game.play.console().state() {
+    outputs.finish(&overlay::draw(game.console()))?;
+    match game.console().state() {
         State::Failed(diagnostic) => Err(diagnostic.clone()),
         _ => Ok(()),
     }
@@ -132,7 +131,7 @@ impl<'a> Outputs<'a> {
             Some((path, file)) => Some((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?)),
             None => None,
         };
-        let gif = create(&args.gif)?.map(|file| (file, Film::new(captures::MAX_SECONDS)));
+        let gif = create(&args.gif)?.map(|file| (file, Film::new(camera::MAX_SECONDS)));
         Ok(Self {
             hashes: create(&args.hashes)?,
             screenshot: create(&args.screenshot)?,

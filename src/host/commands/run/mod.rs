@@ -81,7 +81,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         return headless::run(origin, &launch, &args.headless);
     }
     #[cfg(feature = "window")]
-    return crate::host::desktop::play(origin, &launch, &args.window, args.headless.frames);
+    return crate::host::desktop::play(origin, launch, &args.window, args.headless.frames);
     #[cfg(not(feature = "window"))]
     Err(report::failure("this bonk8 was built without a window; --headless runs a cart without one"))
 }

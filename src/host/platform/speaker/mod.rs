@@ -32,14 +32,13 @@ impl Speaker {
         Self { keeper: device::keep_open(stream.clone()), stream }
     }
 
-    /// Queues samples at the console's rate, which should come every 1/60 s.
-    pub fn play(&mut self, samples: &[i16]) {
-        self.stream.lock().push(samples);
-    }
-
-    /// From 0 to 1, which is PICO-8's own loudness.
-    pub fn set_volume(&mut self, volume: f32) {
-        self.stream.lock().volume = volume;
+    /// Queues samples at the console's rate, which should come every 1/60 s. A gain of 1 is PICO-8's own loudness.
+    pub fn play(&mut self, samples: &[i16], gain: f32) {
+        if !samples.is_empty() {
+            let mut stream = self.stream.lock();
+            stream.volume = gain;
+            stream.push(samples);
+        }
     }
 }
 

@@ -8,12 +8,11 @@ mod viewport;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub use keyboard::{KeyPress, KeySet, all_keys};
-pub use minifb::Key;
-use minifb::{MouseButton, MouseMode, Scale, ScaleMode, WindowOptions};
+use minifb::{MouseMode, Scale, ScaleMode, WindowOptions};
 pub use pacer::Pacer;
 
-use keyboard::{Keyboard, Listener};
+use crate::player::input::{MouseButton, Signal};
+use keyboard::Listener;
 use viewport::Viewport;
 
 /// minifb does not say when a window has been uncovered, so even a still picture is sent again after this many frames.
@@ -36,31 +35,6 @@ impl From<minifb::Error> for WindowError {
     }
 }
 
-/// What happened since the last [`Window::poll`].
-#[derive(Clone, Debug, Default)]
-pub struct Events {
-    /// The keys that are down, and any that were tapped meanwhile.
-    pub held: KeySet,
-    /// In order, with the repeats of a key that is held.
-    pub presses: Vec<KeyPress>,
-    /// What was typed, without control characters and shortcuts.
-    pub text: String,
-    pub mouse: Mouse,
-    /// Stays set until [`Window::reopen`].
-    pub close_requested: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mouse {
-    /// In the picture's pixels; outside it when the pointer is.
-    pub x: i32,
-    pub y: i32,
-    /// 1 is the left button, 2 the right and 4 the middle one.
-    pub buttons: u8,
-    /// 1 is up, -1 is down.
-    pub wheel: i32,
-}
-
 pub struct Window {
     native: minifb::Window,
     title: String,
@@ -70,8 +44,8 @@ pub struct Window {
     is_fullscreen: bool,
     shows_cursor: bool,
     had_focus: bool,
-    keyboard: Rc<RefCell<Keyboard>>,
-    mouse: Mouse,
+    signals: Rc<RefCell<Vec<Signal>>>,
+    buttons_down: [bool; 3],
     /// The picture and the window's size when it was last sent, and how many frames ago that was.
     sent: (Vec<u8>, (usize, usize)),
     frames_since_sent: u32,
@@ -82,17 +56,17 @@ impl Window {
     /// Opens a resizable window for pictures of `picture_size`, at first `scale` times as large.
     pub fn open(title: &str, picture_size: (usize, usize), scale: usize) -> Result<Self, WindowError> {
         let windowed_size = (picture_size.0 * scale, picture_size.1 * scale);
-        let keyboard = Rc::default();
+        let signals = Rc::default();
         Ok(Self {
-            native: open_native(title, windowed_size, false, &keyboard)?,
+            native: open_native(title, windowed_size, false, &signals)?,
             title: title.to_owned(),
             picture_size,
             windowed_size,
             is_fullscreen: false,
             shows_cursor: true,
             had_focus: false,
-            keyboard,
-            mouse: Mouse::default(),
+            signals,
+            buttons_down: [false; 3],
             sent: Default::default(),
             frames_since_sent: 0,
             scaled: Vec::new(),
@@ -102,10 +76,11 @@ impl Window {
     /// Replaces the window with a new one like it. minifb has no other way to turn down a request to close.
     pub fn reopen(&mut self) -> Result<(), WindowError> {
         let size = if self.is_fullscreen { self.picture_size } else { self.windowed_size };
-        self.native = open_native(&self.title, size, self.is_fullscreen, &self.keyboard)?;
+        self.native = open_native(&self.title, size, self.is_fullscreen, &self.signals)?;
         self.native.set_cursor_visibility(self.shows_cursor);
-        self.keyboard.borrow_mut().release_all();
-        (self.had_focus, self.sent) = Default::default();
+        self.signals.borrow_mut().push(Signal::FocusLost);
+        self.had_focus = false;
+        self.sent = Default::default();
         Ok(())
     }
 
@@ -136,17 +111,16 @@ impl Window {
         }
     }
 
-    pub fn poll(&mut self) -> Events {
+    /// What has happened since the last call.
+    pub fn poll(&mut self) -> Vec<Signal> {
         self.native.update();
         self.note_what_minifb_forgets();
-        let mut events = self.keyboard.borrow_mut().take_events();
-        if let Some(pointer) = self.native.get_unscaled_mouse_pos(MouseMode::Pass) {
-            (self.mouse.x, self.mouse.y) = self.viewport().to_picture(pointer);
-        }
-        events.mouse = self.mouse;
-        (self.mouse.buttons, self.mouse.wheel) = (0, 0);
-        events.close_requested = !self.native.is_open();
-        events
+        self.signals.take()
+    }
+
+    /// Stays so until [`Window::reopen`].
+    pub fn is_asked_to_close(&self) -> bool {
+        !self.native.is_open()
     }
 
     /// Shows rows of indices into [`crate::spec::palette::RGB`].
@@ -169,16 +143,22 @@ impl Window {
 
     /// Every update of the native window reads its events, and drops what the one before it saw.
     fn note_what_minifb_forgets(&mut self) {
-        for (bit, button) in [(1, MouseButton::Left), (2, MouseButton::Right), (4, MouseButton::Middle)] {
-            self.mouse.buttons |= if self.native.get_mouse_down(button) { bit } else { 0 };
+        use minifb::MouseButton::{Left, Middle, Right};
+        let pointer = self.native.get_unscaled_mouse_pos(MouseMode::Pass).map(|at| self.viewport().to_picture(at));
+        let mut signals = self.signals.borrow_mut();
+        signals.extend(pointer.map(|(x, y)| Signal::PointerAt(x, y)));
+        let buttons = [(Left, MouseButton::Left), (Right, MouseButton::Right), (Middle, MouseButton::Middle)];
+        for ((native, button), was_down) in buttons.into_iter().zip(&mut self.buttons_down) {
+            let is_down = self.native.get_mouse_down(native);
+            signals.extend((std::mem::replace(was_down, is_down) != is_down).then_some(Signal::Click(button, is_down)));
         }
         if let Some((_, notches)) = self.native.get_scroll_wheel().filter(|&(_, notches)| notches != 0.0) {
-            self.mouse.wheel = notches.signum() as i32;
+            signals.push(Signal::Wheel(notches.signum() as i32));
         }
         // A key that is let go in another window would stay down for ever.
         let has_focus = self.native.is_active();
         if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
-            self.keyboard.borrow_mut().release_all();
+            signals.push(Signal::FocusLost);
         }
     }
 }
@@ -187,7 +167,7 @@ fn open_native(
     title: &str,
     (width, height): (usize, usize),
     fills_screen: bool,
-    keyboard: &Rc<RefCell<Keyboard>>,
+    signals: &Rc<RefCell<Vec<Signal>>>,
 ) -> Result<minifb::Window, WindowError> {
     let options = WindowOptions {
         resize: true,
@@ -201,6 +181,6 @@ fn open_native(
     let mut native = minifb::Window::new(title, width, height, options)?;
     // minifb's own pacing drifts, and sleeps after it has read the keys.
     native.set_target_fps(0);
-    native.set_input_callback(Box::new(Listener(Rc::clone(keyboard))));
+    native.set_input_callback(Box::new(Listener(Rc::clone(signals))));
     Ok(native)
 }

@@ -1,6 +1,6 @@
 //! How fast the game runs against the clock: frozen, a frame at a time, slow or fast.
 
-use super::shortcuts::Shortcut;
+use super::input::Shortcut;
 
 const SLOWDOWN: u32 = 4;
 const SPEEDUP: u32 = 4;
@@ -14,7 +14,7 @@ pub enum Speed {
     Frozen,
     /// Frozen after one more frame.
     Stepping,
-    /// With the count of the window's frames since the last step.
+    /// With the count of ticks since the last step.
     Slow(u32),
     Fast,
 }
@@ -34,7 +34,7 @@ impl Speed {
         }
     }
 
-    /// Does one frame of the window's worth of `step`, which tells whether the cart flipped.
+    /// Does one tick's worth of `step`, which tells whether the cart flipped.
     pub fn run(&mut self, mut step: impl FnMut() -> bool) {
         match *self {
             Self::Normal => _ = step(),

@@ -1,7 +1,6 @@
 //! The keys that belong to the player and not to the game.
 
-use super::bindings::Bindings;
-use crate::host::platform::window::{Key, KeyPress};
+use super::{Bindings, Key, KeyPress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {

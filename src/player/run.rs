@@ -1,24 +1,20 @@
-//! A cart that is running in the window, with its pause menu.
+//! A cart that is running, with its pause menu.
 
-use std::time::{Duration, Instant};
-
-use super::controls::Reading;
+use super::camera::Camera;
+use super::input::{Reading, Shortcut};
+use super::playthrough::Playthrough;
+use super::replay::Action;
+use super::screens::notices;
+use super::screens::pause::{Entry, PauseMenu};
+use super::screens::presses::{CONFIRM, LEFT, PAUSE, RIGHT};
 use super::speed::Speed;
 use super::stage::Stage;
-use crate::console::{Event, Input, State};
-use crate::host::launch::Started;
-use crate::host::report;
-use crate::host::storage::captures::Captures;
+use super::{Errand, overlay};
+use crate::console::{Console, Event, Input, State};
 use crate::machine::video::Picture;
-use crate::player::overlay;
-use crate::player::replay::Action;
-use crate::player::screens::notices;
-use crate::player::screens::pause::{Entry, PauseMenu};
-use crate::player::screens::presses::{CONFIRM, LEFT, PAUSE, RIGHT};
-use crate::spec::memory::DEVKIT;
 
-/// How long to run at full speed before the window gets a turn.
-const CATCH_UP_SLICE: Duration = Duration::from_millis(40);
+/// The steps that are run at full speed before the screen gets a turn.
+const CATCH_UP_SLICE: usize = 120;
 /// Holding pause for this many frames opens the menu even if the cart would rather not.
 const INSISTENT_PAUSE: u32 = 30;
 
@@ -30,11 +26,11 @@ pub enum Exit {
 }
 
 pub struct Run {
-    pub started: Started,
-    pub captures: Captures,
-    pub menu: Option<PauseMenu>,
+    play: Playthrough,
+    camera: Camera,
+    menu: Option<PauseMenu>,
     /// From `extcmd`.
-    pub title: Option<String>,
+    title: Option<String>,
     /// `--resume` is still on its way back to where the author was.
     is_catching_up: bool,
     /// Input that came while the game was slow or frozen, and that no step has had yet.
@@ -44,36 +40,69 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(started: Started, captures: Captures, is_catching_up: bool) -> Self {
-        let waiting = Input::default();
-        Self { started, captures, menu: None, title: None, is_catching_up, waiting, pause_held_for: 0, exit: None }
+    pub fn new(play: Playthrough, name: &str, is_catching_up: bool) -> Self {
+        let (camera, waiting) = (Camera::new(name), Input::default());
+        Self { play, camera, menu: None, title: None, is_catching_up, waiting, pause_held_for: 0, exit: None }
     }
 
-    pub fn uses_mouse(&self) -> bool {
-        self.started.play.console().ram()[DEVKIT] & 1 != 0
+    pub fn playthrough(&self) -> &Playthrough {
+        &self.play
     }
 
-    /// One frame of the window.
+    pub fn console(&self) -> &Console {
+        self.play.console()
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.menu.is_none()
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.is_catching_up && self.is_playing()
+    }
+
+    pub fn obey(&mut self, shortcut: Shortcut, stage: &mut Stage) {
+        let mut capture = |event| self.camera.for_person(&event, self.play.console().picture()).map(Errand::Keep);
+        match shortcut {
+            Shortcut::Screenshot => stage.errands.extend(capture(Event::Screenshot { scale: None })),
+            Shortcut::SaveGif => stage.errands.extend(capture(Event::SaveVideo { scale: None })),
+            Shortcut::StartGif => {
+                capture(Event::StartVideo);
+                stage.say("the gif starts here");
+            }
+            Shortcut::Restart => {
+                self.menu = None;
+                self.play.choose(Action::Reset);
+            }
+            Shortcut::Menu => self.menu = self.menu.is_none().then(PauseMenu::default),
+            _ => {}
+        }
+    }
+
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
-        let was_replaying = self.started.play.is_replaying();
+        let was_replaying = self.play.is_replaying();
         if self.menu.is_some() {
             self.work_menu(reading.pressed, stage);
         } else if self.is_catching_up {
             self.catch_up();
         } else {
             self.play(reading, stage);
-            if was_replaying && !self.started.play.is_replaying() {
+            if was_replaying && !self.play.is_replaying() {
                 stage.say("the replay is over");
             }
         }
-        self.started.record();
         self.exit.take()
     }
 
     fn play(&mut self, reading: &Reading, stage: &mut Stage) {
         // The mouse and what is typed stay out of recordings unless the cart has asked for them.
         let buttons = reading.input.buttons;
-        let now = if self.uses_mouse() { reading.input.clone() } else { Input { buttons, ..Input::default() } };
+        let now =
+            if self.console().reads_mouse() { reading.input.clone() } else { Input { buttons, ..Input::default() } };
         self.waiting = merged(&self.waiting, &now);
         let mut speed = stage.speed;
         speed.run(|| {
@@ -84,9 +113,10 @@ impl Run {
 
         let holds_pause = buttons.iter().any(|buttons| buttons & PAUSE != 0);
         self.pause_held_for = if holds_pause { self.pause_held_for + 1 } else { 0 };
-        let cart_cannot_answer = self.started.play.is_replaying() || speed == Speed::Frozen;
+        let cart_cannot_answer = self.play.is_replaying() || speed == Speed::Frozen;
         if self.pause_held_for == if cart_cannot_answer { 1 } else { INSISTENT_PAUSE } {
-            (self.menu, self.waiting) = (Some(PauseMenu::default()), Input::default());
+            self.menu = Some(PauseMenu::default());
+            self.waiting = Input::default();
         }
     }
 
@@ -95,24 +125,25 @@ impl Run {
         if self.menu.is_some() || self.has_failed() {
             return true;
         }
-        self.started.play.set_tracing(stage.shows_hitboxes);
-        let output = self.started.play.step(input);
-        let console = self.started.play.console();
+        self.play.set_tracing(stage.shows_hitboxes);
+        let output = self.play.step(input);
+        let console = self.play.console();
         if stage.speed == Speed::Normal {
-            stage.sound.play(&output.samples);
+            stage.samples.extend(&output.samples);
         }
         if let Some(meter) = stage.meter.as_mut().filter(|_| output.flipped || output.shown) {
-            meter.add(((i64::from(console.system().cpu_load.0.max(0)) * 100) >> 16) as u32);
+            meter.add(console.cpu_percent());
         }
-        self.captures.add_step(console.picture(), &output.samples);
+        self.camera.add_step(console.picture(), &output.samples);
         for event in output.events {
             match event {
-                Event::Printed(line) => report::print(&(line + "\n")),
-                Event::Notice(text) => report::notice(&text),
+                Event::Printed(line) => stage.errands.push(Errand::Print(line)),
+                Event::Notice(text) => stage.errands.push(Errand::Notice(text)),
+                Event::DataLost(text) => stage.errands.push(Errand::Loss(text)),
                 Event::Pause => self.menu = Some(PauseMenu::default()),
-                Event::Quit => self.exit = Some(if stage.has_shelf { Exit::Shelf } else { Exit::Quit }),
+                Event::Quit => self.exit = Some(stage.way_out()),
                 Event::SetTitle(title) => self.title = Some(title),
-                _ => stage.announce(self.captures.for_cart(&event, console.picture())),
+                _ => stage.errands.extend(self.camera.for_cart(&event, console.picture()).map(Errand::Keep)),
             }
         }
         output.flipped
@@ -120,48 +151,46 @@ impl Run {
 
     /// Runs in silence: all that the cart prints and asks for, it has printed and asked for before.
     fn catch_up(&mut self) {
-        let began = Instant::now();
-        while self.is_catching_up && !self.has_failed() && began.elapsed() < CATCH_UP_SLICE {
-            self.is_catching_up = self.started.play.is_replaying();
+        for _ in 0..CATCH_UP_SLICE {
+            self.is_catching_up = self.play.is_replaying() && !self.has_failed();
             if self.is_catching_up {
-                self.started.play.step(&Input::default());
+                self.play.step(&Input::default());
             }
         }
     }
 
     fn has_failed(&self) -> bool {
-        matches!(self.started.play.console().state(), State::Failed(_))
+        matches!(self.console().state(), State::Failed(_))
     }
 
     fn entries(&self, stage: &Stage) -> Vec<Entry> {
-        let system = self.started.play.console().system();
-        let items = system.menu.iter().enumerate();
+        let items = self.console().menu().iter().enumerate();
         let items = items.filter_map(|(index, item)| Some(Entry::Item { index, label: item.as_ref()?.label.clone() }));
         let mut entries: Vec<Entry> = [Entry::Continue].into_iter().chain(items).collect();
-        entries.extend([Entry::Volume(stage.sound.volume()), Entry::Reset]);
-        entries.extend(system.breadcrumb.clone().map(Entry::Breadcrumb));
+        entries.extend([Entry::Volume(stage.volume.steps()), Entry::Reset]);
+        entries.extend(self.console().breadcrumb().map(|label| Entry::Breadcrumb(label.to_vec())));
         entries.extend(stage.has_shelf.then_some(Entry::Shelf));
-        entries.push(Entry::Quit);
+        entries.extend(stage.can_quit.then_some(Entry::Quit));
         entries
     }
 
     fn work_menu(&mut self, pressed: u8, stage: &mut Stage) {
         let entries = self.entries(stage);
         let Some(entry) = self.menu.as_mut().and_then(|menu| menu.press(&entries, pressed)) else { return };
-        let (play, confirms) = (&mut self.started.play, pressed & CONFIRM != 0);
+        let (play, confirms) = (&mut self.play, pressed & CONFIRM != 0);
         let stays_open = match *entry {
             Entry::Continue => false,
             Entry::Item { index: item, .. } => {
                 // Carts expect any confirming button as all three of them. No probe can reach the real menu.
                 let buttons = if confirms { CONFIRM } else { pressed & (LEFT | RIGHT) };
-                let ignored = play.console().system().menu[item].as_ref().map_or(0, |item| item.ignored_buttons);
+                let ignored = play.console().menu()[item].as_ref().map_or(0, |item| item.ignored_buttons);
                 pressed & !ignored == 0 || play.choose(Action::Menu { item, buttons }) || !confirms
             }
             Entry::Volume(_) => {
                 if confirms {
-                    stage.sound.toggle_mute();
+                    stage.volume.toggle_mute();
                 } else {
-                    stage.sound.turn(if pressed & LEFT != 0 { -1 } else { 1 });
+                    stage.volume.turn(if pressed & LEFT != 0 { -1 } else { 1 });
                 }
                 true
             }
@@ -176,12 +205,12 @@ impl Run {
     }
 
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
-        let console = self.started.play.console();
+        let console = self.console();
         *picture = if stage.shows_hitboxes { overlay::draw(console) } else { *console.picture() };
         if let Some(menu) = &self.menu {
             menu.draw(picture, &self.entries(stage));
         } else if let Some(mode) = if self.is_catching_up { Some("resuming") } else { stage.speed.name() } {
-            notices::draw_badge(picture, &format!("{mode} {}", self.started.play.console().flips()));
+            notices::draw_badge(picture, &format!("{mode} {}", self.console().flips()));
         }
         stage.meter.iter().for_each(|meter| meter.draw(picture));
     }

@@ -2,20 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use super::shortcuts::Shortcut;
-use crate::cart;
+use super::{Key, KeySet, Shortcut};
 use crate::console::{Diagnostic, Location};
-use crate::host::platform::window::{Key, KeySet, all_keys};
-use crate::host::report;
-use crate::host::storage::files;
 use crate::machine::controls::PLAYERS;
 use crate::player::replay::BUTTONS;
 
-/// Each of the first player's buttons has a key that is not a letter, for layouts in which minifb knows no letters.
+/// Each of the first player's buttons has a key that is not a letter, for layouts that move or lack its letters.
 const DEFAULTS: [&[&[Key]]; 2] = {
     use Key::*;
     [
@@ -44,11 +39,11 @@ struct Mistake {
 }
 
 impl Mistake {
-    fn in_file(self, path: &Path, text: &str) -> report::Error {
+    fn in_file(self, file: &str, text: &str) -> Box<Diagnostic> {
         let start = text[..self.span.start].rfind('\n').map_or(0, |line_end| line_end + 1);
         let line = text[start..].lines().next().unwrap_or_default();
         let location = Location {
-            file: path.display().to_string(),
+            file: file.to_owned(),
             line: text[..start].lines().count() + 1,
             text: line.to_owned(),
             span: (self.span.start - start).min(line.len())..(self.span.end - start).min(line.len()),
@@ -68,14 +63,9 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// Reads `keys.toml` in the user's configuration folder, if there is one.
-    pub fn load() -> report::Result<Self> {
-        let path =
-            directories::ProjectDirs::from("", "", "bonk8").map(|folders| folders.config_dir().join("keys.toml"));
-        let Some(path) = path.filter(|path| path.exists()) else { return Ok(Self::default()) };
-        let bytes = files::read(&path).map_err(report::cannot("read", &path))?;
-        let text = String::from_utf8_lossy(&cart::decode_text(&bytes)).into_owned();
-        Self::parse(&text).map_err(|mistake| mistake.in_file(&path, &text))
+    /// Reads the text of a `keys.toml`. `file` is for messages.
+    pub fn read(file: &str, text: &str) -> Result<Self, Box<Diagnostic>> {
+        Self::parse(text).map_err(|mistake| mistake.in_file(file, text))
     }
 
     /// A button that `text` names has just the keys that it gives, and those keys lose their usual jobs.
@@ -122,7 +112,7 @@ impl Bindings {
     /// The names of the first `count` keys of one of the first player's buttons.
     pub fn describe(&self, button: usize, count: usize) -> String {
         let keys = self.0.get(&(0, button)).into_iter().flatten().take(count);
-        let names = keys.filter_map(|&key| all_keys().find(|known| known.0 == key)).map(|(_, name, _)| name);
+        let names = keys.map(|key| key.name());
         names.collect::<Vec<_>>().join(" ").to_lowercase()
     }
 }
@@ -131,7 +121,7 @@ fn key(value: &DeValue) -> Result<Key, String> {
     let written = value.as_str().ok_or("a key's name goes in quotes, as in o = \"Z\" or o = [\"Z\", \"1\"]")?;
     let wanted = written.replace([' ', '_'], "").to_lowercase();
     let distances =
-        all_keys().map(|(key, name, _)| (strsim::damerau_levenshtein(&name.to_lowercase(), &wanted), key, name));
+        Key::ALL.iter().map(|&key| (strsim::damerau_levenshtein(&key.name().to_lowercase(), &wanted), key, key.name()));
     match distances.min_by_key(|(distance, _, name)| {
         (*distance > 0, !(wanted.len() > 2 && name.to_lowercase().contains(&wanted)), *distance)
     }) {

@@ -1,0 +1,32 @@
+//! What a player needs to know about the running cart.
+
+use super::{Console, MENU_ITEMS};
+use crate::lua::MenuItem;
+use crate::spec::memory::{DEVKIT, SUPPRESS_PAUSE};
+
+impl Console {
+    /// What the cart has added to the pause menu.
+    pub(crate) fn menu(&self) -> &[Option<MenuItem>; MENU_ITEMS] {
+        &self.system().menu
+    }
+
+    /// The label of the way back to the cart that loaded this one.
+    pub(crate) fn breadcrumb(&self) -> Option<&[u8]> {
+        self.system().breadcrumb.as_deref()
+    }
+
+    /// How much of its frame the last flip had used.
+    pub(crate) fn cpu_percent(&self) -> u32 {
+        ((i64::from(self.system().cpu_load.0.max(0)) * 100) >> 16) as u32
+    }
+
+    /// Whether the cart has asked for the mouse and the keyboard.
+    pub(crate) fn reads_mouse(&self) -> bool {
+        self.ram()[DEVKIT] & 1 != 0
+    }
+
+    /// Whether the cart has asked for the menu to stay shut, which holds for one press of the pause button.
+    pub(crate) fn take_pause_refusal(&mut self) -> bool {
+        std::mem::take(&mut self.system_mut().machine.ram[SUPPRESS_PAUSE]) == 1
+    }
+}

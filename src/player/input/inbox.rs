@@ -1,0 +1,150 @@
+//! Deals signals out to frames, so that no tap or click is too short to be seen.
+
+use std::collections::VecDeque;
+
+use super::{Key, KeySet, PadChange, Signal};
+
+/// The pointer's signals that may wait for frames of their own. Any more are hurried through.
+const LONGEST_QUEUE: usize = 1024;
+
+/// What the person did in one frame.
+#[derive(Clone, Debug, Default)]
+pub struct Activity {
+    /// The keys that are down, and any that were tapped meanwhile, by their labels.
+    pub held: KeySet,
+    /// The same keys, each with its place before its label.
+    pub places: Vec<(Key, Key)>,
+    /// In order, with the repeats of a key that is held.
+    pub presses: Vec<KeyPress>,
+    /// What was typed, without control characters and shortcuts.
+    pub text: String,
+    pub pointer: Pointer,
+    pub pads: Vec<(usize, PadChange)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyPress {
+    pub key: Key,
+    pub ctrl: bool,
+    pub shift: bool,
+    pub alt: bool,
+    /// The key was down already.
+    pub repeat: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pointer {
+    pub x: i32,
+    pub y: i32,
+    /// The bits of each [`super::MouseButton`] that is down.
+    pub buttons: u8,
+    /// Notches upwards.
+    pub wheel: i32,
+}
+
+#[derive(Default)]
+pub struct Inbox {
+    /// Places and labels. A key keeps the label that it went down with, even if the layout changes.
+    down: Vec<(Key, Key)>,
+    pending: Activity,
+    pointer: Pointer,
+    pointer_queue: VecDeque<Signal>,
+}
+
+impl Inbox {
+    pub fn add(&mut self, signal: Signal) {
+        match signal {
+            Signal::Key { place, label, is_down: true } => self.press(place, label),
+            Signal::Key { place, is_down: false, .. } => self.down.retain(|down| down.0 != place),
+            // Some systems report AltGr as Ctrl with Alt.
+            Signal::Text(character) if character.is_control() || (self.labels().ctrl() && !self.labels().alt()) => {}
+            Signal::Text(character) => self.pending.text.push(character),
+            Signal::Wheel(notches) => self.pointer.wheel = self.pointer.wheel.saturating_add(notches),
+            Signal::Pad(id, change) => self.pending.pads.push((id, change)),
+            Signal::PointerAt(..) | Signal::Click(..) => self.pointer_queue.push_back(signal),
+            Signal::FocusLost => {
+                self.down.clear();
+                self.pointer_queue.push_back(signal);
+            }
+        }
+    }
+
+    /// One frame's worth. A mouse button's press and release each get a frame, with the pointer where it then was.
+    pub fn take(&mut self) -> Activity {
+        while let Some(signal) = self.pointer_queue.pop_front() {
+            let before = self.pointer.buttons;
+            match signal {
+                Signal::PointerAt(x, y) => (self.pointer.x, self.pointer.y) = (x, y),
+                Signal::Click(button, true) => self.pointer.buttons |= button as u8,
+                Signal::Click(button, false) => self.pointer.buttons &= !(button as u8),
+                _ => self.pointer.buttons = 0,
+            }
+            if self.pointer.buttons != before && self.pointer_queue.len() < LONGEST_QUEUE {
+                break;
+            }
+        }
+        let mut activity = std::mem::take(&mut self.pending);
+        activity.places.extend(&self.down);
+        activity.places.sort();
+        activity.places.dedup();
+        activity.held = activity.places.iter().map(|&(_, label)| label).collect();
+        activity.pointer = self.pointer;
+        self.pointer.wheel = 0;
+        activity
+    }
+
+    fn labels(&self) -> KeySet {
+        self.down.iter().map(|&(_, label)| label).collect()
+    }
+
+    fn press(&mut self, place: Key, key: Key) {
+        let (held, repeat) = (self.labels(), self.down.iter().any(|down| down.0 == place));
+        self.pending.presses.push(KeyPress { key, ctrl: held.ctrl(), shift: held.shift(), alt: held.alt(), repeat });
+        if !repeat {
+            self.down.push((place, key));
+            self.pending.places.push((place, key));
+        }
+    }
+}
+
+impl Extend<Signal> for Inbox {
+    fn extend<Signals: IntoIterator<Item = Signal>>(&mut self, signals: Signals) {
+        signals.into_iter().for_each(|signal| self.add(signal));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::MouseButton;
+    use super::*;
+
+    #[test]
+    fn a_tap_between_two_frames_is_held_for_one() {
+        let mut inbox = Inbox::default();
+        inbox.extend([Signal::key(Key::X, true), Signal::key(Key::X, false)]);
+        assert!(inbox.take().held.contains(Key::X));
+        assert!(!inbox.take().held.contains(Key::X));
+    }
+
+    #[test]
+    fn a_repeat_does_not_outlast_its_key() {
+        let mut inbox = Inbox::default();
+        inbox.add(Signal::key(Key::X, true));
+        inbox.take();
+        inbox.extend([Signal::key(Key::X, true), Signal::key(Key::X, false)]);
+        let activity = inbox.take();
+        assert!(activity.presses[0].repeat && !activity.held.contains(Key::X));
+    }
+
+    #[test]
+    fn instant_clicks_are_each_seen_where_they_were_made() {
+        let mut inbox = Inbox::default();
+        for x in [10, 20] {
+            inbox.add(Signal::PointerAt(x, 5));
+            inbox.extend([true, false].map(|is_down| Signal::Click(MouseButton::Left, is_down)));
+        }
+        inbox.add(Signal::PointerAt(30, 5));
+        let seen = [(); 5].map(|()| inbox.take().pointer).map(|pointer| (pointer.x, pointer.buttons));
+        assert_eq!(seen, [(10, 1), (10, 0), (20, 1), (20, 0), (30, 0)]);
+    }
+}

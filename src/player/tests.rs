@@ -1,0 +1,76 @@
+//! The player as a front end drives it.
+
+use super::input::{Key, PadButton, PadChange, Signal};
+use super::playthrough::Playthrough;
+use super::replay::{Replay, Start};
+use super::*;
+use crate::cart::Cart;
+use crate::console::{Diagnostic, MemoryStorage};
+
+struct Code(String);
+
+impl Source for Code {
+    fn name(&self) -> String {
+        "game".to_owned()
+    }
+
+    fn start(&mut self, _: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>> {
+        let cart = Cart::read_alone("game.lua", self.0.as_bytes()).unwrap();
+        Playthrough::new(cart, Start::default(), Box::<MemoryStorage>::default(), None)
+    }
+}
+
+/// Carts that print their own paths.
+struct Paths(&'static [&'static str]);
+
+impl Folders for Paths {
+    fn list(&mut self, folder: &str) -> Result<Vec<String>, String> {
+        let inside = self.0.iter().filter_map(|path| path.strip_prefix(folder)?.split_inclusive('/').next());
+        Ok(inside.map(str::to_owned).collect())
+    }
+
+    fn peek(&mut self, _: &str) -> Option<Cart> {
+        Some(Cart::default())
+    }
+
+    fn open(&mut self, path: &str) -> Box<dyn Source> {
+        Box::new(Code(format!("printh'{path}' extcmd'shutdown'")))
+    }
+}
+
+/// Taps each in turn, and gives the errands that follow.
+fn tap(player: &mut Player, signals: impl IntoIterator<Item = [Signal; 2]>) -> Vec<String> {
+    let mut errands = Vec::new();
+    for tap in signals {
+        tap.into_iter().for_each(|signal| player.send(signal));
+        (0..4).for_each(|_| errands.extend(player.tick().errands.iter().map(|errand| format!("{errand:?}"))));
+    }
+    errands
+}
+
+fn key(key: Key) -> [Signal; 2] {
+    [true, false].map(|is_down| Signal::key(key, is_down))
+}
+
+fn pad(button: PadButton) -> [Signal; 2] {
+    [true, false].map(|is_down| Signal::Pad(0, PadChange::Button(button, is_down)))
+}
+
+#[test]
+fn a_pad_alone_plays_pauses_and_quits() {
+    use PadButton::*;
+    let mut player = Player::new(Setup::default());
+    player.play(Box::new(Code("function _update60() if (btn(4)) printh'o'\nend".into())));
+    assert_eq!(tap(&mut player, [South, Start].map(pad)), [r#"Print("o")"#]);
+    assert!(player.tick().samples.is_empty());
+    assert_eq!(tap(&mut player, [Up, South].map(pad)), ["Quit"]);
+}
+
+#[test]
+fn on_the_shelf_folders_come_first_and_lead_back() {
+    use Key::*;
+    let mut player = Player::new(Setup::default());
+    player.shelve(Box::new(Paths(&["B.P8", "a.p8.png", "more/c.p8"]))).unwrap();
+    let errands = tap(&mut player, [Z, Down, Z, Down, Z, Down, Z].map(key));
+    assert_eq!(errands, [r#"Print("more/c.p8")"#, r#"Print("a.p8.png")"#]);
+}

@@ -1,0 +1,84 @@
+//! Holds the code to the table of rooms in docs/architecture.md.
+
+mod common;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use common::{files, project};
+
+/// Each room's folder, and the rooms that it may use.
+fn table() -> BTreeMap<String, BTreeSet<String>> {
+    let page = fs::read_to_string(project("docs/architecture.md")).unwrap();
+    let rows = page.lines().skip_while(|line| !line.starts_with("| In `src/`")).skip(2);
+    let mut rooms: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for row in rows.take_while(|line| line.starts_with('|')) {
+        let cells: Vec<&str> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+        let allowed = cells[3].split(", ").flat_map(|part| match part.strip_suffix(" and what it uses") {
+            _ if part == "all the above" => rooms.keys().cloned().collect(),
+            Some(room) => rooms[room].iter().cloned().chain([room.to_owned()]).collect(),
+            None => vec![part.to_owned()],
+        });
+        rooms.insert(cells[1].to_owned(), allowed.collect());
+    }
+    rooms
+}
+
+/// The paths that follow `root::` in `code`, with slashes, and with one level of braces opened.
+fn paths_from(root: &str, code: &str) -> Vec<String> {
+    let in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+    let mut paths = Vec::new();
+    for rest in code.split(&format!("{root}::")).skip(1) {
+        let (start, after) = rest.split_at(rest.find(|letter| !in_path(letter)).unwrap());
+        let list = after.strip_prefix('{').map_or("", |list| list.split(';').next().unwrap());
+        let ends = list.split(',').map(|end| end.trim().split(|letter| !in_path(letter)).next().unwrap());
+        paths.extend(ends.map(|end| format!("{start}{end}/").replace("::", "/")));
+    }
+    paths
+}
+
+/// Each file's path from `src/` and its code, without comments and tests.
+fn sources() -> Vec<(String, String)> {
+    let source = |path: std::path::PathBuf| {
+        let name = path.strip_prefix(project("src")).unwrap().to_str().unwrap().replace('\\', "/");
+        let text = fs::read_to_string(path).unwrap();
+        let code = text.lines().take_while(|&line| line != "mod tests {").filter(|line| !line.trim().starts_with("//"));
+        (name, code.map(|line| format!("{line}\n")).collect())
+    };
+    files(&project("src"), "rs").into_iter().map(source).filter(|(name, _)| !name.contains("/tests")).collect()
+}
+
+#[test]
+fn each_room_uses_only_what_the_table_allows() {
+    let rooms = table();
+    let room_of = |path: &str| rooms.keys().filter(|room| path.starts_with(&format!("{room}/"))).max();
+    let mut trespasses = Vec::new();
+    for (name, code) in sources().into_iter().filter(|(name, _)| name.contains('/')) {
+        let own = room_of(&name).unwrap_or_else(|| panic!("{name} is in no room of the table"));
+        for path in paths_from("crate", &code) {
+            // Any part of the host may write to the terminal.
+            let is_terminal = own.starts_with("host") && path.starts_with("host/report/");
+            let is_allowed = |room| room == own || rooms[own].contains(room) || rooms[own].contains("everything");
+            if !is_terminal && !room_of(&path).is_none_or(is_allowed) {
+                trespasses.push(format!("{name} uses {path}"));
+            }
+        }
+    }
+    assert_eq!(trespasses, [""; 0]);
+}
+
+#[test]
+fn only_the_host_touches_a_clock_or_a_file() {
+    const OUTSIDE: [&str; 9] =
+        ["fs/", "env/", "thread/", "net/", "time/Instant", "time/SystemTime", "io/stdout", "io/stdin", "process/exit"];
+    for (name, code) in sources().into_iter().filter(|(name, _)| !name.starts_with("host/")) {
+        let outside = paths_from("std", &code).into_iter().find(|path| OUTSIDE.iter().any(|it| path.starts_with(it)));
+        assert_eq!(outside, None, "in {name}");
+    }
+}
+
+#[test]
+fn imports_are_read_in_each_of_their_forms() {
+    let code = "use crate::cart::{self, Cart};\nuse crate::{lua, spec::fix};\nlet a = crate::host::cli::main();";
+    assert_eq!(paths_from("crate", code), ["cart/self/", "cart/Cart/", "lua/", "spec/fix/", "host/cli/main/"]);
+}
