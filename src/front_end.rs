@@ -23,7 +23,7 @@
 //! assert_eq!(player.tick().picture[0], 8);
 //! ```
 
-pub use crate::cart::{Cart, CartError, File, Files};
+pub use crate::cart::{Art, Cart, CartError, File, Files, Original};
 pub use crate::console::{MemoryStorage, Save, Storage};
 pub use crate::machine::audio::SAMPLE_RATE;
 pub use crate::machine::video::Picture;
@@ -33,3 +33,4 @@ pub use crate::player::playthrough::Playthrough;
 pub use crate::player::replay::{Replay, Start};
 pub use crate::player::{Errand, Folders, Frame, Player, Reloading, Setup, Source, Tape};
 pub use crate::spec::memory::Rom;
+pub use crate::studio::editor;

@@ -2,7 +2,6 @@
 
 pub mod cartridge;
 pub mod check;
-#[cfg(feature = "window")]
 pub mod editor;
 pub mod export;
 pub mod reference;

@@ -49,6 +49,7 @@ impl Library {
     }
 
     /// The files that were looked for since the last call.
+    #[cfg(feature = "window")]
     pub fn take_files_read(&self) -> Vec<PathBuf> {
         self.files_read.take()
     }
