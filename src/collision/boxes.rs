@@ -2,7 +2,7 @@
 
 use crate::spec::area::{Area, CELL, Flip, Point};
 use crate::spec::fix::Fix;
-use crate::spec::hitbox::{Hitbox, Hitboxes};
+use crate::spec::hitbox::{Hitbox, Hitboxes, SpriteBoxes};
 use crate::spec::memory::SCREEN_SIZE;
 
 /// The pixels of a sprite sheet, laid out as in memory.
@@ -22,6 +22,26 @@ impl Sheet<'_> {
         let bounds = set.map(|pixel| Area::sized(pixel, 1, 1)).reduce(Area::joined)?;
         Some(Hitbox::from_pixels(bounds.left, bounds.top, bounds.right - 1, bounds.bottom - 1))
     }
+
+    /// A cell's pixels as boxes, from the left. Each is a whole run down its columns, so that its top is a surface.
+    fn pieces(self, sprite: u8) -> Box<[Area]> {
+        let mut pieces: Vec<Area> = Vec::new();
+        for x in 0..CELL {
+            let column: [bool; CELL as usize] =
+                std::array::from_fn(|y| self.is_set(Point::of_sprite(sprite) + Point::new(x, y as i32)));
+            let mut top = 0;
+            for run in column.chunk_by(bool::eq) {
+                let area = Area::sized(Point::new(x, top), 1, run.len() as i32);
+                top = area.bottom;
+                match pieces.iter_mut().find(|piece| piece.right == x && piece.rows() == area.rows()) {
+                    _ if !run[0] => {}
+                    Some(piece) => piece.right += 1,
+                    None => pieces.push(area),
+                }
+            }
+        }
+        pieces.into()
+    }
 }
 
 /// Every sprite's boxes, for one run of a cart.
@@ -30,11 +50,17 @@ pub struct SheetBoxes {
     described: Hitboxes,
     /// What each sprite collides with, worked out as the cart is loaded.
     bodies: Box<[Option<Hitbox>; 256]>,
+    /// Where each is solid as a tile.
+    tiles: Box<[Box<[Area]>; 256]>,
 }
 
 impl SheetBoxes {
     pub fn new(described: Hitboxes, sheet: Sheet) -> Self {
-        let mut boxes = Self { described, bodies: Box::new([None; _]) };
+        let tiles = Box::new(std::array::from_fn(|sprite| {
+            let SpriteBoxes { body, mask, .. } = described[sprite as u8];
+            mask.map_or_else(|| unmasked_tile(body), |mask| sheet.pieces(mask))
+        }));
+        let mut boxes = Self { described, bodies: Box::new([None; _]), tiles };
         for sprite in 0..=u8::MAX {
             let body = boxes.described[sprite].body.or_else(|| sheet.bounds(sprite, boxes.size(sprite)));
             boxes.bodies[usize::from(sprite)] = body;
@@ -53,7 +79,13 @@ impl SheetBoxes {
 
     pub fn set(&mut self, sprite: u8, name: Option<&[u8]>, hitbox: Hitbox) {
         match name {
-            None => (self.described[sprite].body, self.bodies[usize::from(sprite)]) = (Some(hitbox), Some(hitbox)),
+            None => {
+                self.described[sprite].body = Some(hitbox);
+                self.bodies[usize::from(sprite)] = Some(hitbox);
+                if self.described[sprite].mask.is_none() {
+                    self.tiles[usize::from(sprite)] = unmasked_tile(Some(hitbox));
+                }
+            }
             Some(name) => self.described[sprite].set_named(name, hitbox),
         }
     }
@@ -83,16 +115,22 @@ impl SheetBoxes {
         hitbox
     }
 
-    /// A tile fills its cell unless the metadata gives it a box, which is cut to the cell.
+    /// The boxes that a sprite is made of as a tile, from the corner of its cell. None is empty, and none overlap.
     #[inline]
-    pub fn tile(&self, sprite: u8) -> Area {
-        let cell = Area::sized(Point::default(), CELL, CELL);
-        self.described[sprite].body.map_or(cell, |hitbox| super::body::pixels_of(hitbox).within(cell))
+    pub fn tile(&self, sprite: u8) -> &[Area] {
+        &self.tiles[usize::from(sprite)]
     }
+}
+
+/// A tile fills its cell unless the metadata gives it a box, which is cut to the cell.
+fn unmasked_tile(body: Option<Hitbox>) -> Box<[Area]> {
+    let cell = Area::sized(Point::default(), CELL, CELL);
+    let pixels = body.map_or(cell, |hitbox| super::body::pixels_of(hitbox).within(cell));
+    if pixels.is_empty() { [].into() } else { [pixels].into() }
 }
 
 impl Default for SheetBoxes {
     fn default() -> Self {
-        Self { described: Hitboxes::default(), bodies: Box::new([None; _]) }
+        Self::new(Hitboxes::default(), Sheet(&[0; _]))
     }
 }

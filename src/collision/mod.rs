@@ -15,5 +15,5 @@ pub use boxes::{Sheet, SheetBoxes};
 pub use grid::Grid;
 pub use movement::{Obstacle, slide, swept};
 pub use ray::cast;
-pub use tiles::{Level, TileMap};
+pub use tiles::{Terrain, TileMap};
 pub use trace::{Mark, Trace};

@@ -220,9 +220,9 @@ proptest! {
 
     #[test]
     fn the_first_tile_is_the_first_by_rows_with_a_pixel_in_the_box(map in map(), body in body(64)) {
-        let level = Level { map, boxes: &tile_boxes(), flags: SOLID };
+        let terrain = Terrain { map, boxes: &tile_boxes(), flags: SOLID };
         let touched = body.pixels().points().filter(|&pixel| is_solid_pixel(map, pixel)).map(Point::cell);
-        prop_assert_eq!(level.tiles_in(body.pixels()).next().map(|tile| tile.cell), touched.min_by_key(|cell| (cell.y, cell.x)));
+        prop_assert_eq!(terrain.first_in(body.pixels()).map(|tile| tile.cell), touched.min_by_key(|cell| (cell.y, cell.x)));
     }
 
     #[test]
@@ -237,8 +237,8 @@ proptest! {
             let object = objects.iter().position(|object| object.pixels.contains(pixel));
             (object.is_some() || is_solid_pixel(map, pixel)).then_some((pixel, object))
         });
-        let level = Level { map, boxes: &tile_boxes(), flags: SOLID };
-        let (hit, _) = cast(line, &level, objects.iter().map(|object| object.pixels).enumerate());
+        let terrain = Terrain { map, boxes: &tile_boxes(), flags: SOLID };
+        let (hit, _) = cast(line, &terrain, objects.iter().map(|object| object.pixels).enumerate());
         prop_assert_eq!(hit.map(|hit| (hit.pixel, hit.object)), expected);
     }
 }

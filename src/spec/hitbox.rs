@@ -44,6 +44,8 @@ pub struct SpriteBoxes {
     /// With none, the box is the bounds of the sprite's pixels.
     pub body: Option<Hitbox>,
     pub size: Cells,
+    /// The sprite whose pixels are this one's shape as a tile. It may be itself.
+    pub mask: Option<u8>,
     /// By P8SCII name, sorted.
     named: Vec<(Box<[u8]>, Hitbox)>,
 }

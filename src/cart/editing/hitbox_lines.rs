@@ -26,12 +26,13 @@ fn read(text: &str) -> Option<Hitboxes> {
     text.lines().try_for_each(|line| read_line(line.as_bytes(), &mut hitboxes)).ok().and(Some(hitboxes))
 }
 
-/// Of `all`, just the boxes and sizes that a line speaks of.
+/// Of `all`, just the boxes, sizes and masks that a line speaks of.
 fn subject_of(line: &Hitboxes, all: &Hitboxes) -> Hitboxes {
     let mut subject = Hitboxes::default();
     for (sprite, said) in line.described() {
         let (boxes, kept) = (&all[sprite], &mut subject[sprite]);
         kept.body = said.body.and(boxes.body);
+        kept.mask = said.mask.and(boxes.mask);
         kept.size = if said.size == Cells::default() { said.size } else { boxes.size };
         for (name, hitbox) in boxes.all_named().filter(|(name, _)| said.named(name).is_some()) {
             kept.set_named(name, hitbox);
@@ -45,6 +46,7 @@ fn missing_from(said: &Hitboxes, all: &Hitboxes) -> Hitboxes {
     for (sprite, said) in said.described() {
         let boxes = &mut missing[sprite];
         boxes.body.take_if(|body| said.body == Some(*body));
+        boxes.mask.take_if(|mask| said.mask == Some(*mask));
         boxes.size = if said.size == boxes.size { Cells::default() } else { boxes.size };
         for (name, _) in said.all_named().filter(|&(name, hitbox)| all[sprite].named(name) == Some(hitbox)) {
             boxes.remove_named(name);

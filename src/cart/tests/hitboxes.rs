@@ -33,6 +33,8 @@ fn a_bad_line_is_refused_with_its_number() {
         ("1 0 0 7.5 7", "`7.5` is not a whole number"),
         ("1 4 0 3 7", "x2 is less than x1"),
         ("1 0 0 7 7 colour=8", "`colour=8` is not an option"),
+        ("1 masks", "`masks` is not an option"),
+        ("1 mask=256", "`mask=256` does not name a sprite"),
         ("1 size=0x17", "`0x17` is not a size"),
         ("1 0 0 7 7 name=", "a name has 1 to 32"),
     ] {
@@ -53,4 +55,11 @@ fn like_sprites_are_written_as_a_range() {
     let expected = "1 1 0 6 7\n4-5 1 2 6 7\n6 1 2 6 7\n6 -6 2 11 5 name=sword\n7 1 2 6 7\n16 8 3 15 15 size=3x3\n\
         64 size=2x1\n";
     assert_eq!(write_hitboxes(&read(cart(CLEAN)).hitboxes), expected);
+}
+
+#[test]
+fn a_mask_is_a_sprites_own_pixels_or_anothers() {
+    let boxes = read(cart("48-51 Mask\n52-53 mask = 116\n54 0 4 7 7 mask")).hitboxes;
+    assert_eq!([47, 48, 51, 53].map(|sprite| boxes[sprite].mask), [None, Some(48), Some(51), Some(116)]);
+    assert_eq!(write_hitboxes(&boxes), "48-51 mask\n52-53 mask=116\n54 0 4 7 7 mask\n");
 }

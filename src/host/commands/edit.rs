@@ -13,7 +13,7 @@ use crate::host::storage::files::{self, Disk};
 use crate::host::storage::library::Origin;
 use crate::player::input::{Activity, Inbox, Key, KeyPress};
 use crate::spec::area::Point;
-use crate::studio::editor::{self, Editor, Input, Request};
+use crate::studio::editor::{self, Editor, Gestures, Wish};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result {
     loop {
         // The game has a window of its own, as its picture is another size.
         match session.edit(args.scale)? {
-            Request::Run => session.play(args.scale),
+            Wish::Run => session.play(args.scale),
             _ => return Ok(()),
         }
     }
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs the window until it is time to play or to quit.
-    fn edit(&mut self, scale: u8) -> Result<Request> {
+    fn edit(&mut self, scale: u8) -> Result<Wish> {
         let mut window = Window::open("bonk8", (editor::WIDTH as usize, editor::HEIGHT as usize), scale.into())?;
         let mut pacer = Pacer::start();
         let mut inbox = Inbox::default();
@@ -87,8 +87,8 @@ impl<'a> Session<'a> {
             let request =
                 if window.is_asked_to_close() { self.editor.quit() } else { self.editor.step(&input(&events)) };
             match request {
-                Some(Request::Save) => _ = self.save(),
-                Some(Request::SaveAndQuit) if !self.save() => {}
+                Some(Wish::Save) => _ = self.save(),
+                Some(Wish::SaveAndQuit) if !self.save() => {}
                 Some(request) => return Ok(request),
                 None if window.is_asked_to_close() => window.reopen()?,
                 None => {}
@@ -157,9 +157,9 @@ impl<'a> Session<'a> {
     }
 }
 
-fn input(events: &Activity) -> Input {
+fn input(events: &Activity) -> Gestures {
     let mouse = events.pointer;
-    Input {
+    Gestures {
         pointer: Point::new(mouse.x, mouse.y),
         left: mouse.buttons & 1 != 0,
         right: mouse.buttons & 2 != 0,

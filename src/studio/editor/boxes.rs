@@ -1,13 +1,13 @@
 //! The tab for hitboxes.
 
-use super::canvas::ALL;
+use super::canvas::{ALL, Icon};
 use super::commands::Command;
 use super::picker::{self, Picker};
 use super::slot::{self, Slot};
-use super::sprites;
 use super::ui::{self, Lens, SHEET, Ui, VIEW};
+use super::{shapes, sprites};
 use crate::cart::{Art, sprite_range};
-use crate::player::screens::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE};
+use crate::player::screens::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
 use crate::spec::area::{Area, Point};
 use crate::spec::hitbox::{Cells, MAX_NAME_LENGTH};
 
@@ -17,6 +17,9 @@ const REACH: i32 = 4;
 const MARGIN: i32 = 4;
 /// The view does not shrink to take in what is further out than this.
 const FURTHEST: i32 = 64;
+
+const OWN_MASK: Icon = [0x02, 0x06, 0x0e, 0x1e, 0x3e, 0x7e, 0xfe];
+const BORROWED_MASK: Icon = [0x02, 0x06, 0x0a, 0x12, 0x22, 0x42, 0xfe];
 
 #[derive(Default)]
 pub struct Boxes {
@@ -99,12 +102,15 @@ impl Boxes {
         let origin = lens.shown(Area::WHOLE - picker.pixels().corner()).corner();
         sprites::draw_enlarged(ui, Lens { origin, ..lens }, &art.data, picker.pixels());
         ui.canvas.clip = VIEW;
+        if shapes::is_tile(art, sprite) {
+            draw_as_tile(ui, lens, art, sprite);
+        }
         self.draw_boxes(ui, lens, art, sprite, self.drag.map_or(hold, |drag| drag.hold));
         ui.canvas.clip = ALL;
         self.controls(ui, art, sprite);
-        for (sprite, _) in art.hitboxes.described() {
+        for (sprite, boxes) in art.hitboxes.described() {
             let corner = picker::LENS.shown(picker::cells_of(art, sprite)).corner();
-            ui.canvas.fill(Area::sized(corner, 2, 2), GREEN);
+            ui.canvas.fill(Area::sized(corner, 2, 2), if boxes.mask.is_some() { YELLOW } else { GREEN });
         }
     }
 
@@ -135,6 +141,7 @@ impl Boxes {
                 let next = slots.iter().position(|slot| *slot == self.slot).map_or(0, |index| index as i32 + step);
                 self.slot = slots[next.rem_euclid(slots.len() as i32) as usize].clone();
             }
+            Command::ToggleMask => boxes.mask = boxes.mask.xor(Some(picker.sprite())),
             Command::Resize(step) => {
                 let side = |cells: u8, step: i32| (i32::from(cells) + step).clamp(1, Cells::MAX_SIDE.into()) as u8;
                 boxes.size = Cells { width: side(boxes.size.width, step.x), height: side(boxes.size.height, step.y) };
@@ -188,7 +195,10 @@ impl Boxes {
         }
         let caption = VIEW.corner() + Point::new(3, VIEW.height() - 8);
         let Some(hitbox) = self.slot.effective(art, sprite) else {
-            return ui.canvas.text(caption, b"no box here yet: drag to draw one", LILAC);
+            if self.slot != Slot::Body || art.hitboxes[sprite].mask.is_none() {
+                ui.canvas.text(caption, b"no box here yet: drag to draw one", LILAC);
+            }
+            return;
         };
         let shown = lens.shown(hitbox);
         ui.canvas.frame(shown.grown(1, 1), BLACK);
@@ -202,7 +212,11 @@ impl Boxes {
             ui.canvas.fill_rounded(handle.grown(1, 1), BLACK);
             ui.canvas.fill_rounded(handle, if is_held { WHITE } else { colour(&self.slot) });
         }
-        let note = if self.slot.written(&art.hitboxes[sprite]).is_some() { "" } else { ", from the pixels" };
+        let note = match self.slot.written(&art.hitboxes[sprite]) {
+            Some(_) => "",
+            None if shapes::is_tile(art, sprite) => ", as a tile",
+            None => ", from the pixels",
+        };
         let edges = format!("{} {} {} {}{note}", hitbox.left, hitbox.top, hitbox.right - 1, hitbox.bottom - 1);
         ui.canvas.text(caption, edges.as_bytes(), GREY);
     }
@@ -230,6 +244,27 @@ impl Boxes {
         ui.button("copy to", Command::CopyBox, false);
         ui.button("rename", Command::RenameBox, false);
         ui.button("delete", Command::Clear, false);
+        let mask = art.hitboxes[sprite].mask;
+        ui.cursor = ui::TOOLS;
+        ui.icon_button(OWN_MASK, Command::ToggleMask, mask == Some(sprite));
+        ui.icon_button(BORROWED_MASK, Command::BorrowMask, mask.is_some_and(|mask| mask != sprite));
+    }
+}
+
+/// Gives `sprite` the shape of the one whose number was typed.
+pub fn borrow_mask(art: &mut Art, sprite: u8, typed: &str) -> Result<(), String> {
+    art.hitboxes[sprite].mask = Some(typed.trim().parse().map_err(|_| "a sprite is a number from 0 to 255")?);
+    Ok(())
+}
+
+fn draw_as_tile(ui: &mut Ui, lens: Lens, art: &Art, sprite: u8) {
+    shapes::draw(ui, lens, shapes::of(art).tile(sprite), YELLOW);
+    let caption = VIEW.corner() + Point::new(3, 3);
+    ui.canvas.text(caption, shapes::caption(art, sprite).as_bytes(), YELLOW);
+    if let Some(bounds) = slot::pixel_bounds(art, sprite).filter(|_| art.hitboxes[sprite].body.is_none()) {
+        let Area { left, top, right, bottom } = bounds;
+        let text = format!("as an object: {left} {top} {} {}", right - 1, bottom - 1);
+        ui.canvas.text(caption + Point::new(0, 7), text.as_bytes(), LILAC);
     }
 }
 

@@ -40,6 +40,9 @@ pub enum Command {
     NewBox,
     RenameBox,
     CopyBox,
+    ToggleMask,
+    BorrowMask,
+    ShowSolids,
     Resize(Point),
     /// A dialog's button, by its place.
     Answer(usize),
@@ -73,7 +76,7 @@ const fn arrows(keys: &'static str, command: fn(Point) -> Command, help: &'stati
 }
 
 #[rustfmt::skip]
-pub const GROUPS: [Group; 3] = {
+pub const GROUPS: [Group; 4] = {
     use Command::*;
     [
         Group { title: "everywhere", tabs: &[Tab::Sprites, Tab::Boxes, Tab::Map], bindings: &[
@@ -98,6 +101,8 @@ pub const GROUPS: [Group; 3] = {
             key("n", NewBox, "add a named box"),
             key("e", RenameBox, "rename the box"),
             key("c", CopyBox, "copy it to other sprites"),
+            key("m", ToggleMask, "shape the tile by its pixels"),
+            key("u", BorrowMask, "or use another sprite's"),
             arrows("ctrl+arrows", Resize, "the sprite's size in cells"),
         ]},
         Group { title: "sprites and map", tabs: &[Tab::Sprites, Tab::Map], bindings: &[
@@ -117,6 +122,9 @@ pub const GROUPS: [Group; 3] = {
             key("t", Turn, "turn a square clockwise"),
             key("z", Zoom(1), "zoom in"),
             key("x", Zoom(-1), "zoom out"),
+        ]},
+        Group { title: "map", tabs: &[Tab::Map], bindings: &[
+            key("b", ShowSolids, "show all that is solid"),
         ]},
     ]
 };

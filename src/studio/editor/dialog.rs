@@ -14,6 +14,7 @@ pub enum Question {
     NewBox,
     RenameBox,
     CopyBox,
+    BorrowMask,
 }
 
 pub enum Dialog {
@@ -34,6 +35,7 @@ impl Question {
             Self::NewBox => "a name for the new box, such as sword",
             Self::RenameBox => "a new name for the box",
             Self::CopyBox => "copy the box to which sprites? such as 4-7",
+            Self::BorrowMask => "which sprite's pixels are this tile's shape?",
         }
     }
 
@@ -103,7 +105,7 @@ fn panel(ui: &mut Ui, width: i32, height: i32) -> Area {
 }
 
 fn draw_keys(ui: &mut Ui) {
-    const LINE: i32 = 8;
+    const LINE: i32 = 7;
     let page = panel(ui, WIDTH - 12, HEIGHT - 12).grown(-6, -6);
     let mut at = page.corner();
     let mut key_width = 54;

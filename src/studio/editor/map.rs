@@ -5,9 +5,10 @@ use super::commands::Command;
 use super::grid::{Grid, Layer, MAP_AREA, SHARED_ROW};
 use super::painter::Painter;
 use super::picker::Picker;
-use super::sprites;
 use super::ui::{self, BACKDROP, Lens, Ui, VIEW};
-use crate::cart::{Art, ArtData};
+use super::{shapes, sprites};
+use crate::cart::Art;
+use crate::collision::SheetBoxes;
 use crate::player::screens::paint::{BLACK, GREY, NAVY, RED};
 use crate::spec::area::{CELL, Point};
 
@@ -24,11 +25,17 @@ pub struct Map {
     lens: Lens,
     /// Where the pointer was in the last frame, while it drags the view.
     grip: Option<Point>,
+    shows_solids: bool,
 }
 
 impl Default for Map {
     fn default() -> Self {
-        Self { painter: Painter::default(), lens: Lens { origin: VIEW.corner(), zoom: CELL }, grip: None }
+        Self {
+            painter: Painter::default(),
+            lens: Lens { origin: VIEW.corner(), zoom: CELL },
+            grip: None,
+            shows_solids: false,
+        }
     }
 }
 
@@ -41,7 +48,7 @@ impl Map {
         }
         ui.canvas.frame(VIEW.grown(1, 1), NAVY);
         ui.canvas.clip = VIEW;
-        self.draw(ui, &art.data);
+        self.draw(ui, art);
         self.painter.draw(ui, self.lens, &brush);
         ui.canvas.clip = ALL;
         self.painter.toolbar(ui);
@@ -56,6 +63,8 @@ impl Map {
         ui.cursor.x += 3;
         ui.button("-", Command::Zoom(-1), false);
         ui.button("+", Command::Zoom(1), false);
+        ui.cursor.x += 7;
+        ui.button("solid", Command::ShowSolids, self.shows_solids);
     }
 
     pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
@@ -63,6 +72,7 @@ impl Map {
             Command::Cycle(step) => picker.choose(art, picker.sprite().wrapping_add_signed(step as i8)),
             Command::Go(step) => self.scroll(Point::new(-step.x * SCROLL, -step.y * SCROLL)),
             Command::Zoom(step) => self.zoom(step, MIDDLE),
+            Command::ShowSolids => self.shows_solids ^= true,
             _ => return self.painter.obey(command, &mut grid(art)),
         }
         Ok(())
@@ -95,7 +105,8 @@ impl Map {
         self.scroll(Point::default());
     }
 
-    fn draw(&self, ui: &mut Ui, data: &ArtData) {
+    fn draw(&self, ui: &mut Ui, art: &Art) {
+        let (data, solids) = (&*art.data, self.shows_solids.then(|| shapes::of(art)));
         let (lens, shown) = (self.lens, self.lens.shown(MAP_AREA));
         ui.canvas.paint(shown, |point| {
             let offset = point - lens.origin;
@@ -103,11 +114,20 @@ impl Map {
             let in_map = |along: i32| (2 * along + 1) * CELL / (2 * lens.zoom);
             let pixel = Point::new(in_map(offset.x), in_map(offset.y));
             let is_on = |tiles: i32| [offset.x, offset.y].map(|along| along % (tiles * lens.zoom) == 0);
-            Some(match Layer::Map.get(data, pixel.cell()) {
+            let (tile, in_tile) = (Layer::Map.get(data, pixel.cell()), pixel - pixel.cell().cell_corner());
+            let flags = shapes::flags(art, tile);
+            let is_solid = |solids: &SheetBoxes| solids.tile(tile).iter().any(|piece| piece.contains(in_tile));
+            Some(match tile {
+                _ if flags != 0 && solids.as_ref().is_some_and(is_solid) => {
+                    sprites::flag_colour(flags.trailing_zeros() as u8)
+                }
                 0 if is_on(SCREEN).contains(&true) => NAVY,
                 0 if is_on(1) == [true; 2] && lens.zoom >= CELL => BACKDROP,
                 0 => BLACK,
-                tile => Layer::Sheet.get(data, Point::of_sprite(tile) + (pixel - pixel.cell().cell_corner())),
+                _ => match Layer::Sheet.get(data, Point::of_sprite(tile) + in_tile) {
+                    colour if colour != BLACK && self.shows_solids => NAVY,
+                    colour => colour,
+                },
             })
         });
         let border = shown.row(shown.top + SHARED_ROW * lens.zoom);

@@ -4,12 +4,13 @@ mod boxes;
 mod canvas;
 mod commands;
 mod dialog;
+mod gestures;
 mod grid;
 mod history;
-mod input;
 mod map;
 mod painter;
 mod picker;
+mod shapes;
 mod slot;
 mod sprites;
 #[cfg(test)]
@@ -21,8 +22,8 @@ use canvas::{ALL, Canvas};
 pub use canvas::{HEIGHT, WIDTH};
 use commands::{Command, Tab};
 use dialog::{Answer, Dialog, Question};
+pub use gestures::Gestures;
 use history::{Focus, History};
-pub use input::Input;
 use map::Map;
 use sprites::Sprites;
 use ui::{BACKDROP, STATUS_BAR, TOP_BAR, Ui};
@@ -36,7 +37,7 @@ const NEWS_TIME: u32 = 150;
 
 /// What only the host can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
+pub enum Wish {
     Save,
     Run,
     SaveAndQuit,
@@ -119,18 +120,22 @@ impl Editor {
     }
 
     /// Asks first if there are changes.
-    pub fn quit(&mut self) -> Option<Request> {
+    pub fn quit(&mut self) -> Option<Wish> {
         self.dialog = self.has_changes().then(|| Dialog::ask(Question::Quit, String::new()));
-        self.dialog.is_none().then_some(Request::Quit)
+        self.dialog.is_none().then_some(Wish::Quit)
     }
 
     /// Runs one frame.
-    pub fn step(&mut self, input: &Input) -> Option<Request> {
+    pub fn step(&mut self, input: &Gestures) -> Option<Wish> {
         let clicked = !std::mem::replace(&mut self.was_pressing, input.left) && input.left;
         self.age_message(clicked || !input.chords.is_empty());
         let mut canvas = std::mem::take(&mut self.canvas);
         let request = if let Some(dialog) = self.dialog.take() {
-            self.work(&mut Ui::new(&mut canvas, &Input { pointer: Point::new(-1, -1), ..Input::default() }, false));
+            self.work(&mut Ui::new(
+                &mut canvas,
+                &Gestures { pointer: Point::new(-1, -1), ..Gestures::default() },
+                false,
+            ));
             self.work_dialog(dialog, &mut Ui::new(&mut canvas, input, clicked))
         } else {
             let mut ui = Ui::new(&mut canvas, input, clicked);
@@ -174,12 +179,12 @@ impl Editor {
         self.status_bar(ui);
     }
 
-    fn obey(&mut self, command: Command) -> Option<Request> {
+    fn obey(&mut self, command: Command) -> Option<Wish> {
         self.history.record(&self.art, self.focus);
         let Self { art, focus: Focus { tab, picker }, .. } = self;
         let outcome = match command {
-            Command::Save => return Some(Request::Save),
-            Command::Run => return Some(Request::Run),
+            Command::Save => return Some(Wish::Save),
+            Command::Run => return Some(Wish::Run),
             Command::Quit => return self.quit(),
             Command::Undo | Command::Redo => self.retrace(command),
             Command::Show(_)
@@ -187,7 +192,8 @@ impl Editor {
             | Command::Help
             | Command::NewBox
             | Command::RenameBox
-            | Command::CopyBox => self.open(command),
+            | Command::CopyBox
+            | Command::BorrowMask => self.open(command),
             _ => match tab {
                 Tab::Sprites => self.sprites.obey(command, art, picker),
                 Tab::Boxes => self.boxes.obey(command, art, picker),
@@ -218,6 +224,7 @@ impl Editor {
             (Command::NextTab, Tab::Map) => self.focus.tab = Tab::Sprites,
             (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, String::new())),
             (Command::CopyBox, _) => self.dialog = Some(Dialog::ask(Question::CopyBox, String::new())),
+            (Command::BorrowMask, _) => self.dialog = Some(Dialog::ask(Question::BorrowMask, String::new())),
             (Command::RenameBox, _) => {
                 let name = self
                     .boxes
@@ -231,15 +238,16 @@ impl Editor {
         Ok(())
     }
 
-    fn work_dialog(&mut self, mut dialog: Dialog, ui: &mut Ui) -> Option<Request> {
+    fn work_dialog(&mut self, mut dialog: Dialog, ui: &mut Ui) -> Option<Wish> {
         let sprite = self.focus.picker.sprite();
         match (dialog.work(ui), &mut dialog) {
             (None, _) => {}
-            (Some(Answer::No), _) => return Some(Request::Quit),
+            (Some(Answer::No), _) => return Some(Wish::Quit),
             (Some(Answer::Yes), Dialog::Ask { question, text, complaint }) => {
                 *complaint = match question {
-                    Question::Quit => return Some(Request::SaveAndQuit),
+                    Question::Quit => return Some(Wish::SaveAndQuit),
                     Question::CopyBox => self.boxes.copy(&mut self.art, sprite, text),
+                    Question::BorrowMask => boxes::borrow_mask(&mut self.art, sprite, text),
                     _ => self.boxes.add(&mut self.art, sprite, text.trim(), *question == Question::RenameBox),
                 }
                 .err()?;

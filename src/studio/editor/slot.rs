@@ -1,8 +1,9 @@
 //! One of a sprite's boxes: its body, or a named one.
 
+use super::shapes;
 use crate::cart::Art;
 use crate::collision::Sheet;
-use crate::spec::area::{Area, Point};
+use crate::spec::area::{Area, CELL, Point};
 use crate::spec::hitbox::{Hitbox, MAX_NAMES_PER_SPRITE, SpriteBoxes};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,9 +35,16 @@ impl Slot {
         .map(area_of)
     }
 
-    /// What a game would get: a body that is not written is the bounds of the pixels.
+    /// What a game would get. A body that is not written is the bounds of the pixels, or for a tile its whole cell,
+    /// unless it has a mask.
     pub fn effective(&self, art: &Art, sprite: u8) -> Option<Area> {
-        self.written(&art.hitboxes[sprite]).or_else(|| pixel_bounds(art, sprite).filter(|_| *self == Self::Body))
+        let boxes = &art.hitboxes[sprite];
+        self.written(boxes).or_else(|| match self {
+            Self::Named(_) => None,
+            Self::Body if boxes.mask.is_some() => None,
+            Self::Body if shapes::is_tile(art, sprite) => Some(Area::sized(Point::default(), CELL, CELL)),
+            Self::Body => pixel_bounds(art, sprite),
+        })
     }
 
     pub fn set(&self, boxes: &mut SpriteBoxes, area: Option<Area>) -> Result<(), &'static str> {

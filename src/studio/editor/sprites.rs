@@ -89,6 +89,10 @@ pub fn draw_enlarged(ui: &mut Ui, lens: Lens, data: &ArtData, pixels: Area) {
     }
 }
 
+pub const fn flag_colour(flag: u8) -> u8 {
+    8 + flag
+}
+
 /// The chosen sprite's number, and its flags.
 pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
     ui.cursor = ui::row(0);
@@ -107,7 +111,7 @@ pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
                 art.data[flags] = if is_set { art.data[flags] & !bit } else { art.data[flags] | bit };
             }
         }
-        ui.canvas.fill_rounded(area, if is_set { 8 + flag } else { NAVY });
+        ui.canvas.fill_rounded(area, if is_set { flag_colour(flag) } else { NAVY });
         ui.centred(area, &[b'0' + flag], if is_set { BLACK } else { LILAC });
     }
 }

@@ -11,7 +11,7 @@ use crate::spec::memory::{FLAGS, MAP, SHARED};
 /// Works the editor as a person would.
 struct Hand {
     editor: Editor,
-    input: Input,
+    input: Gestures,
     /// How the squares that the tests name lie in the view.
     lens: Lens,
 }
@@ -19,7 +19,7 @@ struct Hand {
 impl Hand {
     fn on_sprite() -> Self {
         let editor = Editor::new("game.p8", Art::of(&Cart::default()));
-        Self { editor, input: Input::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8)) }
+        Self { editor, input: Gestures::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8)) }
     }
 
     fn on_map() -> Self {
@@ -37,13 +37,13 @@ impl Hand {
         Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16)), ..hand }
     }
 
-    fn press(&mut self, chords: &str) -> Option<Request> {
-        let step = |chord: &str| self.editor.step(&Input { chords: vec![chord.to_owned()], ..self.input.clone() });
+    fn press(&mut self, chords: &str) -> Option<Wish> {
+        let step = |chord: &str| self.editor.step(&Gestures { chords: vec![chord.to_owned()], ..self.input.clone() });
         chords.split(' ').map(step).fold(None, |_, last| last)
     }
 
     fn answer(&mut self, text: &str) {
-        self.editor.step(&Input { text: text.to_owned(), ..Input::default() });
+        self.editor.step(&Gestures { text: text.to_owned(), ..Gestures::default() });
         self.press("enter");
     }
 
@@ -182,12 +182,12 @@ fn a_box_is_named_renamed_sized_copied_and_deleted() {
 #[test]
 fn quitting_asks_only_when_there_are_changes() {
     let mut hand = Hand::on_sprite();
-    assert_eq!(hand.press("ctrl+q"), Some(Request::Quit));
+    assert_eq!(hand.press("ctrl+q"), Some(Wish::Quit));
     hand.drag((0, 0), (0, 0));
     assert_eq!(hand.press("ctrl+q"), None);
     assert_eq!(hand.press("ctrl+q escape d"), None);
-    assert_eq!(hand.press("ctrl+q d"), Some(Request::Quit));
-    assert_eq!(hand.press("ctrl+q s"), Some(Request::SaveAndQuit));
+    assert_eq!(hand.press("ctrl+q d"), Some(Wish::Quit));
+    assert_eq!(hand.press("ctrl+q s"), Some(Wish::SaveAndQuit));
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn the_manual_has_every_key() {
     }
 }
 
-fn any_input() -> impl Strategy<Value = Input> {
+fn any_input() -> impl Strategy<Value = Gestures> {
     let keys = GROUPS
         .iter()
         .flat_map(|group| group.bindings)
@@ -225,7 +225,7 @@ fn any_input() -> impl Strategy<Value = Input> {
     let chord = proptest::sample::select(keys.chain(["enter"; 20].map(String::from)).collect::<Vec<_>>());
     let pointer = (-20..WIDTH + 20, -20..HEIGHT + 20).prop_map(|(x, y)| Point::new(x, y));
     (pointer, any::<[bool; 5]>(), -1..2, proptest::collection::vec(chord, 0..3), "[0-9é]?").prop_map(
-        |(pointer, [left, right, middle, shift, space], wheel, chords, text)| Input {
+        |(pointer, [left, right, middle, shift, space], wheel, chords, text)| Gestures {
             pointer,
             left,
             right,
@@ -247,7 +247,7 @@ proptest! {
         let file = include_bytes!("../../../carts/platformer.p8").to_vec();
         let original = Original::read("game.p8", file, &mut [].as_slice()).unwrap();
         let mut editor = Editor::new("game.p8", Art::of(&original.cart));
-        for input in inputs.iter().chain([&Input::default()]) {
+        for input in inputs.iter().chain([&Gestures::default()]) {
             editor.step(input);
         }
         let saved = original.rewritten(editor.art()).unwrap().text;
@@ -256,4 +256,38 @@ proptest! {
         while editor.retrace(Command::Undo).is_ok() {}
         prop_assert!(!editor.has_changes());
     }
+}
+
+#[test]
+fn a_tile_shows_the_shape_that_the_map_has() {
+    let mut hand = Hand::on_boxes();
+    let is_hatched = |hand: &Hand, square| {
+        let inside = hand.lens.shown(Area::sized(square, 1, 1)).grown(-3, -3);
+        inside.points().any(|point| hand.editor.picture()[(point.y * WIDTH + point.x) as usize] == YELLOW)
+    };
+    let shape = |hand: &mut Hand| {
+        hand.editor.step(&Gestures::default());
+        [Point::new(2, 3), Point::new(6, 1)].map(|square| is_hatched(hand, square))
+    };
+    assert_eq!(shape(&mut hand), [false, false]);
+    hand.editor.art.data[FLAGS + 1] = 1;
+    assert_eq!(shape(&mut hand), [true, true]);
+    hand.press("m");
+    assert_eq!((shape(&mut hand), &*write_hitboxes(&hand.editor.art.hitboxes)), ([true, false], "1 mask\n"));
+    hand.press("u");
+    hand.answer("9");
+    assert_eq!((shape(&mut hand), &*write_hitboxes(&hand.editor.art.hitboxes)), ([false, false], "1 mask=9\n"));
+    hand.press("m");
+    assert!(hand.editor.art.hitboxes.is_empty());
+}
+
+#[test]
+fn the_map_shows_what_is_solid_in_the_colour_of_its_flag() {
+    let mut hand = Hand::on_boxes();
+    hand.editor.art.data[FLAGS + 1] = 4;
+    hand.editor.art.data[MAP] = 1;
+    hand.press("m 3 b");
+    hand.editor.step(&Gestures::default());
+    let colour = |x: i32, y: i32| hand.editor.picture()[((VIEW.top + y) * WIDTH + VIEW.left + x) as usize];
+    assert_eq!([colour(2, 3), colour(6, 1)], [sprites::flag_colour(2), BLACK]);
 }

@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, HEIGHT, Icon, TEXT_HEIGHT, WIDTH};
 use super::commands::Command;
-use super::input::Input;
+use super::gestures::Gestures;
 use crate::player::screens::paint::{self, BLACK, GREY, LILAC, NAVY, WHITE, lettered};
 use crate::spec::area::{Area, Point, SIDE};
 
@@ -23,7 +23,7 @@ pub const fn row(index: i32) -> Point {
 
 pub struct Ui<'a> {
     pub canvas: &'a mut Canvas,
-    pub input: &'a Input,
+    pub input: &'a Gestures,
     /// Whether the left button went down in this frame.
     pub clicked: bool,
     /// Where the next control goes.
@@ -36,7 +36,7 @@ pub struct Ui<'a> {
 }
 
 impl<'a> Ui<'a> {
-    pub fn new(canvas: &'a mut Canvas, input: &'a Input, clicked: bool) -> Self {
+    pub fn new(canvas: &'a mut Canvas, input: &'a Gestures, clicked: bool) -> Self {
         let (cursor, hint, place) = Default::default();
         Self { canvas, input, clicked, cursor, hint, place, command: None }
     }

@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::objects::{List, Origin, field, item, mark, note_tested};
-use crate::collision::{self, Level, Mark, Mode, Obstacle, TileMap};
+use crate::collision::{self, Mark, Mode, Obstacle, Terrain, TileMap};
 use crate::lua::System;
 use crate::lua::api::binding::*;
 use crate::lua::names::Name;
@@ -28,8 +28,8 @@ impl TileMap for LiveMap<'_> {
     }
 }
 
-fn level(system: &System, flags: u8) -> Level<'_, LiveMap<'_>> {
-    Level { map: LiveMap(&system.machine.ram, Map::of(&system.machine.ram)), boxes: &system.boxes, flags }
+fn terrain(system: &System, flags: u8) -> Terrain<'_, LiveMap<'_>> {
+    Terrain { map: LiveMap(&system.machine.ram, Map::of(&system.machine.ram)), boxes: &system.boxes, flags }
 }
 
 /// A bit mask of sprite flags. With a default, it may be nil.
@@ -54,8 +54,8 @@ pub fn hbmap(call: &mut Call) -> Outcome {
     call.charge_system(cost::CALL);
     note_tested(call, body.as_ref());
     let Some(pixels) = body.map(|body| body.pixels()) else { return call.give(Value::NIL) };
-    let level = level(call.system(), flags);
-    let (cells, tile) = (level.cells_under(pixels).pixels(), level.tiles_in(pixels).next());
+    let terrain = terrain(call.system(), flags);
+    let (cells, tile) = (terrain.cells_under(pixels).pixels(), terrain.first_in(pixels));
     call.charge_system(cost::CELL * i64::from(cells));
     let Some(tile) = tile else { return call.give(Value::NIL) };
     mark(call, Mark::Hit(pixels));
@@ -77,14 +77,9 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     for (object, index, pixels) in listed(call, list, mover.into(), swept)? {
         obstacles.push(Obstacle { pixels, one_way: field(call, object, Name::OneWay)?.is_true(), object: Some(index) });
     }
-    let level = level(call.system(), solid | one_way);
-    let tiles = level.tiles_in(swept);
-    obstacles.extend(tiles.map(|tile| Obstacle {
-        pixels: tile.pixels,
-        one_way: tile.flags & solid == 0,
-        object: None,
-    }));
-    let cells = level.cells_under(swept).pixels();
+    let terrain = terrain(call.system(), solid | one_way);
+    terrain.add_obstacles(swept, solid, &mut obstacles);
+    let cells = terrain.cells_under(swept).pixels();
     call.charge_system(cost::CELL * i64::from(cells));
 
     let outcome = collision::slide(&body, delta, &obstacles);
@@ -121,7 +116,7 @@ pub fn hbray(call: &mut Call) -> Outcome {
     let list = List::optional(call, argument(5))?;
     let objects = listed(call, list, Value::NIL, Area::between(from, to))?;
     let objects = objects.into_iter().map(|(_, index, pixels)| (index, pixels));
-    let (hit, walked) = collision::cast(Line::new(from, to), &level(call.system(), flags), objects);
+    let (hit, walked) = collision::cast(Line::new(from, to), &terrain(call.system(), flags), objects);
     call.charge_system(cost::CALL + cost::CELL * i64::from(walked));
     mark(call, Mark::Ray(from, hit.map_or(to, |hit| hit.pixel)));
     let Some(hit) = hit else { return call.give(Value::NIL) };

@@ -3,7 +3,7 @@
 use crate::spec::area::Point;
 
 #[derive(Clone, Debug, Default)]
-pub struct Input {
+pub struct Gestures {
     pub pointer: Point,
     /// The mouse buttons that are down.
     pub left: bool,
