@@ -21,7 +21,7 @@ mod console;
 #[doc(hidden)]
 pub mod front_end;
 mod host;
-#[allow(unsafe_code, reason = "it reads the VM's memory; `api` denies it again")]
+#[allow(unsafe_code, reason = "it reads the VM's memory, though never in `api`")]
 mod lua;
 mod machine;
 mod player;

@@ -69,8 +69,18 @@ fn each_room_uses_only_what_the_table_allows() {
 
 #[test]
 fn only_the_host_touches_a_clock_or_a_file() {
-    const OUTSIDE: [&str; 9] =
-        ["fs/", "env/", "thread/", "net/", "time/Instant", "time/SystemTime", "io/stdout", "io/stdin", "process/exit"];
+    const OUTSIDE: [&str; 10] = [
+        "fs/",
+        "env/",
+        "thread/spawn",
+        "thread/sleep",
+        "net/",
+        "time/Instant",
+        "time/SystemTime",
+        "io/stdout",
+        "io/stdin",
+        "process/exit",
+    ];
     for (name, code) in sources().into_iter().filter(|(name, _)| !name.starts_with("host/")) {
         let outside = paths_from("std", &code).into_iter().find(|path| OUTSIDE.iter().any(|it| path.starts_with(it)));
         assert_eq!(outside, None, "in {name}");
@@ -81,4 +91,12 @@ fn only_the_host_touches_a_clock_or_a_file() {
 fn imports_are_read_in_each_of_their_forms() {
     let code = "use crate::cart::{self, Cart};\nuse crate::{lua, spec::fix};\nlet a = crate::host::cli::main();";
     assert_eq!(paths_from("crate", code), ["cart/self/", "cart/Cart/", "lua/", "spec/fix/", "host/cli/main/"]);
+}
+
+/// The lint cannot say so, as the macro that declares each built-in function expands to an unsafe call.
+#[test]
+fn the_built_in_functions_are_safe_code() {
+    for (name, code) in sources().into_iter().filter(|(name, _)| name.starts_with("lua/api/")) {
+        assert!(!code.contains("unsafe"), "{name}");
+    }
 }

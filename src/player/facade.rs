@@ -58,7 +58,7 @@ pub enum Errand {
     Print(String),
     /// For the terminal or the log.
     Notice(String),
-    /// The same, for something that could not be saved.
+    /// The same, for something that could not be saved so far.
     Loss(String),
     /// The same, for an error that is on the screen too.
     Report(Box<Diagnostic>),

@@ -109,7 +109,7 @@ impl Shell {
             Errand::Print(line) => report::print(&(line + "\n")),
             Errand::Notice(text) => report::notice(&text),
             Errand::Loss(text) => {
-                report::loss(&text);
+                report::notice(&text);
                 self.player.say("the game could not be saved");
             }
             Errand::Report(diagnostic) => report::error(&diagnostic),
