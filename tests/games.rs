@@ -35,8 +35,10 @@ fn each_game_and_its_export_show_what_pico8_showed() {
         assert_eq!(folder.bonk8("export game.p8 stock.p8.png").status, Some(0));
         for command in [&format!("demos {game}"), "run stock.p8.png"] {
             let frames = wanted.lines().count();
-            folder.bonk8(&format!("{command} --headless --input play.txt --frames {frames} --hashes hashes"));
+            let ran = folder.bonk8(&format!("{command} --headless --input play.txt --frames {frames} --hashes hashes"));
+            assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{command}");
             let shown = folder.read("hashes");
+            fs::remove_file(folder.path("hashes")).unwrap();
             let first_wrong = wanted.lines().zip(shown.lines()).position(|(wanted, shown)| wanted != shown);
             assert_eq!((first_wrong, shown.lines().count()), (None, frames), "{command}");
         }

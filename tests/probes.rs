@@ -19,6 +19,15 @@ fn first_difference(wanted: &str, got: &str) -> Option<String> {
     pairs.filter(|((a, b), _)| a != b).map(|((a, b), line)| format!("line {line}: wanted {a:?}, got {b:?}")).next()
 }
 
+/// A cart ends well and in silence, but for errors that its coroutines catch, unless a `.err` file says otherwise.
+fn wrong_ending(cart: &Path, ran: &common::Ran) -> Option<String> {
+    let is_right = match fs::read_to_string(cart.with_extension("err")) {
+        Ok(wanted) => ran.status == Some(wanted.starts_with("error").into()) && ran.err.contains(wanted.trim()),
+        Err(_) => ran.status == Some(0) && ran.err.lines().all(|line| line.starts_with("bonk8: a coroutine stopped")),
+    };
+    (!is_right || ran.err.contains("bonk8 has a bug")).then(|| format!("ended with {:?}: {}", ran.status, ran.err))
+}
+
 fn check_all(folder: &str, difference: impl Fn(&Path) -> Option<String>) {
     let carts = files(&project(folder), "p8");
     assert!(!carts.is_empty());
@@ -30,7 +39,8 @@ fn check_all(folder: &str, difference: impl Fn(&Path) -> Option<String>) {
 #[test]
 fn every_probe_prints_what_pico8_printed() {
     check_all("tests/probes", |cart| {
-        first_difference(&fs::read_to_string(cart.with_extension("out")).unwrap(), &run(cart, 120, &[]).out)
+        let (wanted, ran) = (fs::read_to_string(cart.with_extension("out")).unwrap(), run(cart, 120, &[]));
+        first_difference(&wanted, &ran.out).or_else(|| wrong_ending(cart, &ran))
     });
 }
 
@@ -39,7 +49,7 @@ fn every_display_cart_shows_what_pico8_showed() {
     let folder = Folder::with(&[]);
     check_all("tests/display", |cart| {
         let wanted = fs::read_to_string(cart.with_extension("hashes")).unwrap();
-        run(cart, wanted.lines().count(), &["--hashes", folder.path("hashes").to_str().unwrap()]);
-        first_difference(&wanted, &folder.read("hashes"))
+        let ran = run(cart, wanted.lines().count(), &["--hashes", folder.path("hashes").to_str().unwrap()]);
+        wrong_ending(cart, &ran).or_else(|| first_difference(&wanted, &folder.read("hashes")))
     });
 }

@@ -23,15 +23,21 @@ fn no_finalizer_runs() {
 }
 
 #[test]
-fn bytecode_is_not_loaded() {
+fn bytecode_is_refused_by_the_compiler() {
     let ran = play("\x1bLuaR\0\x01\x04\x08\x04\x08\0");
-    assert_eq!(ran.status, Some(1), "{}", ran.err);
+    assert!(ran.status == Some(1) && ran.err.contains("game.lua:1:1"), "{}", ran.err);
 }
 
 #[test]
 fn escape_sequences_do_not_reach_the_terminal() {
-    let folder = Folder::with(&[("a\x1b[2J.lua", "printh'\\27[2J\\155\\r' assert(false,'\\27]0;x\\7') -- \x1b[1m")]);
-    let ran = folder.bonk8("-x a\x1b[2J.lua");
+    // Windows allows no ESC in a file's name, but does allow the one character that stands for ESC [.
+    let name = if cfg!(windows) { "a\u{9b}2J.lua" } else { "a\x1b[2J.lua" };
+    let folder = Folder::with(&[(name, "printh'\\27[2J\\155\\r' assert(false,'\\27]0;x\\7') -- \x1b[1m")]);
+    for line in ["--\x1b[2J", "--frames \x1b[2J", "export a -\x1b[2J", "a.p8 -export \x1b[2J"] {
+        let ran = folder.bonk8(line);
+        assert!(ran.status == Some(2) && ran.err.contains('\u{fffd}') && !ran.err.contains('\x1b'), "{}", ran.err);
+    }
+    let ran = folder.bonk8(&format!("-x {name}"));
     assert!(ran.status == Some(1) && !(ran.out + &ran.err).contains(['\x1b', '\u{9b}', '\r', '\x07']));
 }
 

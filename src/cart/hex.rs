@@ -70,11 +70,24 @@ impl DataSection {
 
     /// This section's lines, without the rows at its end that a blank cart has anyway.
     pub fn write(self, rom: &Rom) -> String {
-        let Layout { start, rows, row_bytes, .. } = self.layout();
-        let row = |rom: &Rom, index: usize| self.spell(&rom[start + index * row_bytes..][..row_bytes]) + "\n";
+        (0..self.rows_in_use(rom)).filter_map(|index| self.row(rom, index)).map(|row| row + "\n").collect()
+    }
+
+    /// The number of rows up to the last that is not blank.
+    pub fn rows_in_use(self, rom: &Rom) -> usize {
         let blank = blank_rom();
-        let used = (0..rows).rfind(|&index| row(rom, index) != row(&blank, index)).map_or(0, |last| last + 1);
-        (0..used).map(|index| row(rom, index)).collect()
+        let is_used = |&index: &usize| self.row_bytes(rom, index) != self.row_bytes(&blank, index);
+        (0..self.layout().rows).rfind(is_used).map_or(0, |last| last + 1)
+    }
+
+    /// A whole row's digits, if the section has such a row.
+    pub fn row(self, rom: &Rom, index: usize) -> Option<String> {
+        self.row_bytes(rom, index).map(|bytes| self.spell(bytes))
+    }
+
+    fn row_bytes(self, rom: &Rom, index: usize) -> Option<&[u8]> {
+        let Layout { start, rows, row_bytes, .. } = self.layout();
+        rom[start..].chunks(row_bytes).take(rows).nth(index)
     }
 
     fn spell(self, row: &[u8]) -> String {
@@ -151,10 +164,14 @@ fn spell_bytes(bytes: impl Iterator<Item = u8>) -> String {
     bytes.map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The lines that are rows. People leave notes between them, in what look like Lua's comments.
-pub(super) fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+fn filled<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+    lines.filter(is_row)
+}
+
+/// People leave notes between the rows, in what look like Lua's comments.
+pub(super) fn is_row(line: &Line) -> bool {
     // DOS editors end a file with Ctrl+Z, and some tools with NUL.
-    lines.filter(|line| line.text.trim_ascii().first().is_some_and(|first| !b"-/]\0\x1a".contains(first)))
+    line.text.trim_ascii().first().is_some_and(|first| !b"-/]\0\x1a".contains(first))
 }
 
 /// The values of a line's first `count` digits.

@@ -2,6 +2,7 @@
 
 use super::error::{CartError, Problem};
 use super::sections::{self, Document, Line};
+use super::spelling::{self, ForeignLine};
 use super::{Cart, File, Files, picture};
 use crate::spec::long_bracket::LongBracket;
 use crate::spec::p8scii;
@@ -14,8 +15,9 @@ pub const MAX_BYTES: usize = 16 << 20;
 const TAB_BREAK: &[u8] = b"-->8";
 
 /// The code in `lines` of the file `name`, as P8SCII, with its includes in place.
-pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<Source, CartError> {
-    let mut expansion = Expansion { files, runs: Vec::new(), open: Vec::new(), includes: 0, bytes: 0 };
+pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<(Source, Vec<ForeignLine>), CartError> {
+    let mut expansion =
+        Expansion { files, foreign_lines: Vec::new(), runs: Vec::new(), open: Vec::new(), includes: 0, bytes: 0 };
     expansion.paste(name, None, &lines)?;
     // As in PICO-8, the last line end belongs to the file and not to the code.
     if let Some((_, _, text)) = expansion.runs.last_mut() {
@@ -23,7 +25,17 @@ pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<Sou
     }
     let mut code = Source::new(name, b"");
     expansion.runs.iter().for_each(|(file, first_line, text)| code.append(file, *first_line, text));
-    Ok(code)
+    Ok((code, expansion.foreign_lines))
+}
+
+/// Whether any of these lines of code is an `#include`.
+pub fn is_in<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> bool {
+    let mut comment = BlockComment::default();
+    lines.any(|line| {
+        let is_directive = !comment.is_open() && Directive::parse(line.text).is_some();
+        comment.follow(line.text);
+        is_directive
+    })
 }
 
 struct Expansion<'a> {
@@ -32,6 +44,7 @@ struct Expansion<'a> {
     runs: Vec<(String, usize, Vec<u8>)>,
     /// The file and tab of each include that is being pasted.
     open: Vec<(String, Option<usize>)>,
+    foreign_lines: Vec<ForeignLine>,
     includes: usize,
     bytes: usize,
 }
@@ -49,7 +62,16 @@ impl Expansion<'_> {
                     first_line = line.number + 1;
                 } else {
                     comment.follow(line.text);
+                    let start = text.len();
                     text.extend(p8scii::from_unicode(line.text).into_iter().filter(|&byte| byte != 0));
+                    self.foreign_lines.extend(spelling::keeping_foreign_letters(line.text).map(|spelled| {
+                        ForeignLine {
+                            file: name.to_owned(),
+                            number: line.number,
+                            code: text[start..].to_vec(),
+                            spelled,
+                        }
+                    }));
                     text.push(b'\n');
                 }
             }

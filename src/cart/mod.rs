@@ -9,10 +9,12 @@ mod hitbox_text;
 mod include;
 mod picture;
 mod png;
+mod provenance;
 mod rewrite;
 mod rom;
 mod sections;
 mod sheet;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,6 +29,7 @@ pub use hitbox_text::sprite_range;
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png};
 pub use png::{LABEL_AT, PICTURE_SIZE};
+pub use provenance::{lost_under, stamped};
 pub use rewrite::replace_section;
 pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
 pub use sections::decode as decode_text;
@@ -53,6 +56,8 @@ pub struct Cart {
     pub version: u8,
     /// The `__meta:*__` sections of other tools, kept so that writing the cart loses nothing.
     pub other_metadata: Vec<Metadata>,
+    /// Lines of the code with letters that P8SCII lacks, kept for the same reason.
+    pub foreign_lines: Vec<spelling::ForeignLine>,
     /// What the author should hear about, though the cart works.
     pub warnings: Vec<String>,
 }
@@ -61,7 +66,7 @@ pub struct Cart {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Metadata {
     pub name: String,
-    pub text: String,
+    pub text: Vec<u8>,
 }
 
 /// A file that a cart names.
@@ -141,6 +146,7 @@ impl Default for Cart {
             label: None,
             version: CURRENT_VERSION,
             other_metadata: Vec::new(),
+            foreign_lines: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -182,6 +188,16 @@ impl Format {
         } else {
             Ok(Self::Text)
         }
+    }
+}
+
+/// Whether these bytes are surely a cart, whatever their file is called. Bare Lua cannot be told from other text.
+pub fn is_cart(bytes: &[u8]) -> bool {
+    match Format::of("", bytes) {
+        Ok(Format::Png) => matches!(png::read("", bytes), Ok(_) | Err(Problem::Compression(_))),
+        Ok(Format::Rom) => true,
+        Ok(Format::Text) => sections::is_sectioned(&sections::decode(bytes)),
+        Err(_) => false,
     }
 }
 

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 pub const HEADER: &str = "pico-8 cartridge";
-const KNOWN: [&str; 7] = ["lua", "gfx", "label", "gff", "map", "sfx", "music"];
+/// In the order that PICO-8 writes them.
+pub const KNOWN: [&str; 7] = ["lua", "gfx", "label", "gff", "map", "sfx", "music"];
 
 /// A line without its line end.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +96,7 @@ pub fn section_name(line: &[u8], in_code: bool) -> Option<String> {
 }
 
 /// Whether this is a .p8 file, perhaps one that has lost its header, rather than bare Lua.
-fn is_sectioned(text: &[u8]) -> bool {
+pub fn is_sectioned(text: &[u8]) -> bool {
     let mut names = lines(text).filter_map(|line| section_name(line.text, true));
     let opens_with_section = || {
         let mut filled = lines(text).map(|line| line.text.trim_ascii()).filter(|text| !text.is_empty());

@@ -1,5 +1,7 @@
 //! The .p8 format, and bare Lua.
 
+use std::collections::HashMap;
+
 use super::error::{CartError, Problem, WriteError};
 use super::hex::{self, DataSection};
 use super::sections::{self, Document};
@@ -22,7 +24,7 @@ pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Cart, Car
 
     let mut cart = Cart::default();
     cart.version = document.version.unwrap_or(cart.version);
-    cart.code = include::expand(name, document.lines("lua").collect(), files)?;
+    (cart.code, cart.foreign_lines) = include::expand(name, document.lines("lua").collect(), files)?;
     for section in DataSection::ALL {
         section.read(name, document.lines(section.name()), &mut cart.rom)?;
     }
@@ -40,20 +42,30 @@ pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Cart, Car
 }
 
 pub fn write(cart: &Cart) -> Result<Vec<u8>, WriteError> {
-    let code = p8scii::to_unicode(cart.code.text()) + "\n";
-    if let Some(line) = sections::lines(code.as_bytes()).find(|line| sections::section_name(line.text, true).is_some())
-    {
+    let foreign: HashMap<&[u8], _> = cart.foreign_lines.iter().map(|line| (&line.code[..], &line.spelled)).collect();
+    let mut code = Vec::new();
+    for line in cart.code.text().split(|&byte| byte == b'\n') {
+        code.extend(
+            foreign.get(line).map_or_else(|| p8scii::to_unicode(line).into_bytes(), |spelled| spelled.to_vec()),
+        );
+        code.push(b'\n');
+    }
+    if let Some(line) = sections::lines(&code).find(|line| sections::section_name(line.text, true).is_some()) {
         return Err(WriteError::SectionInCode(line.number));
     }
     let mut parts = Vec::from(DataSection::ALL.map(|section| (section.name().to_owned(), section.write(&cart.rom))));
     parts.insert(1, ("label".to_owned(), cart.label.as_ref().map(hex::write_label).unwrap_or_default()));
     parts.push((HITBOX_SECTION.to_owned(), hitbox_text::write(&cart.hitboxes)));
     parts.retain(|(_, body)| !body.is_empty());
-    parts.extend(cart.other_metadata.iter().map(|other| (format!("meta:{}", other.name), other.text.clone())));
 
-    let mut file = format!("{} // http://www.pico-8.com\nversion {}\n__lua__\n{code}", sections::HEADER, cart.version);
-    file.extend(parts.iter().map(|(name, body)| format!("__{name}__\n{body}")));
-    Ok(file.into_bytes())
+    let mut file =
+        format!("{} // http://www.pico-8.com\nversion {}\n__lua__\n", sections::HEADER, cart.version).into_bytes();
+    file.extend(code);
+    file.extend(parts.iter().flat_map(|(name, body)| format!("__{name}__\n{body}").into_bytes()));
+    for Metadata { name, text } in &cart.other_metadata {
+        file.extend([format!("__meta:{name}__\n").as_bytes(), text].concat());
+    }
+    Ok(file)
 }
 
 fn other_metadata(document: &Document) -> Vec<Metadata> {
@@ -61,7 +73,7 @@ fn other_metadata(document: &Document) -> Vec<Metadata> {
     others
         .filter_map(|section| {
             let name = section.name.strip_prefix("meta:")?.to_owned();
-            let text = section.lines.iter().map(|line| String::from_utf8_lossy(line.text) + "\n").collect();
+            let text = section.lines.iter().flat_map(|line| [line.text, b"\n"].concat()).collect();
             Some(Metadata { name, text })
         })
         .collect()

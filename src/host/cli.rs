@@ -7,7 +7,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
 use crate::host::commands::{api, check, demos, export, new, run, test};
-use crate::host::{pico8_flags, report};
+use crate::host::storage::saves;
+use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
 
 /// A fantasy console that plays PICO-8 carts exactly, with native collision.
@@ -49,7 +50,13 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse_from(pico8_flags::translate(std::env::args_os())) {
+    let line = pico8_flags::translate(std::env::args_os());
+    let line = line.map_err(|refusal| clap::Error::raw(clap::error::ErrorKind::InvalidValue, refusal + "\n"));
+    let cli = line.and_then(|line| {
+        line.notes.iter().for_each(|note| report::notice(note));
+        Cli::try_parse_from(line.words)
+    });
+    let outcome = match cli {
         Ok(cli) => obey(cli),
         Err(mistake) if mistake.use_stderr() => {
             report::usage(&mistake);
@@ -63,6 +70,8 @@ pub fn main() -> ExitCode {
     if let Err(diagnostic) = &outcome {
         report::error(diagnostic);
     }
+    saves::finish();
+    interruption::pass_on();
     if outcome.is_err() || report::has_lost_data() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 

@@ -7,12 +7,13 @@ use crate::cart::Art;
 use crate::console::Options;
 use crate::host::report::{self, Result};
 use crate::host::storage::library::Library;
-use crate::host::storage::saves::{DataFolder, Saves};
+use crate::host::storage::saves::{DataFolder, Dropped, Saves};
 use crate::host::storage::tape::TapeFile;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::{Replay, Start};
 use crate::spec::fix::Fix;
 
+#[derive(Default)]
 pub struct Launch {
     pub options: Options,
     /// Comes before any other seed.
@@ -25,6 +26,7 @@ pub struct Launch {
     pub record: Option<PathBuf>,
     /// What the editor has in place of the first cart's own art.
     pub art: Option<Art>,
+    pub dropped: Dropped,
 }
 
 impl Launch {
@@ -38,15 +40,18 @@ impl Launch {
         start.options.seed = self.seed.map_or(start.options.seed, |seed| seed.0);
         start.options.unthrottled |= self.options.unthrottled;
 
-        // A full replay brings its own saves, and watching it must not change the person's.
-        let has_own_saves = self.script.as_ref().is_some_and(|script| script.start.is_some());
-        let is_on_disk = !has_own_saves && (self.is_live || self.data_dir.is_some());
-        let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder()));
+        let is_on_disk = !self.has_own_saves() && (self.is_live || self.data_dir.is_some());
+        let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder())).noting(self.dropped.clone());
         let mut play = Playthrough::new(cart, start, Box::new(saves), script)?;
         if let Some(path) = &self.record {
             play.record_on(Box::new(TapeFile::create(path)?));
         }
         Ok(play)
+    }
+
+    /// A full replay brings its own saves, and watching it must not change the person's.
+    pub fn has_own_saves(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| script.start.is_some())
     }
 
     pub fn data_folder(&self) -> DataFolder {
@@ -57,7 +62,8 @@ impl Launch {
         let mut options = self.options.clone();
         if self.is_live {
             let now = jiff::Zoned::now();
-            (options.date, options.utc_offset) = (now.timestamp().as_second(), now.offset().seconds());
+            options.date = now.timestamp().as_second();
+            options.utc_offset = now.offset().seconds();
             options.repeats_seed = self.seed.is_some();
             options.seed = now.subsec_nanosecond() ^ options.date as i32;
         }

@@ -4,6 +4,7 @@ pub mod cli;
 mod commands;
 #[cfg(feature = "window")]
 mod desktop;
+mod interruption;
 mod launch;
 mod pico8_flags;
 #[cfg(feature = "window")]

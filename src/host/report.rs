@@ -93,12 +93,8 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
             group.element(Origin::path(file))
         } else {
             let [start, end] = [at.span.start, at.span.end].map(|offset| harmless(&at.text[..offset]).len());
-            let snippet = Snippet::source(harmless(&at.text)).line_start(at.line);
-            let snippet = snippet.annotation(AnnotationKind::Primary.span(start..end));
-            match at.skipped {
-                0 => group.element(snippet.path(file)),
-                _ => group.element(Origin::path(file).line(at.line).char_column(at.column())).element(snippet),
-            }
+            let snippet = Snippet::source(harmless(&at.text)).path(file).line_start(at.line);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(start..end)))
         };
     }
     if let Some(help) = &diagnostic.help {
@@ -108,7 +104,11 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
         group = group.element(Level::NOTE.message(harmless(&traceback(diagnostic)).into_owned()));
     }
     // On Windows, asking also turns the console's escape sequences on.
-    if terminal::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    let text = if terminal::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
+    let Some(at) = diagnostic.location.as_ref().filter(|at| at.skipped > 0) else { return text };
+    // The renderer counts columns from the start of what it is given, which is not that of a line that was cut.
+    let place = |column: usize| format!(":{}:{column}\n", at.line);
+    text.replacen(&place(at.column() - at.skipped), &place(at.column()), 1)
 }
 
 fn traceback(diagnostic: &Diagnostic) -> String {

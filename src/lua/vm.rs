@@ -202,3 +202,18 @@ fn final_failure(call: &mut Call) -> Failure {
     }
     failure
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No cart gets this far, as the compiler comes first. So the loader is asked directly, and told to take bytecode.
+    #[test]
+    fn the_loader_has_no_reader_of_bytecode() {
+        let vm = Vm::new(&Script { lua: b"\n", wants: &|_, _| true }).ok().unwrap();
+        // SAFETY: the state is live and idle for as long as `vm` is.
+        let chunk = unsafe { Lua::get_or_init_from_ptr(vm.state) }.load(&b"\x1bLuaR\0\x01\x04\x08\x04\x08\0"[..]);
+        let refusal = chunk.set_mode(ChunkMode::Binary).into_function().unwrap_err().to_string();
+        assert!(refusal.contains("bytecode is not loaded"), "{refusal}");
+    }
+}

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use image::RgbImage;
 
 use crate::cart::{self, Cart};
-use crate::spec::memory::{MAP, Rom, SHARED, SHEET};
+use crate::spec::memory::{self, MAP, Rom, SHARED, SHEET};
 use crate::spec::palette::RGB;
 
 const SIDE: usize = 128;
@@ -53,7 +53,7 @@ pub fn label_png(cart: &Cart) -> Option<Vec<u8>> {
 }
 
 fn sheet_pixel(rom: &Rom, x: usize, y: usize) -> u8 {
-    rom[SHEET + (y * SIDE + x) / 2] >> (x % 2 * 4) & 0xf
+    memory::pixel(&rom[SHEET..], y * SIDE + x)
 }
 
 #[cfg(test)]

@@ -38,3 +38,9 @@ pub const SCREEN: usize = 0x6000;
 /// The size of the screen, and of the sheet.
 pub const SCREEN_SIZE: usize = 0x2000;
 pub const UPPER: usize = 0x8000;
+
+/// The colour of a pixel of the sheet or the screen, counted from the first in `bytes`. The left of a pair is the low one.
+#[inline]
+pub fn pixel(bytes: &[u8], index: usize) -> u8 {
+    bytes[index / 2] >> (index % 2 * 4) & 0xf
+}

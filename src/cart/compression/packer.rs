@@ -63,7 +63,8 @@ fn find_matches(code: &[u8]) -> Vec<Option<[Match; 3]>> {
                 if code.get(position + longest) == Some(&code[place + longest]) {
                     let length = code[place..].iter().zip(&code[position..]).take_while(|(a, b)| a == b).count();
                     if length > longest {
-                        (longest, found[reach]) = (length, Match { distance, length });
+                        longest = length;
+                        found[reach] = Match { distance, length };
                     }
                 }
             }

@@ -1,29 +1,29 @@
 //! Brings `__meta:hitbox__` up to date line by line, so that its author's order and comments last.
 
 use crate::cart::hitbox_text::{read_line, write};
-use crate::cart::sections::Line;
+use crate::cart::sections::{self, Line};
 use crate::spec::hitbox::{Cells, Hitboxes};
 
 /// The lines that said `old`, changed to say `new`. There are none if that takes more than a change to each.
-pub fn revised<'a>(lines: impl Iterator<Item = Line<'a>>, old: &Hitboxes, new: &Hitboxes) -> Option<String> {
-    let mut text = String::new();
-    for line in lines {
-        let line = str::from_utf8(line.text).ok()?;
+pub fn revised<'a>(lines: impl Iterator<Item = Line<'a>>, old: &Hitboxes, new: &Hitboxes) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    for Line { text: line, .. } in lines {
         let (was, is) = (subject_of(&read(line)?, old), subject_of(&read(line)?, new));
         if was == is {
-            text += &format!("{line}\n");
-        } else if !is.is_empty() {
-            let comment = line.find("--").map_or("", |start| &line[line[..start].trim_end().len()..]);
-            text += &write(&is).replacen('\n', &format!("{comment}\n"), 1);
+            text.extend([line, b"\n"].concat());
+        } else if let Some((first, rest)) = write(&is).split_once('\n') {
+            let dashes = line.windows(2).position(|pair| pair == b"--");
+            let comment = dashes.map_or(&[][..], |start| &line[line[..start].trim_ascii_end().len()..]);
+            text.extend([first.as_bytes(), comment, b"\n", rest.as_bytes()].concat());
         }
     }
-    text += &write(&missing_from(&read(&text)?, new));
+    text.extend(write(&missing_from(&read(&text)?, new)).bytes());
     (read(&text)? == *new).then_some(text)
 }
 
-fn read(text: &str) -> Option<Hitboxes> {
+fn read(text: &[u8]) -> Option<Hitboxes> {
     let mut hitboxes = Hitboxes::default();
-    text.lines().try_for_each(|line| read_line(line.as_bytes(), &mut hitboxes)).ok().and(Some(hitboxes))
+    sections::lines(text).try_for_each(|line| read_line(line.text, &mut hitboxes)).ok().and(Some(hitboxes))
 }
 
 /// Of `all`, just the boxes, sizes and masks that a line speaks of.

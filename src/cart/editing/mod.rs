@@ -13,7 +13,7 @@ use super::hex::{self, DataSection};
 use super::sections::{self, Document};
 use super::text::{HITBOX_SECTION, SHEET_SECTION};
 use super::{Art, Cart, CartError, File, Files, hitbox_text, include, picture, replace_section};
-use crate::spec::memory::{FLAGS, MAP, SHEET};
+use crate::spec::memory::{self, FLAGS, MAP, SHEET};
 use crate::spec::palette;
 
 const ART_SECTIONS: [DataSection; 3] = [DataSection::Gfx, DataSection::Gff, DataSection::Map];
@@ -76,18 +76,22 @@ impl Original {
         for is_thorough in [false, true] {
             let mut text = self.text.clone();
             for section in ART_SECTIONS {
-                let (name, was, is) = (section.name(), section.write(&old), section.write(&new));
+                let (name, is) = (section.name(), section.write(&new));
                 if is_thorough {
                     text = replace_section(&text, name, &is);
-                } else if was != is {
-                    text = replace_section(&text, name, &rows::revised(document.lines(name), &was, &is));
+                } else if section.write(&old) != is {
+                    let lines: Vec<_> = document.lines(name).collect();
+                    text = replace_section(&text, name, rows::revised(section, &lines, &old, &new));
                 }
             }
             if art.hitboxes != self.cart.hitboxes {
                 let lines = document.lines(HITBOX_SECTION);
                 let body = hitbox_lines::revised(lines, &self.cart.hitboxes, &art.hitboxes);
-                text =
-                    replace_section(&text, HITBOX_SECTION, &body.unwrap_or_else(|| hitbox_text::write(&art.hitboxes)));
+                text = replace_section(
+                    &text,
+                    HITBOX_SECTION,
+                    body.unwrap_or_else(|| hitbox_text::write(&art.hitboxes).into()),
+                );
             }
             if self.reads_as(&text, sheet.as_deref(), &wanted) {
                 return Ok(Rewritten { text: (text != self.text).then_some(text), sheet });
@@ -109,10 +113,10 @@ impl Original {
 
 /// The picture with just the changed pixels painted, so that any others keep colours from outside the palette.
 fn repainted(mut sheet: picture::Decoded, old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
-    let colours = |bytes: &[u8]| bytes.iter().flat_map(|byte| [byte & 0xf, byte >> 4]).collect::<Vec<_>>();
     let uses_alpha = sheet.pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
     let mut is_changed = false;
-    for ((pixel, old), new) in sheet.pixels.pixels_mut().zip(colours(old)).zip(colours(new)) {
+    for (index, pixel) in sheet.pixels.pixels_mut().enumerate() {
+        let [old, new] = [old, new].map(|sheet| memory::pixel(sheet, index));
         if old != new {
             let [red, green, blue] = palette::RGB[usize::from(new)];
             pixel.0 = [red, green, blue, if new == 0 && uses_alpha { 0 } else { u8::MAX }];

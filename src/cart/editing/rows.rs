@@ -1,35 +1,41 @@
 //! Brings a data section up to date row by row, so that comments and short rows last and a diff stays small.
 
-use std::iter::once;
-
-use crate::cart::hex;
+use crate::cart::hex::{self, DataSection};
 use crate::cart::sections::Line;
+use crate::spec::memory::Rom;
 
-/// The lines that said `old`, changed to say `new`. Both are whole sections, as bonk8 would write them.
-pub fn revised<'a>(lines: impl Iterator<Item = Line<'a>>, old: &str, new: &str) -> String {
-    let (mut old, mut new) = (old.lines(), new.lines());
-    let (mut text, mut width) = (String::new(), None);
+/// The lines that said `old`, changed to say `new`.
+pub fn revised(section: DataSection, lines: &[Line], old: &Rom, new: &Rom) -> Vec<u8> {
+    let (written, needed) = (lines.iter().filter(|line| hex::is_row(line)).count(), section.rows_in_use(new));
+    // A file that was saved with blank rows at its end keeps them.
+    let kept = if written == section.rows_in_use(old) { needed } else { written.max(needed) };
+    let (mut text, mut width, mut index) = (Vec::new(), None, 0);
     for line in lines {
-        let mut written = String::from_utf8_lossy(line.text).into_owned();
-        if hex::filled(once(line)).next().is_some() {
-            let (was, is) = (old.next().unwrap_or_default(), new.next().unwrap_or_default());
-            let width = *width.insert(written.trim().len());
-            if digits(was) != digits(is) {
-                written = padded(is, width);
-            }
+        if !hex::is_row(line) {
+            text.extend([line.text, b"\n"].concat());
+            continue;
         }
-        text += &(written + "\n");
+        width = Some(line.text.trim_ascii().len());
+        match section.row(new, index).filter(|row| section.row(old, index).as_ref() != Some(row)) {
+            _ if index >= kept => {}
+            Some(row) => text.extend(fitted(section, &row, width).bytes()),
+            None => text.extend([line.text, b"\n"].concat()),
+        }
+        index += 1;
     }
-    text.extend(new.map(|row| padded(row, width.unwrap_or(row.len())) + "\n"));
+    for row in (written..needed).filter_map(|index| section.row(new, index)) {
+        text.extend(fitted(section, &row, width).bytes());
+    }
     text
 }
 
-fn digits(row: &str) -> &str {
-    row.trim_end_matches('0')
-}
-
-/// As wide as its neighbours, or as it needs to be in whole bytes.
-fn padded(row: &str, width: usize) -> String {
-    let width = width.max(digits(row).len()).next_multiple_of(2);
-    format!("{:0<width$}", digits(row))
+/// A line as wide as its neighbour, or as it needs to be in whole bytes or notes.
+fn fitted(section: DataSection, row: &str, neighbour: Option<usize>) -> String {
+    let width = neighbour.unwrap_or(row.len()).max(row.trim_end_matches('0').len());
+    let width = match section {
+        DataSection::Gfx | DataSection::Gff | DataSection::Map => width.next_multiple_of(2),
+        DataSection::Sfx => 8 + width.saturating_sub(8).next_multiple_of(5),
+        DataSection::Music => row.len(),
+    };
+    format!("{}\n", &row[..width.min(row.len())])
 }

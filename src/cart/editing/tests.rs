@@ -25,7 +25,8 @@ fn only_the_edited_section_changes() {
 #[test]
 fn rows_keep_their_width_and_comments() {
     let (text, _) = edited("__lua__\n__map__\n-- sky\n0A00\n0100\n", &[], |art| {
-        (art.data[MAP + 128], art.data[MAP + 3 * 128 + 2]) = (0, 0x10);
+        art.data[MAP + 128] = 0;
+        art.data[MAP + 3 * 128 + 2] = 0x10;
     });
     assert_eq!(text.unwrap(), "__lua__\n__map__\n-- sky\n0A00\n0000\n0000\n000010\n");
 }
@@ -40,6 +41,31 @@ fn hitbox_lines_keep_their_order_and_comments() {
     });
     let wanted = "__lua__\n__meta:hitbox__\n-- heroes\n9, 0,0,1,1\n1-2 0 0 7 7   -- walk\n3 1 1 2 2\n9 size=2x1\n";
     assert_eq!(text.unwrap(), wanted);
+}
+
+#[test]
+fn new_rows_go_before_the_metadata_and_leave_when_they_are_blank_again() {
+    for (rows, new_rows) in [("", "__gfx__\n"), ("__gfx__\n01\n", "__gfx__\n01\n")] {
+        let text = format!("__lua__\nx=1\n{rows}__map__\n01\n__meta:hitbox__\n1 0 0 7 7\n");
+        let painted = edited(&text, &[], |art| art.data[SHARED] = 5).0.unwrap();
+        assert!(
+            painted.contains(&format!("x=1\n{new_rows}00")) && painted.ends_with("01\n__meta:hitbox__\n1 0 0 7 7\n")
+        );
+        assert_eq!(edited(&painted, &[], |art| art.data[SHARED] = 0).0.unwrap(), text);
+    }
+    let padded = "__lua__\n__gfx__\n01\n02\n00\n";
+    assert_eq!(edited(padded, &[], |art| art.data[64] = 0).0.unwrap(), padded.replace("02", "00"));
+}
+
+#[test]
+fn comments_that_are_not_utf8_keep_their_bytes() {
+    let file = |pixel: u8, edge: u8| {
+        let start = b"__lua__\n-- caf\xe9\n__gfx__\n-- h\xe9ros\n";
+        [start, &[pixel][..], b"0\n__meta:hitbox__\n-- \xff\n1 0 0 7 ", &[edge], b" -- \xe9p\xe9e\n"].concat()
+    };
+    let original = Original::read("game.p8", file(b'1', b'7'), &mut [].as_slice()).unwrap();
+    let art = Art::of(&Cart::read_alone("game.p8", &file(b'2', b'5')).unwrap());
+    assert_eq!(original.rewritten(&art).unwrap().text, Some(file(b'2', b'5')));
 }
 
 #[test]

@@ -107,5 +107,6 @@ fn replacing_a_section_keeps_every_other_byte() {
     let (before, after) = (&file[..file.len() - 25], b"__map__\r\n01");
     assert_eq!(replace_section(file, "gfx", "22\n"), [before, b"__gfx__\r\n22\r\n", after].concat());
     assert_eq!(replace_section(file, "gfx", ""), [before, after].concat());
-    assert_eq!(replace_section(file, "gff", "01\n"), [&file[..], b"\r\n__gff__\r\n01\r\n"].concat());
+    assert_eq!(replace_section(file, "gff", "01\n"), [before, b"__GFX__ \r\n11\r\n__gff__\r\n01\r\n", after].concat());
+    assert_eq!(replace_section(file, "sfx", "01\n"), [&file[..], b"\r\n__sfx__\r\n01\r\n"].concat());
 }

@@ -45,7 +45,7 @@ proptest! {
     fn text_keeps_everything(cart in cart(), hitboxes in hitboxes(), colours in vec(0..32u8, 200)) {
         let mut label = Label::default();
         label.0[..colours.len()].copy_from_slice(&colours);
-        let other_metadata = vec![Metadata { name: "title".to_owned(), text: "bonk\n".to_owned() }];
+        let other_metadata = vec![Metadata { name: "title".to_owned(), text: b"bonk \xe9\n".to_vec() }];
         let cart = Cart { hitboxes, label: Some(label), other_metadata, version: 18, ..cart };
         let again = read(cart.to_p8().unwrap());
         let again = Cart { code: Source::new("game.p8", again.code.text()), ..again };

@@ -1,13 +1,12 @@
 //! `bonk8 demos`: the games that are built in.
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::Path;
 
 use crate::host::commands::run;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle::Carts;
 use crate::host::storage::library::Origin;
+use crate::host::storage::output;
 
 pub struct Demo {
     name: &'static str,
@@ -52,7 +51,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let Some(name) = &args.run.cart else { return list().map_err(cannot("write", Path::new("the list"))) };
+    let Some(name) = &args.run.cart else {
+        list();
+        return Ok(());
+    };
     let Some(demo) =
         DEMOS.iter().find(|demo| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(demo.name)))
     else {
@@ -63,15 +65,12 @@ pub fn run(args: &Args) -> Result {
         return run::play(Origin::Packed(demo.packed()), &args.run);
     }
     let name = demo.file_name();
-    File::create_new(&name)
-        .and_then(|mut file| file.write_all(demo.file))
-        .map_err(cannot("create", Path::new(&name)))?;
+    output::create_together(&[(Path::new(&name), demo.file)]).map_err(|(path, cause)| cannot("create", path)(cause))?;
     report::notice(&format!("wrote {name}; `bonk8 run --watch {name}` plays it as you edit"));
     Ok(())
 }
 
-fn list() -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    DEMOS.iter().try_for_each(|Demo { name, about, .. }| writeln!(out, "{name:<12}{about}"))?;
-    writeln!(out, "\n`bonk8 demos NAME` plays one, and `bonk8 demos NAME --copy` writes it out.")
+fn list() {
+    DEMOS.iter().for_each(|Demo { name, about, .. }| report::print(&format!("{name:<12}{about}\n")));
+    report::print("\n`bonk8 demos NAME` plays one, and `bonk8 demos NAME --copy` writes it out.\n");
 }

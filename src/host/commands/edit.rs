@@ -1,16 +1,15 @@
 //! `bonk8 edit`: the editor's window and files.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::cart::{Art, Original};
-use crate::console::Options;
+use crate::cart::{self, Art, Original};
 use crate::host::desktop::{self, Watch};
 use crate::host::launch::Launch;
 use crate::host::platform::window::{Pacer, Window};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::files::{self, Disk};
 use crate::host::storage::library::Origin;
+use crate::host::storage::output;
 use crate::player::input::{Activity, Inbox, Key, KeyPress};
 use crate::spec::area::Point;
 use crate::studio::editor::{self, Editor, Gestures, Wish};
@@ -49,20 +48,16 @@ fn read(path: &Path) -> Result<(Original, Vec<PathBuf>)> {
     Ok((Original::read(&path.to_string_lossy(), text, &mut disk)?, disk.asked_for))
 }
 
-/// Writes through a link, and not over a file that its owner has locked.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.metadata()?.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    files::write_atomically(&path.canonicalize()?, bytes)
-}
-
 impl<'a> Session<'a> {
     fn open(path: &'a Path) -> Result<Self> {
         let (original, paths) = read(path)?;
         original.check_editable().map_err(|cause| {
             let mut error = cannot("edit", path)(cause);
-            error.help = Some(format!("`bonk8 export {} game.p8` makes one", path.display()));
+            let stem = cart::stem(&path.to_string_lossy()).trim_end_matches(".lua").to_owned();
+            let mut names =
+                std::iter::once(format!("{stem}.p8")).chain((2..).map(|number| format!("{stem}-{number}.p8")));
+            let free = names.find(|name| Path::new(name).symlink_metadata().is_err()).unwrap_or_default();
+            error.help = Some(format!("`bonk8 export {} {free}` makes one", path.display()));
             error
         })?;
         original.cart.warnings.iter().for_each(|warning| report::notice(warning));
@@ -128,27 +123,17 @@ impl<'a> Session<'a> {
             return Ok(false);
         }
         let rewritten = original.rewritten(self.editor.art()).map_err(cannot("write", self.path))?;
-        for (path, bytes) in [(paths.last(), rewritten.sheet), (paths.first(), rewritten.text)] {
-            if let (Some(path), Some(bytes)) = (path, bytes) {
-                replace(path, &bytes).map_err(cannot("write", path))?;
-            }
-        }
+        let changed = [(paths.last(), &rewritten.sheet), (paths.first(), &rewritten.text)];
+        let changed: Vec<_> =
+            changed.iter().filter_map(|(path, bytes)| Some(((*path)?.as_path(), bytes.as_deref()?))).collect();
+        output::write_together(&changed).map_err(|(path, cause)| cannot("write", path)(cause))?;
         self.editor.mark_saved();
         Ok(true)
     }
 
     fn play(&mut self, scale: u8) {
         self.catch_up();
-        let launch = Launch {
-            options: Options::default(),
-            seed: None,
-            script: None,
-            is_live: true,
-            shows_hitboxes: false,
-            data_dir: None,
-            record: None,
-            art: Some(self.editor.art().clone()),
-        };
+        let launch = Launch { is_live: true, art: Some(self.editor.art().clone()), ..Launch::default() };
         let args = desktop::Args::at_scale(scale + scale / 3);
         if let Err(error) = desktop::play(Origin::File(self.path.to_owned()), launch, &args, None) {
             report::error(&error);

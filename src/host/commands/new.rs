@@ -1,10 +1,9 @@
 //! `bonk8 new`.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::host::report::{self, Result, cannot};
+use crate::host::storage::{names, output};
 use crate::studio::reference;
 
 #[derive(clap::Args, Debug)]
@@ -21,6 +20,11 @@ pub fn run(args: &Args) -> Result {
     let name = name.ok_or_else(|| report::failure(format!("{} cannot be a game's name", folder.display())))?;
     let name = name.trim_end_matches(".p8");
     let cart = format!("{name}.p8");
+    match names::check_for_windows(if cfg!(windows) { folder } else { Path::new(name) }) {
+        Err(cause) if cfg!(windows) => return Err(cannot("make", folder)(cause)),
+        Err(cause) => report::notice(&format!("{cause}, so this game's folder cannot be copied there")),
+        Ok(()) => {}
+    }
     let named = |template: &str, name: &str| template.replace("{name}", name).into_bytes();
     let files = [
         (&cart[..], include_bytes!("../../../assets/starter/game.p8").to_vec()),
@@ -30,13 +34,12 @@ pub fn run(args: &Args) -> Result {
         (".luarc.json", include_bytes!("../../../assets/starter/luarc.json").to_vec()),
         (".bonk8/api.lua", reference::definitions().into_bytes()),
     ];
-    if let Some(taken) = files.iter().map(|(file, _)| folder.join(file)).find(|path| path.symlink_metadata().is_ok()) {
+    let files = files.map(|(file, bytes)| (folder.join(file), bytes));
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(report::failure(format!("{} already exists, so nothing was written", taken.display())));
     }
-    for (file, bytes) in files {
-        let path = folder.join(file);
-        create(&path, &bytes).map_err(cannot("write", &path))?;
-    }
+    output::create_together(&files.each_ref().map(|(path, bytes)| (path.as_path(), &bytes[..])))
+        .map_err(|(path, cause)| cannot("write", path)(cause))?;
     let quoted = |word: &str| if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() };
     let (folder, cart) = (quoted(&folder.to_string_lossy()), quoted(&cart));
     report::print(&format!(
@@ -44,9 +47,4 @@ pub fn run(args: &Args) -> Result {
          bonk8 edit {cart}          # sprites, hitboxes and the map\n    bonk8 test {cart}\n"
     ));
     Ok(())
-}
-
-fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::File::create_new(path)?.write_all(bytes)
 }

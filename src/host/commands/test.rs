@@ -7,9 +7,10 @@ use std::rc::Rc;
 use crate::cart;
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::files;
+use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::saves::Saves;
+use crate::host::storage::{files, output};
 use crate::machine::video::Picture;
 use crate::player::pictures;
 use crate::spec::p8scii;
@@ -36,11 +37,12 @@ pub fn run(args: &Args) -> Result {
     let cart = library.first()?;
     // One report of a mistake in the game, and not one for each test.
     Game::compile("", cart.clone())?.load()?;
+    let read = library.take_files_read();
     let place = args.tests.clone().unwrap_or_else(|| args.cart.with_file_name("tests"));
     let (mut passed, mut failed) = (0, 0);
     for file in test_files(&place)? {
         let tests = files::load_cart(&file)?.code;
-        let mut bench = Screens { folder: file.with_file_name("screens"), update: args.update };
+        let mut bench = Screens { folder: file.with_file_name("screens"), update: args.update, read: &read };
         for name in testing::names(&tests)? {
             let shown = p8scii::to_unicode(&name);
             if !shown.contains(args.filter.as_deref().unwrap_or_default()) {
@@ -75,22 +77,27 @@ fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
         return if place.exists() { Ok(vec![place.to_owned()]) } else { Err(no_tests(place)) };
     }
     let entries = fs::read_dir(place).map_err(cannot("read", place))?.flatten().map(|entry| entry.path());
-    let mut found: Vec<_> =
-        entries.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"))).collect();
+    // macOS leaves a `._game.lua` beside `game.lua` on some disks, and editors leave hidden files too.
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_lua = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"));
+    let mut found: Vec<_> = entries.filter(|path| is_lua(path) && !is_hidden(path)).collect();
     found.sort();
     Ok(found)
 }
 
 /// The stored screens of one folder of tests.
-struct Screens {
+struct Screens<'a> {
     folder: PathBuf,
     update: bool,
+    /// The game's own files.
+    read: &'a [PathBuf],
 }
 
-impl Screens {
+impl Screens<'_> {
     fn store(&self, path: &Path, screen: &Picture) -> std::result::Result<(), String> {
-        let stored = fs::create_dir_all(&self.folder)
-            .and_then(|()| files::write_atomically(path, &pictures::png(screen, 128, 1)));
+        Guard::new(self.read.to_vec()).allow("the test", path, Content::Screenshot).map_err(|error| error.message)?;
+        let stored =
+            fs::create_dir_all(&self.folder).and_then(|()| output::write(path, &pictures::png(screen, 128, 1)));
         stored.map_err(|cause| format!("cannot write {}: {cause}", path.display()))
     }
 }
@@ -114,7 +121,7 @@ fn difference(path: &Path, screen: &Picture) -> Option<String> {
     ))
 }
 
-impl Bench for Screens {
+impl Bench for Screens<'_> {
     fn compare(&mut self, name: &str, screen: &Picture) -> std::result::Result<(), String> {
         let [stored, actual] = ["png", "actual.png"].map(|extension| self.folder.join(format!("{name}.{extension}")));
         match difference(&stored, screen) {

@@ -11,6 +11,7 @@ pub use args::Args;
 use sources::{CartFolder, CartSource};
 pub use watch::Watch;
 
+use crate::host::interruption;
 use crate::host::launch::Launch;
 #[cfg(feature = "gamepad")]
 use crate::host::platform::gamepads::Gamepads;
@@ -20,7 +21,7 @@ use crate::host::platform::window::{Pacer, Window, WindowError};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::captures;
 use crate::host::storage::library::Origin;
-use crate::host::storage::saves::DataFolder;
+use crate::host::storage::saves::{self, DataFolder};
 use crate::player::{Errand, Player, Setup};
 use crate::spec::area::SIDE;
 
@@ -91,7 +92,8 @@ impl Shell {
         self.window.poll().into_iter().for_each(|signal| self.player.send(signal));
         #[cfg(feature = "gamepad")]
         self.gamepads.poll().into_iter().for_each(|signal| self.player.send(signal));
-        self.is_done |= self.window.is_asked_to_close();
+        self.is_done |= self.window.is_asked_to_close() || interruption::is_asked();
+        saves::take_trouble().inspect(|trouble| self.player.say(trouble));
 
         let frame = self.player.tick();
         #[cfg(feature = "sound")]
@@ -115,7 +117,7 @@ impl Shell {
             Errand::Report(diagnostic) => report::error(&diagnostic),
             Errand::Keep(capture) => {
                 let outcome = captures::keep(&mut self.data, &capture);
-                report::notice(&captures::news(&outcome));
+                captures::tell(&outcome);
                 let name = outcome.ok().and_then(|path| Some(path.file_name()?.display().to_string()));
                 self.player.say(&name.map_or("cannot save the capture".to_owned(), |name| format!("saved {name}")));
             }

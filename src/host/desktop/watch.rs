@@ -55,7 +55,7 @@ impl Watch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::storage::files::write_atomically;
+    use crate::host::storage::output;
 
     #[test]
     fn a_file_that_appears_or_is_replaced_counts_once_it_rests() {
@@ -65,7 +65,7 @@ mod tests {
             let mut watch = Watch::default();
             watch.add(vec![path.clone()]);
             assert!(!watch.has_settled_anew());
-            write_atomically(&path, text.as_bytes()).unwrap();
+            output::write(&path, text.as_bytes()).unwrap();
             assert_eq!([watch.has_settled_anew(), watch.has_settled_anew()], [false, true]);
         }
     }

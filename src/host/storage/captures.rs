@@ -3,8 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::host::storage::files;
+use crate::host::report;
 use crate::host::storage::saves::{Area, DataFolder};
+use crate::host::storage::{files, output};
 use crate::player::camera::Capture;
 
 pub fn keep(folder: &mut DataFolder, capture: &Capture) -> io::Result<PathBuf> {
@@ -21,13 +22,13 @@ pub fn keep(folder: &mut DataFolder, capture: &Capture) -> io::Result<PathBuf> {
         folder.reserve(Area::Captures, &path, |_| bytes.len() as u64)?;
     }
     std::fs::create_dir_all(files::folder_of(&path))?;
-    files::write_atomically(&path, bytes).and(Ok(path))
+    output::write(&path, bytes).and(Ok(path))
 }
 
-/// A line for the terminal about what became of a capture.
-pub fn news(outcome: &io::Result<PathBuf>) -> String {
+/// Tells the terminal what became of a capture.
+pub fn tell(outcome: &io::Result<PathBuf>) {
     match outcome {
-        Ok(path) => format!("saved {}", path.display()),
-        Err(cause) => format!("cannot save the capture: {cause}"),
+        Ok(path) => report::notice(&format!("saved {}", path.display())),
+        Err(cause) => report::loss(&format!("cannot save the capture: {cause}")),
     }
 }

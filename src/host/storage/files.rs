@@ -1,7 +1,7 @@
-//! Reads carts and what they name from disk, and writes files so that a crash loses nothing.
+//! Reads carts and what they name from disk.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::cart::{self, Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
@@ -61,14 +61,12 @@ pub fn is_cart_name(name: &str) -> bool {
     cart::stem(name) != name
 }
 
-/// Whether a file is named as a cart or as code, and so is no place for other output.
-pub fn is_source_name(path: &Path) -> bool {
-    is_cart_name(&path.to_string_lossy()) || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("lua"))
-}
-
-/// Whether two paths lead to one file that exists.
+/// Whether two paths lead to one file or folder that exists, by whatever links.
 pub fn is_same(path: &Path, other: &Path) -> bool {
-    path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| path == other))
+    // Opening a pipe would wait for a writer.
+    let can_open = |path: &Path| path.is_file() || path.is_dir();
+    let is_one_path = || path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| path == other));
+    can_open(path) && can_open(other) && same_file::is_same_file(path, other).unwrap_or_else(|_| is_one_path())
 }
 
 /// The folder that holds `file`, which is `.` for a bare name.
@@ -97,19 +95,4 @@ pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)));
     }
     Ok(bytes)
-}
-
-/// Writes beside `path` and renames, so that at every moment `path` is either the old file or the new one.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.tempfile_in(folder_of(path))?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -49,7 +49,6 @@ impl Library {
     }
 
     /// The files that were looked for since the last call.
-    #[cfg(feature = "window")]
     pub fn take_files_read(&self) -> Vec<PathBuf> {
         self.files_read.take()
     }
@@ -106,7 +105,10 @@ impl Library {
     pub fn list(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = match &self.origin {
             Origin::File(first) => {
-                let found = within(first, folder).and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
+                let found = within(first, folder)
+                    .and_then(|folder| fs::read_dir(files::or_current(&folder)).ok())
+                    .into_iter()
+                    .flatten();
                 let name = |entry: fs::DirEntry| {
                     let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
                     if files::is_cart_name(&name) { Some(name) } else { entry.path().is_dir().then(|| name + "/") }

@@ -2,7 +2,11 @@
 
 pub mod bundle;
 pub mod captures;
+pub mod companions;
 pub mod files;
+pub mod guard;
 pub mod library;
+pub mod names;
+pub mod output;
 pub mod saves;
 pub mod tape;

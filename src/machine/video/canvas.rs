@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::ink::{Ink, spread};
 use super::mapping::screen_address;
 use super::{Area, PITCH, Point, SIDE, state};
-use crate::spec::memory::{Ram, SCREEN_SIZE};
+use crate::spec::memory::{self, Ram, SCREEN_SIZE};
 
 /// A row of the screen or the sheet: two pixels to a byte, the left one in the low nibble.
 pub type Row = [u8; PITCH];
@@ -34,7 +34,7 @@ pub fn wrap(coordinate: i32) -> usize {
 
 #[inline]
 pub fn read_pixel(row: &Row, x: i32) -> u8 {
-    row[wrap(x) / 2] >> ((x & 1) * 4) & 0xf
+    memory::pixel(row, wrap(x))
 }
 
 /// Changes the bits of `mask` to those of `colour`.

@@ -1,14 +1,16 @@
 //! `bonk8 export`.
 
-mod companions;
 mod other_files;
 
 use std::path::{Path, PathBuf};
 
-use crate::cart::{Cart, WriteError};
+use crate::cart::{self, Cart, WriteError};
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::files;
+use crate::host::storage::guard::{Content, Guard};
+use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::output::Draft;
+use crate::host::storage::{companions, files};
 use crate::studio::cartridge;
 use crate::studio::export::{self, Count};
 
@@ -20,30 +22,77 @@ pub struct Args {
     /// The cart to write for stock PICO-8: a .p8, .p8.png or .p8.rom file
     #[arg(required_unless_present = "files")]
     out: Option<PathBuf>,
+    /// Replace OUT even if it has includes, hitboxes or a sheet of its own
+    #[arg(long, requires = "out")]
+    force: bool,
     #[command(flatten)]
     files: other_files::Args,
 }
 
-type Encoder = fn(&Cart) -> std::result::Result<Vec<u8>, WriteError>;
+/// A file to write.
+struct Product {
+    /// The flag that asked for it.
+    asker: &'static str,
+    path: PathBuf,
+    bytes: Vec<u8>,
+    kind: Kind,
+}
 
+enum Kind {
+    Cart,
+    /// With the names of its carts.
+    Program(Vec<String>),
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Text,
+    Png,
+    Rom,
+}
+
+/// Any refusal comes before the first file changes.
 pub fn run(args: &Args) -> Result {
-    let cart = files::load_cart(&args.game)?;
+    let library = Library::new(Origin::File(args.game.clone()));
+    let cart = library.first()?;
     cart.warnings.iter().for_each(|warning| report::notice(warning));
-    let converted =
-        args.out.as_deref().map(|out| convert(&args.game, &cart, out).map(|bytes| (out, bytes))).transpose()?;
-    other_files::write(&args.game, &cart, &args.files)?;
-    if let Some((out, bytes)) = converted {
-        files::write_atomically(out, &bytes).map_err(cannot("write", out))?;
-        report::notice(&format!("wrote {}", out.display()));
+    let converted = args.out.as_deref().map(|out| convert(args, &cart, out)).transpose()?;
+    let mut products = other_files::make(&args.game, &library, &cart, &args.files)?;
+    let mut guard = Guard::new(library.take_files_read());
+    if let Some(Product { asker, path, .. }) = &converted {
+        guard.allow(asker, path, Content::Cart)?;
+    }
+    guard.spare(companions::files_of(&library, products.iter().map(|product| product.path.as_path())));
+    products.iter().try_for_each(|Product { asker, path, .. }| guard.allow(asker, path, Content::Other))?;
+    products.extend(converted);
+
+    let draft = |Product { path, bytes, kind, .. }: &Product| {
+        let draft = if matches!(kind, Kind::Program(_)) { Draft::executable(path) } else { Draft::new(path) };
+        draft.and_then(|draft| draft.holding(bytes)).map_err(cannot("write", path))
+    };
+    for (draft, Product { path, kind, .. }) in
+        products.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().zip(&products)
+    {
+        draft.commit().map_err(cannot("write", path))?;
+        let contents =
+            if let Kind::Program(carts) = kind { format!(", with {}", carts.join(", ")) } else { String::new() };
+        report::notice(&format!("wrote {}{contents}", path.display()));
     }
     Ok(())
 }
 
-/// The bytes for `out`, if PICO-8 would take them.
-fn convert(source: &Path, cart: &Cart, out: &Path) -> Result<Vec<u8>> {
-    let encode = encoder(out)?;
-    if files::is_same(source, out) {
+/// The cart for `out`, if PICO-8 would take it.
+fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
+    let format = Format::of(out)?;
+    if files::is_same(&args.game, out) {
         return Err(report::failure(format!("{} is the game itself; export it under another name", out.display())));
+    }
+    let lost = files::read(out).map(|present| cart::lost_under(&present, cart)).unwrap_or_default();
+    if !lost.is_empty() && !args.force {
+        let mut error = report::failure(format!("{} would lose its {}", out.display(), lost.join(" and its ")));
+        error.help = Some("export under another name, or replace it anyway with --force".to_owned());
+        return Err(error);
     }
     let game = Game::compile("", cart.clone())?;
     game.outdated().for_each(|old| report::warning(&old));
@@ -59,13 +108,48 @@ fn convert(source: &Path, cart: &Cart, out: &Path) -> Result<Vec<u8>> {
             "the cart has {used} {unit}, and PICO-8 takes {limit}; nothing was written"
         )));
     }
-    encode(&exported.cart).map_err(cannot("write", out))
+    let bytes = format.encode(&exported.cart).map_err(cannot("write", out))?;
+    format.losses(cart).iter().for_each(|loss| report::notice(&format!("{} {loss}", out.display())));
+    Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart })
 }
 
-fn encoder(out: &Path) -> Result<Encoder> {
-    let formats: [(&str, Encoder); 3] =
-        [(".p8", Cart::to_p8), (".p8.png", cartridge::to_png), (".p8.rom", Cart::to_rom)];
-    let name = out.to_string_lossy().to_lowercase();
-    let found = formats.into_iter().find(|(extension, _)| name.ends_with(extension)).map(|(_, encoder)| encoder);
-    found.ok_or_else(|| report::failure(format!("{} does not end in .p8, .p8.png or .p8.rom", out.display())))
+impl Format {
+    fn of(out: &Path) -> Result<Self> {
+        let name = out.to_string_lossy().to_lowercase();
+        let formats = [(".p8", Self::Text), (".p8.png", Self::Png), (".p8.rom", Self::Rom)];
+        let found = formats.into_iter().find(|(extension, _)| name.ends_with(extension)).map(|(_, format)| format);
+        found.ok_or_else(|| report::failure(format!("{} does not end in .p8, .p8.png or .p8.rom", out.display())))
+    }
+
+    fn encode(self, cart: &Cart) -> std::result::Result<Vec<u8>, WriteError> {
+        match self {
+            Self::Text => cart.to_p8().map(|file| cart::stamped(&file)),
+            Self::Png => cartridge::to_png(cart),
+            Self::Rom => cart.to_rom(),
+        }
+    }
+
+    /// What a file in this format has no place for.
+    fn losses(self, cart: &Cart) -> Vec<String> {
+        /// More lines than these are only counted.
+        const MOST_NAMED: usize = 5;
+        if self == Self::Text {
+            return Vec::new();
+        }
+        let mut dropped = Vec::from_iter((self == Self::Rom && cart.label.is_some()).then(|| "the label".to_owned()));
+        dropped.extend((cart.hitboxes != <_>::default()).then(|| "__meta:hitbox__".to_owned()));
+        dropped.extend(cart.other_metadata.iter().map(|other| format!("__meta:{}__", other.name)));
+        let mut lines: Vec<_> =
+            cart.foreign_lines.iter().map(|line| format!("{}:{}", line.file, line.number)).collect();
+        if lines.len() > MOST_NAMED {
+            let rest = lines.split_off(MOST_NAMED);
+            lines.push(format!("and {} more", rest.len()));
+        }
+        let losses = [("has no place for", dropped), ("has kana in place of the letters that P8SCII lacks, at", lines)];
+        losses
+            .iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(what, list)| format!("{what} {}", list.join(", ")))
+            .collect()
+    }
 }

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{Kind, Product};
 use crate::cart::Cart;
-use crate::host::commands::export::companions;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::bundle;
-
-use crate::host::storage::files;
+use crate::host::storage::library::Library;
+use crate::host::storage::{bundle, companions};
 use crate::machine::audio::{self, LAST_SOUND, Piece};
 use crate::player::{camera, pictures};
 
@@ -29,8 +28,8 @@ pub struct Args {
     /// Write the label as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     label: Option<PathBuf>,
-    /// Write the sound that --sfx or --music names, until it ends or is about to repeat
-    #[arg(long, value_name = "FILE", requires = "piece")]
+    /// Write the sound that --sfx or --music names, until it ends or is about to repeat. With %d in FILE, write each sfx
+    #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
     #[command(flatten)]
     piece: PieceArgs,
@@ -48,44 +47,64 @@ struct PieceArgs {
 }
 
 impl PieceArgs {
-    fn to_wav(&self, source: &Path, cart: &Cart) -> Result<Vec<u8>> {
-        let piece = self.sfx.map_or(Piece::Music(self.music.unwrap_or_default()), Piece::Sfx);
-        let samples = audio::record(&cart.rom, piece);
-        if samples.is_empty() {
-            return Err(report::failure(format!("{piece} of {} is empty", source.display())));
+    fn to_wavs(&self, source: &Path, cart: &Cart, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let chosen = self.sfx.map(Piece::Sfx).or(self.music.map(Piece::Music));
+        let pattern = path.to_string_lossy().replace("%D", "%d");
+        let numbered = |sfx: u8| (PathBuf::from(pattern.replace("%d", &sfx.to_string())), Piece::Sfx(sfx));
+        let pieces = match chosen {
+            Some(piece) => vec![(path.to_owned(), piece)],
+            None if pattern.contains("%d") => (0..=LAST_SOUND).map(numbered).collect(),
+            None => return Err(report::failure("--wav needs --sfx N, --music N, or %d in its file's name")),
+        };
+        let mut wavs = Vec::new();
+        for (path, piece) in pieces {
+            let samples = audio::record(&cart.rom, piece);
+            if !samples.is_empty() {
+                wavs.push((path.clone(), camera::wav(&samples).map_err(cannot("write", &path))?));
+            }
         }
-        camera::wav(&samples).map_err(|cause| report::failure(format!("cannot encode {piece}: {cause}")))
+        if wavs.is_empty() {
+            let what = chosen.map_or("every sfx".to_owned(), |piece| piece.to_string());
+            return Err(report::failure(format!("{what} of {} is empty", source.display())));
+        }
+        Ok(wavs)
     }
 }
 
-/// Writes what `args` ask for of `cart`, which was read from `source`. Any refusal comes before the first file.
-pub fn write(source: &Path, cart: &Cart, args: &Args) -> Result {
-    let mut outputs = [&args.bin, &args.sheet, &args.map, &args.label, &args.wav].into_iter().flatten();
-    if let Some(path) = outputs.find(|path| files::is_source_name(path) || files::is_same(path, source)) {
-        return Err(report::failure(format!("{} is named like a cart, and this would not write one", path.display())));
+/// What `args` ask for of `cart`, which is the first of `library` and was read from `source`.
+pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Result<Vec<Product>> {
+    let mut products = Vec::new();
+    let mut add =
+        |asker, path: &Path, bytes, kind| products.push(Product { asker, path: path.to_owned(), bytes, kind });
+    if let Some(path) = &args.label {
+        let no_label = || report::failure(format!("{} has no label", source.display()));
+        add("--label", path, pictures::label_png(cart).ok_or_else(no_label)?, Kind::Other);
     }
-    let no_label = || report::failure(format!("{} has no label", source.display()));
-    let label =
-        args.label.as_ref().map(|path| Ok::<_, report::Error>((path, pictures::label_png(cart).ok_or_else(no_label)?)));
-    let sheet = args.sheet.as_ref().map(|path| (path, pictures::sheet_png(cart)));
-    let map = args.map.as_ref().map(|path| (path, pictures::map_png(cart)));
-    let wav = args.wav.as_ref().map(|path| args.piece.to_wav(source, cart).map(|bytes| (path, bytes)));
-    let media = [label.transpose()?, sheet, map, wav.transpose()?];
-
+    if let Some(path) = &args.sheet {
+        add("--sheet", path, pictures::sheet_png(cart), Kind::Other);
+    }
+    if let Some(path) = &args.map {
+        add("--map", path, pictures::map_png(cart), Kind::Other);
+    }
+    if let Some(path) = &args.wav {
+        args.piece
+            .to_wavs(source, cart, path)?
+            .into_iter()
+            .for_each(|(path, wav)| add("--wav", &path, wav, Kind::Other));
+    }
     if let Some(path) = &args.bin {
-        let carts = companions::gather(source, cart, &args.with)?;
-        let path = if path.extension().is_none() {
-            path.with_extension(std::env::consts::EXE_EXTENSION)
-        } else {
-            path.clone()
-        };
-        bundle::write(&path, &carts).map_err(cannot("write", &path))?;
-        let names: Vec<&str> = carts.iter().map(|(name, _)| name.as_str()).collect();
-        report::notice(&format!("wrote {}, with {}", path.display(), names.join(", ")));
+        let carts = companions::gather(source, library, cart, &args.with)?;
+        let program = bundle::program_with(&carts).map_err(cannot("write", path))?;
+        add("--bin", &program_path(path), program, Kind::Program(carts.into_iter().map(|(name, _)| name).collect()));
     }
-    for (path, bytes) in media.into_iter().flatten() {
-        files::write_atomically(path, &bytes).map_err(cannot("write", path))?;
-        report::notice(&format!("wrote {}", path.display()));
+    Ok(products)
+}
+
+/// Windows starts only what ends in `.exe`. A name that is taken is left for the guard to judge.
+fn program_path(path: &Path) -> PathBuf {
+    let extension = std::env::consts::EXE_EXTENSION;
+    match path.extension() {
+        Some(found) if found.eq_ignore_ascii_case(extension) || path.is_file() => path.to_owned(),
+        _ => path.with_added_extension(extension),
     }
-    Ok(())
 }

@@ -1,17 +1,21 @@
 //! Runs a cart with no window or device, as fast as it goes.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console::{Event, Input, State};
+use crate::host::interruption;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::captures;
+use crate::host::storage::guard::Content;
 use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::output::Draft;
+use crate::host::storage::saves::Area;
 use crate::machine::video::Picture;
 use crate::player::camera::{self, Camera, GIF_SCALE, WAV_FORMAT};
 use crate::player::film::Film;
@@ -43,10 +47,27 @@ pub struct Args {
     /// Write the run, or its last two minutes, as an animated GIF
     #[arg(long, value_name = "FILE", requires = "headless")]
     gif: Option<PathBuf>,
+    /// Started by PICO-8's -x, whose users expect a cart to run to its end and to write files
+    #[arg(long, hide = true)]
+    as_tool: bool,
+}
+
+impl Args {
+    /// The files to write, each with its flag.
+    pub fn outputs(&self) -> impl Iterator<Item = (&'static str, &Path, Content)> {
+        let outputs = [
+            ("--hashes", &self.hashes, Content::Other),
+            ("--screenshot", &self.screenshot, Content::Screenshot),
+            ("--wav", &self.wav, Content::Other),
+            ("--gif", &self.gif, Content::Other),
+        ];
+        outputs.into_iter().filter_map(|(flag, path, content)| Some((flag, path.as_deref()?, content)))
+    }
 }
 
 pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let library = Rc::new(Library::new(origin));
+    let mut quit = interruption::is_asked();
     let mut game = launch.start(&library, None)?;
     game.set_tracing(launch.shows_hitboxes);
     let mut camera = launch.data_dir.is_some().then(|| Camera::new(&library.name()));
@@ -57,7 +78,6 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let mut outputs = Outputs::create(args)?;
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
-    let mut quit = false;
     while game.console().flips() < frames && game.console().ticks() < ticks && !quit {
         let step = game.step(&Input::default());
         game.discard_recording();
@@ -70,11 +90,15 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
                 // Whoever closes the pipe has heard enough, and the files are still wanted.
                 Event::Printed(line) => drop(writeln!(printed, "{}", report::harmless(&line))),
                 Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
+                Event::DataLost(text) => progress.0.suspend(|| report::loss(&text)),
                 Event::Quit => quit = true,
+                Event::Screenshot { .. } | Event::SaveVideo { .. } | Event::SaveAudio if camera.is_none() => {
+                    launch.dropped.borrow_mut().insert(Area::Captures);
+                }
                 _ => {
                     let capture = camera.as_mut().and_then(|camera| camera.for_cart(&event, console.picture()));
                     let kept = capture.map(|capture| captures::keep(&mut data, &capture));
-                    kept.iter().for_each(|outcome| progress.0.suspend(|| report::notice(&captures::news(outcome))));
+                    kept.inspect(|outcome| progress.0.suspend(|| captures::tell(outcome)));
                 }
             }
         }
@@ -87,13 +111,39 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() });
         // A recording may go on to reset a cart that has ended.
         quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
+        quit |= interruption::is_asked();
     }
     progress.0.finish_and_clear();
+    // Other scripts have asked for just this, and may take anything on standard error for a fault.
+    if args.as_tool || io::stderr().is_terminal() {
+        if !quit && args.frames.or(replay_end).is_none() {
+            report::notice(&format!(
+                "stopped after {} while the cart was running; --frames N runs longer",
+                report::count(game.console().flips() as usize, "frame")
+            ));
+        }
+        launch.dropped.borrow().iter().for_each(|&area| tell_of_dropped(area, launch, args));
+    }
     outputs.finish(&overlay::draw(game.console()))?;
     match game.console().state() {
         State::Failed(diagnostic) => Err(diagnostic.clone()),
         _ => Ok(()),
     }
+}
+
+fn tell_of_dropped(area: Area, launch: &Launch, args: &Args) {
+    let what = match area {
+        Area::CartData => "the numbers of cartdata",
+        Area::StoredCarts => "what cstore wrote",
+        Area::Logs => "what printh wrote to files",
+        Area::Captures => "the cart's captures",
+    };
+    let flag = if args.as_tool { "-home" } else { "--data-dir" };
+    let remedy = match launch.has_own_saves() && area != Area::Captures {
+        true => "a recording leaves the data folder alone".to_owned(),
+        false => format!("with `{flag} FOLDER` that goes to FOLDER/{}", area.folder_name()),
+    };
+    report::notice(&format!("dropped {what}; {remedy}"));
 }
 
 /// A bar on standard error, if that is a terminal and the run turns out to be long.
@@ -112,38 +162,37 @@ impl Progress {
     }
 }
 
-/// The files that a run writes. Each is created first, so that a bad path costs no run.
+/// The files that a run writes. Each is tried first, so that a bad path costs no run, and changes only at the end.
 struct Outputs<'a> {
-    hashes: Option<(&'a Path, BufWriter<File>)>,
+    hashes: Option<(&'a Path, BufWriter<Draft>)>,
     hasher: FrameHasher,
-    screenshot: Option<(&'a Path, BufWriter<File>)>,
-    wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>)>,
-    gif: Option<((&'a Path, BufWriter<File>), Film)>,
+    screenshot: Option<(&'a Path, Draft)>,
+    /// The writer has a second handle on the draft, as it never gives its own back.
+    wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>, Draft)>,
+    gif: Option<((&'a Path, Draft), Film)>,
 }
 
 impl<'a> Outputs<'a> {
     fn create(args: &'a Args) -> Result<Self> {
-        let create = |path: &'a Option<PathBuf>| -> Result<_> {
-            let Some(path) = path.as_deref() else { return Ok(None) };
-            Ok(Some((path, BufWriter::new(File::create(path).map_err(cannot("write", path))?))))
+        let draft = |path: &'a Option<PathBuf>| {
+            path.as_deref().map(|path| Draft::new(path).map(|it| (path, it)).map_err(cannot("write", path))).transpose()
         };
-        let wav = match create(&args.wav)? {
-            Some((path, file)) => Some((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?)),
-            None => None,
+        let start_wav = |(path, draft): (&'a Path, Draft)| -> Result<_> {
+            let file = BufWriter::new(draft.handle().map_err(cannot("write", path))?);
+            Ok((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?, draft))
         };
-        let gif = create(&args.gif)?.map(|file| (file, Film::new(camera::MAX_SECONDS)));
         Ok(Self {
-            hashes: create(&args.hashes)?,
-            screenshot: create(&args.screenshot)?,
-            wav,
-            gif,
+            hashes: draft(&args.hashes)?.map(|(path, draft)| (path, BufWriter::new(draft))),
+            screenshot: draft(&args.screenshot)?,
+            wav: draft(&args.wav)?.map(start_wav).transpose()?,
+            gif: draft(&args.gif)?.map(|file| (file, Film::new(camera::MAX_SECONDS))),
             hasher: FrameHasher::default(),
         })
     }
 
     fn add_step(&mut self, picture: &Picture, samples: &[i16]) -> Result {
         self.gif.iter_mut().for_each(|(_, film)| film.add(picture));
-        let Some((path, wav)) = &mut self.wav else { return Ok(()) };
+        let Some((path, wav, _)) = &mut self.wav else { return Ok(()) };
         let mut block = wav.get_i16_writer(samples.len() as u32);
         samples.iter().for_each(|&sample| block.write_sample(sample));
         block.flush().map_err(cannot("write", path))
@@ -155,20 +204,19 @@ impl<'a> Outputs<'a> {
     }
 
     fn finish(self, picture: &Picture) -> Result {
-        if let Some((path, mut file)) = self.hashes {
-            file.flush().map_err(cannot("write", path))?;
+        if let Some((path, file)) = self.hashes {
+            file.into_inner().map_err(io::Error::from).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
-        if let Some((path, wav)) = self.wav {
+        if let Some((path, wav, draft)) = self.wav {
             wav.finalize().map_err(cannot("write", path))?;
+            draft.commit().map_err(cannot("write", path))?;
         }
-        if let Some((path, mut file)) = self.screenshot {
-            file.write_all(&pictures::png(picture, 128, 1))
-                .and_then(|()| file.flush())
-                .map_err(cannot("write", path))?;
+        if let Some((path, draft)) = self.screenshot {
+            draft.holding(&pictures::png(picture, 128, 1)).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
-        if let Some(((path, mut file), film)) = self.gif {
+        if let Some(((path, draft), film)) = self.gif {
             let gif = film.to_gif(GIF_SCALE.into()).map_err(cannot("write", path))?;
-            file.write_all(&gif).and_then(|()| file.flush()).map_err(cannot("write", path))?;
+            draft.holding(&gif).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
         Ok(())
     }

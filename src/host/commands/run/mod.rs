@@ -8,9 +8,9 @@ use crate::console::Options;
 use crate::host::commands::demos;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::bundle;
-use crate::host::storage::files;
-use crate::host::storage::library::Origin;
+use crate::host::storage::guard::{Content, Guard};
+use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::{bundle, companions, files};
 use crate::player::replay::Replay;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
@@ -55,12 +55,13 @@ fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
 pub fn run(args: &Args) -> Result {
     let origin = match &args.cart {
         Some(path) => Origin::File(checked(path, args)?),
-        None => Origin::Packed(bundle::own_carts().unwrap_or_else(|| demos::FIRST.packed())),
+        None => Origin::Packed(bundle::own_carts().map_err(report::failure)?.unwrap_or_else(|| demos::FIRST.packed())),
     };
     play(origin, args)
 }
 
 pub fn play(origin: Origin, args: &Args) -> Result {
+    guard_outputs(&origin, args)?;
     let script = args.input.as_deref().map(read_replay).transpose()?;
     let options = Options {
         parameter: p8scii::from_unicode(args.param.as_deref().unwrap_or_default().as_bytes()),
@@ -72,10 +73,10 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         seed: args.seed,
         is_live: !args.headless.headless && script.is_none(),
         script,
-        art: None,
         shows_hitboxes: args.hitboxes,
         data_dir: args.data_dir.clone(),
-        record: args.record.as_deref().map(|path| safe_to_record_in(path, args)).transpose()?,
+        record: args.record.clone(),
+        ..Launch::default()
     };
     if args.headless.headless {
         return headless::run(origin, &launch, &args.headless);
@@ -95,15 +96,12 @@ fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
     Ok(path.to_owned())
 }
 
-/// `--record` replaces its file, so a slip of the arguments must not cost a cart or the replay that is being read.
-fn safe_to_record_in(path: &Path, args: &Args) -> Result<PathBuf> {
-    if files::is_source_name(path) || args.input.iter().chain(&args.cart).any(|read| files::is_same(path, read)) {
-        let name = path.display();
-        return Err(report::failure(format!(
-            "--record would write over {name}; give it a file of its own, such as run.txt"
-        )));
-    }
-    Ok(path.to_owned())
+fn guard_outputs(origin: &Origin, args: &Args) -> Result {
+    let record = args.record.as_deref().map(|path| ("--record", path, Content::Other));
+    let outputs: Vec<_> = record.into_iter().chain(args.headless.outputs()).collect();
+    let mut guard = Guard::new(args.input.clone());
+    guard.spare(companions::files_of(&Library::new(origin.clone()), outputs.iter().map(|(_, path, _)| *path)));
+    outputs.into_iter().try_for_each(|(flag, path, content)| guard.allow(flag, path, content))
 }
 
 fn read_replay(path: &Path) -> Result<Replay> {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::host::storage::names;
+
 /// For each [`Area`], so that a cart that floods its log does not stop any game from saving.
 const QUOTA: u64 = 128 << 20;
 /// Files count in whole blocks, which makes the quota a limit on their number too.
@@ -12,7 +14,7 @@ const BLOCK: u64 = 4096;
 const MAX_NEW_FILES: usize = 1024;
 const MAX_NAME_LENGTH: usize = 160;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Area {
     CartData,
     StoredCarts,
@@ -21,7 +23,7 @@ pub enum Area {
 }
 
 impl Area {
-    fn folder_name(self) -> &'static str {
+    pub fn folder_name(self) -> &'static str {
         match self {
             Self::CartData => "cdata",
             Self::StoredCarts => "cstore",
@@ -60,7 +62,6 @@ impl DataFolder {
     /// Makes way for the file at `path` to have the size that `resize` gives for its present one.
     pub fn reserve(&mut self, area: Area, path: &Path, resize: impl FnOnce(u64) -> u64) -> io::Result<()> {
         let folder = self.root.join(area.folder_name());
-        fs::create_dir_all(&folder)?;
         let usage = self.usage.entry(area).or_insert_with(|| Usage::measure(&folder));
         let old = usage.sizes.get(path).copied();
         let new = resize(old.unwrap_or(0));
@@ -92,11 +93,9 @@ fn blocks(size: u64) -> u64 {
 
 /// Spells `name` so that it is one ordinary file name on every system, and so that different names stay different.
 fn file_name(name: &[u8]) -> String {
-    let stem = name.split(|&byte| byte == b'.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_windows_device = match &stem[..] {
-        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9'] => true,
-        other => matches!(other, b"con" | b"prn" | b"aux" | b"nul"),
-    };
+    // A name with anything but letters and digits before its dot has that spelled out, and so is no device.
+    let is_plain_stem = name.iter().take_while(|&&byte| byte != b'.').all(u8::is_ascii_alphanumeric);
+    let is_windows_device = is_plain_stem && names::is_windows_device(&String::from_utf8_lossy(name));
     let spell = |(index, &byte): (usize, &u8)| {
         let is_plain = byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
         let is_bad_start = index == 0 && (byte == b'.' || is_windows_device);

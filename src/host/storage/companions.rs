@@ -1,4 +1,4 @@
-//! Finds the other carts of a game, by what its code says, for `export --bin`.
+//! Finds the other carts of a game, by what its code says.
 
 use std::path::{Path, PathBuf};
 
@@ -7,14 +7,13 @@ use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
 use crate::host::storage::files;
-use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::library::Library;
 
 /// The first cart and those that it may open, directly or through others, each as one .p8 file.
-pub fn gather(source: &Path, first: &Cart, extras: &[PathBuf]) -> Result<bundle::Carts> {
-    let library = Library::new(Origin::File(source.to_owned()));
+pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]) -> Result<bundle::Carts> {
     let first_name = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (mut queue, mut carts) = (vec![(first_name.clone(), first.clone())], Vec::new());
-    let mut unclaimed = carts_below(&library, "", 0);
+    let mut unclaimed = carts_below(library, "", 0);
     unclaimed.retain(|other| *other != first_name);
     for extra in extras.iter().filter(|extra| !files::is_same(extra, source)) {
         let is_it = |other: &mut String| files::is_same(extra, &source.with_file_name(other));
@@ -45,6 +44,21 @@ pub fn gather(source: &Path, first: &Cart, extras: &[PathBuf]) -> Result<bundle:
         ));
     }
     Ok(carts)
+}
+
+/// The files of a game and of the carts that it may open, if any of `outputs` exists and so could be one of them.
+pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let mut queue = Vec::from_iter(outputs.any(Path::is_file).then(|| library.cart("").ok()).flatten());
+    let mut unclaimed = None;
+    while let Some(cart) = queue.pop() {
+        let code = String::from_utf8_lossy(cart.code.text()).to_lowercase();
+        if code.contains("load") {
+            let unclaimed = unclaimed.get_or_insert_with(|| carts_below(library, "", 0));
+            let named = unclaimed.extract_if(.., |other| may_name(&code, other));
+            queue.extend(named.filter_map(|other| library.cart(&other).ok()));
+        }
+    }
+    library.take_files_read()
 }
 
 fn carts_below(library: &Library, folder: &str, depth: usize) -> Vec<String> {
