@@ -159,7 +159,7 @@ fn write_notices() {
             let authors = if authors.is_empty() { "its authors".to_owned() } else { authors.join(", ") };
             let borrowed = || packages.iter().flat_map(texts).filter(has_words).min_by_key(String::len).unwrap();
             let terms = if *name == "MIT" { mit.to_owned() } else { borrowed() };
-            assert!(["MIT", "Apache-2.0"].contains(name), "{id} has no licence file");
+            assert!(["MIT", "Apache-2.0", "BSL-1.0"].contains(name), "{id} has no licence file");
             notices.add(&format!("{title}\n    Copyright (c) {authors}"), &terms);
         }
     }
