@@ -80,6 +80,78 @@ fn a_deleted_object_gives_no_more_pairs() {
 }
 
 #[test]
+fn a_frame_that_is_wider_does_not_walk_through_a_wall_nor_catch_on_its_seams() {
+    let code = "fset(1,1) for y=0,9 do mset(4,y,1) end a=box(8,4)
+        for i=1,120 do a.hb[3]=6+i\\8%2 hbmove(a,.5,0) end
+        a.hb[3]=7 say(a.x,hbmove(a,1,30)) say(a.y,hbmove(a,-1,0))";
+    check(code, "25 -1 0 [nil]\n34 0 0 [nil]");
+}
+
+#[test]
+fn the_cells_that_blocked_are_listed_by_rows() {
+    let code = "fset(1,1) mset(2,0,1) mset(2,1,1) mset(1,2,1) mset(2,2,1)
+        local nx,ny,_,cells=hbmove(box(8,4),3,9,{})
+        for cell in all(cells) do say(cell.x,cell.y,cell.nx,cell.ny) end
+        say(nx,ny,hbmove(box(0,0),1,1,{}))";
+    check(code, "2 0 -1 0\n2 1 -1 0\n1 2 0 -1\n-1 -1 0 0 [nil] [nil]");
+}
+
+#[test]
+fn a_nudge_slips_into_a_doorway_but_never_against_the_move() {
+    let code = "fset(1,1) mset(2,0,1) mset(2,2,1)
+        for try in all{{6,0,{nudge=2}},{5,0,{nudge=2}},{10,0,{nudge=2}},{10,.1,{nudge=2}},{6,0,{nudge_up=2}}} do
+         local a=box(8,try[1]) hbmove(a,3,try[2],try[3]) say(a.x,flr(a.y))
+        end
+        for dy in all{-3,3} do local a=box(22,8) hbmove(a,0,dy,{nudge_up=2}) say(a.x,a.y) end";
+    check(code, "11 8\n8 5\n11 8\n8 10\n8 6\n24 5\n22 8");
+}
+
+#[test]
+fn hbof_follows_its_object_and_lists_skip_that() {
+    let code = "hbset(1,0,0,7,7) hbset(1,6,2,11,5,'sword') hero,foe={x=0,y=0,spr=1},box(20,0)
+        sword=hbof(hero,'sword') say(#hball(sword,{hero,foe}),hbpairs({hero,sword})())
+        hero.x=9 say(hbfirst(sword,{hero,foe})==foe) hbmove(sword,1,0) say(hero.x,hero.hb)";
+    check(code, "0 [nil]\ntrue\n10 [nil]");
+}
+
+#[test]
+fn hbsep_gives_the_shortest_way_out() {
+    check(
+        "for at in all{{1,-6},{7.9,2},{0,0},{8,0}} do say(hbsep(box(unpack(at)),box(0,0))) end",
+        "0 -2\n1 0\n0 -8\n[nil]",
+    );
+}
+
+#[test]
+fn hbpush_carries_stacks_pushes_and_crushes() {
+    let code = "fset(1,1) mset(0,0,1) mset(6,4,1)
+        lift,crate,hero,aside=box(0,32),box(2.5,24),box(1,16),box(12,32) loose={hero,aside,crate}
+        rules={list={lift,crate}}
+        say(#hbpush(lift,6.5,0,loose,rules),lift.x,crate.x,hero.x,aside.x)
+        say(#hbpush(lift,0,-8,loose,rules),crate.y,hero.y,aside.y)
+        crushed=hbpush(lift,0,-1,loose,rules) say(#crushed,crushed[1]==hero,lift.y,hero.y)
+        lift.y=32 say(hbpush(lift,30,0,{aside})[1]==aside,aside.x)";
+    check(code, "0 6.5 8.5 7 14\n0 16 8 32\n1 true 23 8\ntrue 40");
+}
+
+#[test]
+fn an_argument_that_is_ignored_gets_one_notice() {
+    let ran = play(&format!(
+        "{SETUP} for i=1,2 do hbmap(box(0,0),1,'pixel') hbget(box(0,0),'sword') hbsep(box(0,0),box(0,0),nil) end"
+    ));
+    assert_eq!((ran.status, ran.err.lines().count()), (Some(0), 2));
+    assert!(ran.err.contains("hbmap ignores its argument #3: it takes no mode") && ran.err.contains("hbof(a,name)"));
+}
+
+#[test]
+fn check_warns_of_a_box_name_that_no_sprite_has() {
+    let code = "hbset(1,0,0,1,1,'sword') a={x=0,y=0,spr=1,hb='swrod'} a.hb='sword' hbdraw(hbof(a,'shield'))";
+    let ran = Folder::with(&[("game.lua", code)]).bonk8("check game.lua");
+    assert_eq!(ran.err.matches("no sprite has a box called").count(), 2, "{}", ran.err);
+    assert!(ran.err.contains("`swrod`") && ran.err.contains("did you mean `sword`?") && ran.err.contains("`shield`"));
+}
+
+#[test]
 fn a_mistake_names_the_function_the_argument_and_the_field() {
     let mistakes = [
         ("collided(box(0,0))", "#2 to 'collided' (table expected, got nil)"),
@@ -100,7 +172,17 @@ fn a_mistake_names_the_function_the_argument_and_the_field() {
         ("l={} for i=1,800 do add(l,box(0,0)) end hbpairs(l)", "more than 262144 pairs"),
         ("hbmap(box(0,0),0)", "#2 to 'hbmap' (flags are a bit mask, so 0 matches no tile"),
         ("hbmove(box(0,0),1)", "#3 to 'hbmove' (number expected, got no value)"),
-        ("hbmove(box(0,0),1,1,{})", "#4 to 'hbmove' (number expected, got table)"),
+        ("hbmove(box(0,0),1,1,true)", "#4 to 'hbmove' (number expected, got boolean)"),
+        ("hbmove(box(0,0),1,1,{stpe=1})", "#4 to 'hbmove' ('stpe' is not a rule; did you mean `step`?)"),
+        ("hbmove(box(0,0),1,1,{box(0,0)})", "#4 to 'hbmove' (a table of rules expected, got a list"),
+        ("hbmove(box(0,0),1,1,{nudge=-1})", "#4 to 'hbmove' (rule 'nudge': 0 to 64 pixels expected, got -1)"),
+        ("hbmove(box(0,0),1,1,{step=true})", "#4 to 'hbmove' (rule 'step': number expected, got boolean)"),
+        ("hbmove(box(0,0),1,1,{list={{x=1}}})", "#4 to 'hbmove' (rule 'list': item 1: field 'y'"),
+        ("hbpush(box(0,0),1,1)", "#4 to 'hbpush' (table expected, got no value)"),
+        ("hbpush(box(0,0),1,1,{},1)", "#5 to 'hbpush' (table expected, got number)"),
+        ("l={} for i=1,300 do add(l,box(0,-8*i)) end hbpush(box(0,0),0,-1,l)", "over 200 in a row or stack"),
+        ("hbof(box(0,0))", "#2 to 'hbof' (string expected, got no value)"),
+        ("hbsep(box(0,0),3)", "#2 to 'hbsep' (table expected, got number)"),
         ("hbray(0,0,1,1,256)", "#5 to 'hbray' (a bit mask of 8 flags expected, got 256)"),
         ("hbset(256,0,0,1,1)", "#1 to 'hbset' (a sprite from 0 to 255 expected, got 256)"),
         ("hbset(1,4,4,2,2)", "#4 to 'hbset' (x2 is less than x1"),

@@ -18,7 +18,16 @@ fn printed_by_both(folder: &Folder, game: &str) -> String {
 
 #[test]
 fn the_lua_versions_give_what_the_native_ones_give() {
-    let cart = fs::read_to_string(project("tests/probes/collision/random_calls.p8")).unwrap();
+    twins_agree("random_calls");
+}
+
+#[test]
+fn so_do_those_of_masks_rules_and_pushes() {
+    twins_agree("random_moves");
+}
+
+fn twins_agree(probe: &str) {
+    let cart = fs::read_to_string(project(&format!("tests/probes/collision/{probe}.p8"))).unwrap();
     let folder = Folder::with(&[("game.p8", &cart)]);
     folder.bonk8("export game.p8 stock.p8");
     for seed in 1..=12 {
@@ -38,6 +47,27 @@ fn only_the_functions_that_a_game_uses_go_in_and_its_title_stays_first() {
     let stock = folder.read("stock.p8");
     assert!(stock.starts_with(&format!("{HEADER}-- title\n-- byline\n")));
     assert!(stock.contains("function hbget") && !stock.contains("hbmove") && !stock.contains("collided"));
+}
+
+#[test]
+fn the_rules_go_in_only_where_a_table_may_be_passed() {
+    let has_rules = |code: &str| {
+        let folder = Folder::with(&[("game.lua", code)]);
+        folder.bonk8("export game.lua stock.p8");
+        folder.read("stock.p8").contains("rules.solid")
+    };
+    for code in [
+        "hbmove(a,f(1,2),min(y,3))",
+        "hbmove(a,x,y,1|4)",
+        "wall,ice=1,4 hbmove(a,x,y,wall+ice)",
+        "a={by=1,hb={}} hbmove(a,x,y,a.by)",
+    ] {
+        assert!(!has_rules(code), "{code}");
+    }
+    for code in ["hbmove(a,x,y,{})", "n,r=1,{} hbmove(a,x,y,r)", "r=1 function f(r) hbmove(a,x,y,r) end", "move=hbmove"]
+    {
+        assert!(has_rules(code), "{code}");
+    }
 }
 
 #[test]

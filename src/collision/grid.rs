@@ -1,4 +1,4 @@
-//! Finding the boxes that overlap one box, among thousands.
+//! Finding the boxes that overlap, among thousands.
 
 use std::ops::Range;
 
@@ -6,33 +6,73 @@ use super::body::overlap;
 use crate::spec::fix::Fix;
 use crate::spec::hitbox::Hitbox;
 
-/// This many of the largest boxes may be left out of the cells, so that a boss does not set the size of them all.
-const OUTSIZED: usize = 16;
+/// A box, with the number that the results know it by.
+type Numbered = (u32, Hitbox);
+
+/// The pairs of a first and a second box that overlap, in no order; or with no `seconds`, those among `firsts`, the
+/// lower number first. It gives up with None when there are more than `most`. Also counts the boxes that it looked at.
+///
+/// Boxes of like size share a grid, and the larger of a pair looks for the smaller. So a boss neither sets the size of
+/// the bullets' cells, nor is tested by each of them.
+pub fn overlapping_pairs(
+    firsts: &[Numbered],
+    seconds: Option<&[Numbered]>,
+    most: usize,
+) -> (Option<Vec<[u32; 2]>>, usize) {
+    let (firsts, seconds) = (grids_by_size(firsts), seconds.map(grids_by_size));
+    let (mut pairs, mut looked_at) = (Vec::new(), 0);
+    for (class, first) in &firsts {
+        for (other_class, second) in seconds.as_ref().unwrap_or(&firsts) {
+            let is_first_larger = class >= other_class;
+            if seconds.is_none() && !is_first_larger {
+                continue;
+            }
+            let (larger, smaller) = if is_first_larger { (first, second) } else { (second, first) };
+            // Neighbours come together, which is kindest to the cache.
+            for &(a, bounds) in &larger.boxes {
+                looked_at += smaller.overlapping(bounds, |b| match seconds {
+                    Some(_) => pairs.push(if is_first_larger { [a, b] } else { [b, a] }),
+                    None if class != other_class || a < b => pairs.push([a.min(b), a.max(b)]),
+                    None => {}
+                });
+                if pairs.len() > most {
+                    return (None, looked_at);
+                }
+            }
+        }
+    }
+    (Some(pairs), looked_at)
+}
+
+/// Class 0 is up to 16 pixels, and each one after it four times as large.
+fn grids_by_size(boxes: &[Numbered]) -> Vec<(u32, Grid)> {
+    let class = |&(_, bounds): &Numbered| (u32::BITS - (size(bounds) >> 20).leading_zeros()).div_ceil(2);
+    let mut sorted = boxes.to_vec();
+    sorted.sort_unstable_by_key(class);
+    sorted.chunk_by(|a, b| class(a) == class(b)).map(|like| (class(&like[0]), Grid::new(like))).collect()
+}
 
 /// Each box is filed once, under the cell of its top left corner. The cells repeat in both directions, so their number
 /// depends only on that of the boxes, however far apart these are.
-pub struct Grid {
-    /// By cell, in rows; then those that are too large for a cell.
-    boxes: Vec<(u32, Hitbox)>,
+struct Grid {
+    /// By cell, in rows.
+    boxes: Vec<Numbered>,
     /// Where each cell's boxes start.
     starts: Vec<u32>,
     /// Cells each way: a power of two.
     side: usize,
-    /// The largest width or height in the cells, in 16.16.
+    /// The largest width or height, in 16.16.
     reach: i64,
     cell_bits: u32,
 }
 
 impl Grid {
-    /// Takes boxes, each with the number that [`Self::overlapping`] knows it by.
-    pub fn new(boxes: &[(u32, Hitbox)]) -> Self {
-        let mut sizes: Vec<u32> = boxes.iter().map(|&(_, bounds)| size(bounds)).collect();
-        let reach = boxes.len().checked_sub(OUTSIZED + 1).map_or(0, |largest| *sizes.select_nth_unstable(largest).1);
+    fn new(boxes: &[Numbered]) -> Self {
+        let reach = boxes.iter().map(|&(_, bounds)| size(bounds)).max().unwrap_or_default();
         let side = boxes.len().isqrt().next_power_of_two();
         let cell_bits = (2 * u64::from(reach)).max(2 << 16).ilog2() + 1;
         let wrap = |edge: Fix| (raw(edge) >> cell_bits) as usize & (side - 1);
-        let cell =
-            |bounds: Hitbox| if size(bounds) <= reach { wrap(bounds.y1) * side + wrap(bounds.x1) } else { side * side };
+        let cell = |bounds: Hitbox| wrap(bounds.y1) * side + wrap(bounds.x1);
 
         // A counting sort: each cell's count becomes its end, and then, as it fills backwards, its start.
         let mut starts = vec![0; side * side + 1];
@@ -51,20 +91,15 @@ impl Grid {
         Self { boxes: sorted, starts, side, reach: reach.into(), cell_bits }
     }
 
-    /// All the boxes, neighbours together. Asking about them in this order is kindest to the cache.
-    pub fn boxes(&self) -> &[(u32, Hitbox)] {
-        &self.boxes
-    }
-
     /// Calls `found` for each box that overlaps `bounds`, in no order. Gives the number of boxes that it looked at.
     #[inline]
-    pub fn overlapping(&self, bounds: Hitbox, mut found: impl FnMut(u32)) -> usize {
-        let mut search = |boxes: &[(u32, Hitbox)]| {
+    fn overlapping(&self, bounds: Hitbox, mut found: impl FnMut(u32)) -> usize {
+        let mut search = |boxes: &[Numbered]| {
             boxes.iter().filter(|&&(_, other)| overlap(bounds, other)).for_each(|&(id, _)| found(id));
             boxes.len()
         };
         let (columns, side) = (self.span(bounds.x1, bounds.x2), self.side);
-        let mut looked_at = search(&self.boxes[self.starts[side * side] as usize..]);
+        let mut looked_at = 0;
         for y in self.span(bounds.y1, bounds.y2) {
             let row = &self.starts[(y & (side - 1)) * side..];
             let cells = |first: usize, end: usize| &self.boxes[row[first] as usize..row[end] as usize];

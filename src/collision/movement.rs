@@ -1,25 +1,14 @@
 //! Moving a box among obstacles.
 //!
-//! A move is a staircase of one-pixel steps along the straight line to its goal. Nothing here walks it: for each
-//! obstacle, arithmetic gives the step that would enter it, so the time taken does not depend on the speed.
+//! A move is a staircase of one-pixel steps along the straight line to its goal. [`slide`] does not walk it: for
+//! each obstacle, arithmetic gives the step that would enter it, so the time taken does not depend on the speed.
 
 use std::ops::Range;
 
 use super::body::Body;
+use super::obstacle::{self, Obstacle, X, Y};
 use crate::spec::area::{Area, Point};
 use crate::spec::fix::Fix;
-
-const X: usize = 0;
-const Y: usize = 1;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Obstacle {
-    pub pixels: Area,
-    /// Blocks only a move down onto its top.
-    pub one_way: bool,
-    /// None for a tile.
-    pub object: Option<usize>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
@@ -30,13 +19,48 @@ pub struct Outcome {
     pub object: Option<usize>,
 }
 
+/// From the floored start to the floored goal.
+#[inline]
+pub fn pixel_steps(body: &Body, delta: [Fix; 2]) -> [i32; 2] {
+    let steps = |start: Fix, delta: Fix| ((i64::from(start.fraction()) + i64::from(delta.0)) >> 16) as i32;
+    [steps(body.x, delta[X]), steps(body.y, delta[Y])]
+}
+
+/// The axis of each step in turn: whichever keeps nearer the line, and across on a tie.
+pub struct Staircase {
+    steps: [i32; 2],
+    left: i32,
+    /// Above 0 when a step down or up is due.
+    error: i32,
+}
+
+impl Staircase {
+    pub fn new(steps: [i32; 2]) -> Self {
+        let steps = steps.map(i32::abs);
+        Self { steps, left: steps[X] + steps[Y], error: steps[Y] - steps[X] }
+    }
+}
+
+impl Iterator for Staircase {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        (self.left > 0).then(|| {
+            let axis = if self.error > 0 { Y } else { X };
+            self.error += if axis == X { 2 * self.steps[Y] } else { -2 * self.steps[X] };
+            self.left -= 1;
+            axis
+        })
+    }
+}
+
 /// An area that holds everything that could block this move.
 pub fn swept(body: &Body, delta: [Fix; 2]) -> Area {
-    let [across, down] = Axis::both(body, delta).map(|axis| axis.direction * axis.steps);
+    let [across, down] = pixel_steps(body, delta);
     body.pixels().joined(body.pixels() + Point::new(across, down)).grown(1, 1)
 }
 
-/// Of obstacles that block at the same moment, the first counts.
+/// For a box that starts in no solid obstacle. Of those that block at the same moment, the first counts.
 pub fn slide(body: &Body, delta: [Fix; 2], obstacles: &[Obstacle]) -> Outcome {
     let mut path = Path(Axis::both(body, delta));
     let obstacles = if body.pixels().is_empty() { &[] } else { obstacles };
@@ -68,18 +92,20 @@ struct Axis {
     /// The pixels that the box covers at the start.
     span: Range<i32>,
     direction: i32,
-    /// From the floored start to the floored goal.
     steps: i32,
     stop: Option<Stop>,
 }
 
 impl Axis {
     fn both(body: &Body, delta: [Fix; 2]) -> [Self; 2] {
-        let axis = |span, start: Fix, delta: Fix| {
-            let steps = ((i64::from(start.fraction()) + i64::from(delta.0)) >> 16).abs() as i32;
-            Self { span, direction: delta.0.signum(), steps, stop: None }
+        let (pixels, steps) = (body.pixels(), pixel_steps(body, delta));
+        let axis = |axis: usize| Self {
+            span: obstacle::span(pixels, axis),
+            direction: delta[axis].0.signum(),
+            steps: steps[axis].abs(),
+            stop: None,
         };
-        [axis(body.pixels().columns(), body.x, delta[X]), axis(body.pixels().rows(), body.y, delta[Y])]
+        [axis(X), axis(Y)]
     }
 
     fn end(&self, start: Fix, delta: Fix) -> Fix {
@@ -113,7 +139,7 @@ impl Path {
 
     /// The steps along `axis` until the box is flush with an obstacle, if that is ahead and blocks this way.
     fn gap(&self, axis: usize, obstacle: &Obstacle) -> Option<i32> {
-        let (Axis { span, direction, .. }, other) = (&self.0[axis], span_of(obstacle.pixels, axis));
+        let (Axis { span, direction, .. }, other) = (&self.0[axis], obstacle::span(obstacle.pixels, axis));
         let gap = match direction {
             1 if axis == Y || !obstacle.one_way => other.start - span.end,
             -1 if !obstacle.one_way => span.start - other.end,
@@ -124,7 +150,7 @@ impl Path {
 
     /// Whether the obstacle is in the way along `axis`, after so many steps on the other one.
     fn is_level(&self, axis: usize, obstacle: &Obstacle, steps: i32) -> bool {
-        let (Axis { span, direction, .. }, other) = (&self.0[1 - axis], span_of(obstacle.pixels, 1 - axis));
+        let (Axis { span, direction, .. }, other) = (&self.0[1 - axis], obstacle::span(obstacle.pixels, 1 - axis));
         span.start + direction * steps < other.end && other.start < span.end + direction * steps
     }
 
@@ -139,8 +165,4 @@ impl Path {
         let taken = (self.time(axis, step) - self.time(1 - axis, 0) + period).div_euclid(period) as i32;
         taken.min(other.stop.map_or(other.steps, |stop| stop.after))
     }
-}
-
-fn span_of(area: Area, axis: usize) -> Range<i32> {
-    if axis == X { area.columns() } else { area.rows() }
 }

@@ -15,15 +15,15 @@ use crate::spec::memory::SCREEN_SIZE;
 const BLANK: Sheet = Sheet(&[0; SCREEN_SIZE]);
 const SOLID: u8 = 1;
 
-fn number(limit: i32) -> impl Strategy<Value = Fix> {
+pub fn number(limit: i32) -> impl Strategy<Value = Fix> {
     prop_oneof![(-limit..=limit).prop_map(Fix::from_int), (-limit << 16..=limit << 16).prop_map(Fix)]
 }
 
-fn hitbox() -> impl Strategy<Value = Hitbox> {
+pub fn hitbox() -> impl Strategy<Value = Hitbox> {
     (-3..6, -3..6, 0..12, 0..12).prop_map(|(x, y, width, height)| Hitbox::from_pixels(x, y, x + width, y + height))
 }
 
-fn body(limit: i32) -> impl Strategy<Value = Body> {
+pub fn body(limit: i32) -> impl Strategy<Value = Body> {
     (number(limit), number(limit), hitbox()).prop_map(|(x, y, hitbox)| Body { x, y, hitbox, art: None })
 }
 
@@ -34,7 +34,7 @@ fn drawn_body() -> impl Strategy<Value = Body> {
     })
 }
 
-fn obstacles(limit: i32) -> impl Strategy<Value = Vec<Obstacle>> {
+pub fn obstacles(limit: i32) -> impl Strategy<Value = Vec<Obstacle>> {
     prop::collection::vec((body(limit), prop::bool::weighted(0.3)), 0..24).prop_map(|bodies| {
         let obstacle = |(index, (body, one_way)): (usize, (Body, bool))| Obstacle {
             pixels: body.pixels(),
@@ -65,7 +65,7 @@ fn pixel_set(body: &Body, sheet: Sheet) -> HashSet<(i32, i32)> {
 }
 
 /// Takes one step at a time, whichever keeps it nearer the line, unless that step enters something new.
-fn walk(body: &Body, delta: [Fix; 2], obstacles: &[Obstacle]) -> ([Fix; 2], Point) {
+fn walk_plainly(body: &Body, delta: [Fix; 2], obstacles: &[Obstacle]) -> ([Fix; 2], Point) {
     let start = [body.x, body.y];
     let steps = [0, 1].map(|axis| {
         (((i64::from(start[axis].0) + i64::from(delta[axis].0)) >> 16) - i64::from(start[axis].int())).abs()
@@ -170,12 +170,14 @@ proptest! {
     ) {
         let wild = wild.into_iter().map(|edges| edges.map(Fix)).map(|[x1, y1, x2, y2]| Hitbox { x1, y1, x2, y2 });
         let boxes: Vec<Hitbox> = small.iter().map(|body| body.bounds(Mode::Plain)).chain(wild).collect();
-        let grid = Grid::new(&(0..).zip(boxes.iter().copied()).collect::<Vec<_>>());
-        for &query in &boxes {
-            let mut found = Vec::new();
-            grid.overlapping(query, |id| found.push(id));
+        let firsts: Vec<(u32, Hitbox)> = (0..).zip(boxes).collect();
+        let every_third: Vec<_> = firsts.iter().copied().step_by(3).collect();
+        for seconds in [None, Some(&every_third[..])] {
+            let mut found = overlapping_pairs(&firsts, seconds, usize::MAX).0.unwrap();
             found.sort_unstable();
-            let expected: Vec<u32> = (0..).zip(&boxes).filter(|&(_, &other)| body::overlap(query, other)).map(|(id, _)| id).collect();
+            let all = firsts.iter().flat_map(|a| seconds.unwrap_or(&firsts).iter().map(move |b| (a, b)));
+            let overlapping = all.filter(|(a, b)| (seconds.is_some() || a.0 < b.0) && body::overlap(a.1, b.1));
+            let expected: Vec<_> = overlapping.map(|(a, b)| [a.0, b.0]).collect();
             prop_assert_eq!(found, expected);
         }
     }
@@ -188,7 +190,10 @@ proptest! {
     ) {
         let near: Vec<_> = obstacles.iter().copied().filter(|obstacle| obstacle.pixels.overlaps(swept(&body, delta))).collect();
         let outcome = slide(&body, delta, &near);
-        prop_assert_eq!((outcome.position, outcome.normal), walk(&body, delta, &obstacles));
+        prop_assert_eq!((outcome.position, outcome.normal), walk_plainly(&body, delta, &obstacles));
+        let clear: Vec<_> = near.into_iter().filter(|it| it.one_way || !it.pixels.overlaps(body.pixels())).collect();
+        let walked = walk(&body, delta, Give::default(), &clear, &mut Effort::default()).unwrap();
+        prop_assert_eq!(walked.outcome, outcome);
         prop_assert_eq!(outcome.object.is_some(), outcome.normal != Point::default());
     }
 

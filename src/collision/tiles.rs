@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::boxes::SheetBoxes;
-use super::movement::Obstacle;
+use super::obstacle::Obstacle;
 use crate::spec::area::{Area, Point};
 
 /// What collision needs to know about a map.

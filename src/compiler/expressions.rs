@@ -181,6 +181,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn function_body(&mut self, opening: Range<usize>, is_method: bool) -> Parsed {
+        let start = self.position();
         self.scoped(|parser| {
             if is_method {
                 parser.declare(b"self")?;
@@ -196,6 +197,11 @@ impl Parser<'_> {
             parser.close(")", bracket)?;
             parser.block()?;
             parser.close("end", opening)
-        })
+        })?;
+        let end = self.position();
+        if let Some(notes) = &mut self.scopes.notes {
+            notes.function(start..end);
+        }
+        Ok(())
     }
 }

@@ -27,6 +27,21 @@ pub fn lex(code: &[u8], dialect: Dialect) -> Result<Lexed, SyntaxError> {
     }
 }
 
+/// Leaves out what is not a token.
+pub fn lex_past_mistakes(code: &[u8]) -> Lexed {
+    let mut lexer = Lexer { code, at: 0, dialect: Dialect::Current, strings: Vec::new() };
+    let mut tokens: Vec<Token> = Vec::with_capacity(code.len() / 3);
+    while tokens.last().is_none_or(|token| token.kind != Kind::EndOfCode) {
+        let Ok(starts_line) = lexer.skip_blanks() else { continue };
+        let start = lexer.at;
+        match lexer.token() {
+            Ok(kind) => tokens.push(Token { kind, span: start..lexer.at, starts_line }),
+            Err(_) => lexer.at = lexer.at.clamp(start + 1, code.len()),
+        }
+    }
+    Lexed { tokens, strings: lexer.strings }
+}
+
 /// Glyphs are letters, and so are the two kana accents. [syntax/glyph_names]
 fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || matches!(byte, b'_' | 30 | 31 | 128..)

@@ -4,6 +4,7 @@
 mod emitter;
 mod expressions;
 mod lexer;
+mod outline;
 mod parser;
 mod scope;
 mod statements;
@@ -12,7 +13,9 @@ mod token;
 use std::ops::Range;
 
 pub use emitter::SourceMap;
+pub use outline::{Meaning, Mention, Outline};
 pub use scope::{Globals, Usage};
+pub use token::Kind;
 
 /// A mistake, and where it is in the code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

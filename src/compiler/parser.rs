@@ -7,7 +7,7 @@ use super::SyntaxError;
 use super::emitter::Emitter;
 use super::lexer::Lexed;
 use super::scope::Scopes;
-use super::token::{self, Kind};
+use super::token::{self, Kind, Token};
 use crate::spec::p8scii;
 
 /// Blocks and brackets inside one another. Lua itself stops at 200.
@@ -121,6 +121,9 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let is_last = self.peek() == Kind::EndOfCode;
+        if is_last && self.passes_mistakes() {
+            return Ok(());
+        }
         let opening = self.misaligned.clone().filter(|_| is_last && word == "end").unwrap_or(opening);
         let opener = p8scii::to_unicode(self.text(opening.clone()));
         Err(match self.peek() {
@@ -148,6 +151,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare(&mut self, name: &'a [u8]) -> Parsed {
         self.scopes.declare(name);
+        let (offset, from) = (name.first().and_then(|byte| self.code.element_offset(byte)), self.last_span().end);
+        if let Some(notes) = &mut self.scopes.notes {
+            notes.declare(offset, from);
+        }
         if self.scopes.depth() > MAX_LOCALS {
             return Err(SyntaxError { span: self.last_span(), message: "too many local variables".to_owned() });
         }
@@ -180,8 +187,29 @@ impl<'a> Parser<'a> {
     /// Runs a rule whose locals end with it.
     pub(super) fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         let depth = self.scopes.depth();
-        self.nested(rule)?;
-        self.scopes.leave(depth);
-        Ok(())
+        let parsed = self.nested(rule);
+        let end = match self.peek() {
+            Kind::Word("end" | "else" | "elseif") | Kind::EndOfCode => self.span().start,
+            _ => self.last_span().end,
+        };
+        self.scopes.leave(depth, end);
+        parsed
+    }
+
+    /// The index of the next token.
+    pub(super) fn position(&self) -> usize {
+        self.at
+    }
+
+    pub(super) fn passes_mistakes(&self) -> bool {
+        self.scopes.notes.is_some() && self.nesting < MAX_NESTING
+    }
+
+    /// Goes on to the first token of a line, and gives the tokens from `start` to there: at least one, if any is left.
+    pub(super) fn skip_line(&mut self, start: usize) -> &'a [Token] {
+        while self.at < self.lexed.tokens.len() - 1 && (self.at == start || !self.is_on_new_line()) {
+            self.at += 1;
+        }
+        &self.lexed.tokens[start..self.at]
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::outline::Notes;
+
 /// What a cart does with one global name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
@@ -25,6 +27,8 @@ pub enum Access {
 pub struct Scopes<'a> {
     locals: Vec<&'a [u8]>,
     globals: HashMap<&'a [u8], Usage>,
+    /// Only while an outline is being made.
+    pub(super) notes: Option<Notes>,
 }
 
 impl<'a> Scopes<'a> {
@@ -37,12 +41,19 @@ impl<'a> Scopes<'a> {
         self.locals.len()
     }
 
-    pub fn leave(&mut self, depth: usize) {
+    pub fn leave(&mut self, depth: usize, at: usize) {
+        if let Some(notes) = &mut self.notes {
+            notes.leave(depth, at);
+        }
         self.locals.truncate(depth);
     }
 
     pub fn access(&mut self, name: &'a [u8], span: Range<usize>, access: Access) {
-        if self.locals.contains(&name) {
+        let depth = self.locals.iter().rposition(|&local| local == name);
+        if let Some(notes) = &mut self.notes {
+            notes.access(span.start, depth, access);
+        }
+        if depth.is_some() {
             return;
         }
         let usage = self.globals.entry(name).or_default();

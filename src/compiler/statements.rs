@@ -8,7 +8,14 @@ use super::token::{self, Kind};
 
 impl Parser<'_> {
     pub fn chunk(&mut self) -> Parsed {
-        self.block()?;
+        self.scoped(|parser| {
+            parser.statements()?;
+            while parser.peek() != Kind::EndOfCode && parser.passes_mistakes() {
+                parser.skip_line(parser.position());
+                parser.statements()?;
+            }
+            Ok(())
+        })?;
         if self.peek() == Kind::EndOfCode { Ok(()) } else { Err(self.expected("a statement")) }
     }
 
@@ -22,7 +29,14 @@ impl Parser<'_> {
 
     fn statements(&mut self) -> Parsed {
         while !self.ends_block() {
-            self.statement()?;
+            let (start, short_forms) = (self.position(), self.short_forms);
+            match self.statement() {
+                Err(_) if self.passes_mistakes() => {
+                    self.short_forms = short_forms;
+                    self.recover(start)?;
+                }
+                parsed => parsed?,
+            }
         }
         Ok(())
     }
@@ -105,7 +119,7 @@ impl Parser<'_> {
         })
     }
 
-    fn branches(&mut self) -> Parsed {
+    pub(super) fn branches(&mut self) -> Parsed {
         self.block()?;
         while self.accept("elseif") {
             self.expression()?;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::cart::CartError;
 use crate::spec::p8scii;
 use crate::spec::source::Source;
+pub use crate::spec::suggestion::did_you_mean;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -91,15 +92,4 @@ impl From<CartError> for Diagnostic {
         let location = Location { file: error.file, line, span: 0..text.len(), text, skipped: 0 };
         Self { location: Some(location), ..Self::new(error.problem.to_string()) }
     }
-}
-
-/// Help that offers the known name that `unknown` is most likely a slip for.
-pub fn did_you_mean<'a>(unknown: &[u8], known: impl IntoIterator<Item = &'a [u8]>) -> Option<String> {
-    let unknown = p8scii::to_unicode(unknown);
-    let furthest = ((unknown.chars().count() + 1) / 3).clamp(1, 3);
-    let names =
-        known.into_iter().filter(|name| name.len() < 64).map(p8scii::to_unicode).filter(|name| *name != unknown);
-    let scored = names.map(|name| (strsim::osa_distance(&unknown.to_lowercase(), &name.to_lowercase()), name));
-    let (distance, name) = scored.take_while(|_| unknown.len() < 64).min()?;
-    (distance <= furthest && distance < unknown.chars().count()).then(|| format!("did you mean `{name}`?"))
 }

@@ -18,4 +18,6 @@ macro_rules! names {
 names! {
     Count "n" Index "__index" Eq "__eq" Metatable "__metatable" ToString "__tostring" Pairs "__pairs" Ipairs "__ipairs"
     X "x" Y "y" Hitbox "hb" Sprite "spr" FlipX "flip_x" FlipY "flip_y" OneWay "oneway" X1 "x1" Y1 "y1" X2 "x2" Y2 "y2"
+    NewIndex "__newindex" Owner "hbof" Solid "solid" List "list" Step "step" Nudge "nudge" NudgeUp "nudge_up"
+    NormalX "nx" NormalY "ny"
 }

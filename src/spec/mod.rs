@@ -12,3 +12,4 @@ pub mod number_text;
 pub mod p8scii;
 pub mod palette;
 pub mod source;
+pub mod suggestion;

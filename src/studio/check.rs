@@ -1,8 +1,8 @@
 //! What can be told about a cart without running it.
 
-use crate::compiler::Usage;
+use crate::compiler::{Meaning, Outline, Usage};
 use crate::console::{Diagnostic, Game, did_you_mean};
-use crate::lua::api;
+use crate::lua::api::{self, Availability};
 use crate::spec::p8scii;
 
 use crate::studio::reference;
@@ -19,6 +19,7 @@ pub fn check(game: &Game) -> Findings {
     let mut findings = Findings::default();
     findings.errors.extend(game.load().err().map(|error| *error));
     findings.warnings.extend(game.outdated());
+    findings.warnings.extend(unknown_box_names(game));
 
     let globals = &game.program.globals;
     let glyphs: Vec<[u8; 1]> = api::glyph_constants().map(|(glyph, _)| [glyph]).collect();
@@ -44,4 +45,40 @@ pub fn check(game: &Game) -> Findings {
         if usage.called && !uses_env { &mut findings.errors } else { &mut findings.warnings }.push(finding);
     }
     findings
+}
+
+/// An object whose box has a name that no sprite knows hits nothing, and says nothing of it.
+fn unknown_box_names(game: &Game) -> Vec<Diagnostic> {
+    let mut ours =
+        api::functions().filter(|it| matches!(it.availability, Availability::IfCalled | Availability::IfMentioned));
+    if !ours.any(|function| game.wants(function.name(), function.availability)) {
+        return Vec::new();
+    }
+    let code = game.cart.code.text();
+    let outline = Outline::of(code);
+    let arguments = |function: &'static str, index: usize| {
+        let calls = outline.reads(code, function).filter(move |_| game.wants(function, Availability::IfMentioned));
+        calls.filter_map(|call| outline.arguments(call)).filter_map(move |arguments| arguments.get(index).cloned())
+    };
+    let Some(mut known) = arguments("hbset", 5).map(|name| outline.string(name)).collect::<Option<Vec<_>>>() else {
+        // The cart makes up names as it runs.
+        return Vec::new();
+    };
+    known.extend(game.cart.hitboxes.described().flat_map(|(_, boxes)| boxes.all_named()).map(|(name, _)| name));
+
+    let fields = outline
+        .mentions
+        .iter()
+        .filter(|it| it.is_set && it.meaning == Meaning::Field && outline.name(code, it) == b"hb");
+    let values =
+        fields.filter(|field| outline.word(field.token + 3) != "..").map(|field| field.token + 2..field.token + 3);
+    let mut named: Vec<_> = values.chain(arguments("hbof", 1)).chain(arguments("hbget", 1)).collect();
+    named.sort_by_key(|tokens| tokens.start);
+    let findings = named.into_iter().filter_map(|tokens| {
+        let name = outline.string(tokens.clone()).filter(|name| !known.contains(name))?;
+        let message = format!("no sprite has a box called `{}`", p8scii::to_unicode(name).escape_debug());
+        let help = did_you_mean(name, known.iter().copied());
+        Some(Diagnostic { help, ..Diagnostic::at(&game.cart.code, outline.span(tokens), message) })
+    });
+    findings.collect()
 }

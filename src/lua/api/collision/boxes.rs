@@ -1,10 +1,11 @@
 //! Reading, setting and drawing boxes.
 
 use super::cost;
-use super::objects::Origin;
+use super::objects::{Origin, owner};
 use crate::collision::Mode;
 use crate::lua::api::binding::*;
 use crate::lua::api::drawing::{draw, take_pen};
+use crate::lua::names::Name;
 use crate::machine::video::shapes::{self, Style};
 use crate::spec::area::Point;
 use crate::spec::hitbox::{Hitbox, MAX_NAME_LENGTH, MAX_NAMES_PER_SPRITE};
@@ -14,15 +15,38 @@ fn name<'c>(call: &Call<'c>, index: usize, function: &str) -> Result<Option<&'c 
     value.is_true().then(|| value.as_text().ok_or_else(|| call.wrong_type(index, function, Kind::String))).transpose()
 }
 
+/// A table that is its own metatable, and passes every field but `hb` on to the object.
+pub fn hbof(call: &mut Call) -> Outcome {
+    Origin::argument("hbof", 2).notice_rest(call);
+    call.charge_system(cost::CALL);
+    let object = call.table(0, "hbof")?.into();
+    name(call, 1, "hbof")?.ok_or_else(|| call.wrong_type(1, "hbof", Kind::String))?;
+    let (view, owner) = (call.new_table(0, 4), owner(call, object));
+    for (name, value) in
+        [(Name::Hitbox, call.value(1)), (Name::Owner, owner), (Name::Index, owner), (Name::NewIndex, owner)]
+    {
+        let key = call.name(name);
+        call.set(view, key, value);
+    }
+    view.set_metatable(Some(view));
+    call.give(view)
+}
+
 pub fn hbget(call: &mut Call) -> Outcome {
     let origin = Origin::argument("hbget", 0);
+    origin.next().next().notice_rest(call);
     call.charge_system(cost::CALL);
     let hitbox = match call.value(0).to_number() {
         Some(sprite) => {
             let name = name(call, 1, "hbget")?;
             u8::try_from(sprite.int()).ok().and_then(|sprite| call.system().boxes.get(sprite, name))
         }
-        None => origin.body(call, Mode::Plain)?.map(|body| body.bounds(Mode::Plain)),
+        None => {
+            if call.value(1).is_true() {
+                origin.next().notice_ignored(call, " after an object: write hbget(hbof(a,name))");
+            }
+            origin.body(call, Mode::Plain)?.map(|body| body.bounds(Mode::Plain))
+        }
     };
     match hitbox {
         Some(Hitbox { x1, y1, x2, y2 }) => call.give_all([x1, y1, x2, y2]),
@@ -32,6 +56,7 @@ pub fn hbget(call: &mut Call) -> Outcome {
 
 pub fn hbset(call: &mut Call) -> Outcome {
     let argument = |index| Origin::argument("hbset", index);
+    argument(6).notice_rest(call);
     call.charge_system(cost::CALL);
     let number = argument(0).number(call)?.int();
     let sprite = u8::try_from(number)
@@ -56,6 +81,7 @@ pub fn hbset(call: &mut Call) -> Outcome {
 }
 
 pub fn hbdraw(call: &mut Call) -> Outcome {
+    Origin::argument("hbdraw", 2).notice_rest(call);
     call.charge_system(cost::CALL);
     let Some(body) = Origin::argument("hbdraw", 0).body(call, Mode::Screen)? else { return NOTHING };
     if call.value(1).is_true() {

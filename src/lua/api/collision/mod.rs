@@ -1,9 +1,11 @@
 //! Collision: what bonk8 adds to PICO-8.
 
 mod boxes;
+mod moving;
 mod objects;
 mod pairs;
 mod queries;
+mod rules;
 mod world;
 
 use super::binding::*;
@@ -27,10 +29,20 @@ pub const SECTION: Section = Section { title: "Collision", functions: &[
          An object that is deleted from its list during the loop gives no more pairs.")),
     ours(Function::new("hbmap(a,flags)", native!(world::hbmap),
         "Gives the cell `x,y` of the first map tile that touches `a` and has any of the bits in `flags`, or nil.")),
-    ours(Function::new("hbmove(a,dx,dy,[solid],[oneway],[list])", native!(world::hbmove),
+    ours(Function::new("hbmove(a,dx,dy,[solid],[oneway],[list])", native!(moving::hbmove),
         "Moves `a`, sliding along the objects in `list` and the tiles with a bit of `solid` (by default 1). Tiles with \
          a bit of `oneway`, and objects whose `oneway` field is true, only stop a move down. Gives the contact normals \
-         `nx,ny`, where `ny==-1` is standing on something, and the object that blocked.")),
+         `nx,ny`, where `ny==-1` is standing on something, and the object that blocked. \
+         `hbmove(a,dx,dy,rules)` takes a table of `solid`, `oneway` and `list`, with `step` for slopes, `nudge` for \
+         doorways and `nudge_up` for jumps, in pixels. It also gives a list of the cells that blocked, or nil.")),
+    ours(Function::new("hbpush(a,dx,dy,list,[rules])", native!(moving::hbpush),
+        "Moves the solid `a` by exactly `dx,dy`. It carries the objects of `list` that stand on it and pushes those \
+         in its way, each by `rules` as in `hbmove`. Gives a table of those that it crushed.")),
+    ours(Function::new("hbsep(a,b)", native!(queries::hbsep),
+        "Gives `dx,dy`, the least move along one axis that takes `a` out of `b`, or nil if they do not touch.")),
+    ours(Function::new("hbof(a,name)", native!(boxes::hbof),
+        "Gives `a` with its box of that name, for any function that takes an object. It follows `a` as that changes, \
+         and lists skip `a` for it.")),
     ours(Function::new("hbray(x0,y0,x1,y1,[flags],[list])", native!(world::hbray),
         "Gives the first pixel `x,y` on a line that is inside a tile with a bit of `flags` (by default 1) or an object \
          in `list`, and that object, or nil.")),
@@ -46,6 +58,10 @@ mod cost {
     pub const OBJECT: i64 = 4;
     pub const PAIR: i64 = 8;
     pub const CELL: i64 = 1;
+    /// A cell in the list that `hbmove` gives.
+    pub const CONTACT: i64 = 4;
+    /// A pixel by which `hbpush` moves an object.
+    pub const PUSH: i64 = 8;
     /// In pixel mode, this many pixels of the overlap cost one.
     pub const PIXELS_PER_CYCLE: i64 = 4;
 }

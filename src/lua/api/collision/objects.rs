@@ -5,20 +5,29 @@ use crate::collision::{Art, Body, Mark, Mode, Sheet};
 use crate::lua::api::binding::*;
 use crate::lua::names::Name;
 use crate::machine::video::sheet;
-use crate::spec::area::Flip;
+use crate::spec::area::{Area, Flip};
 use crate::spec::hitbox::Hitbox;
 
-/// Where a value came from: an argument, or an item of the list that is that argument.
+/// Where a value came from: an argument, a rule in it, or an item of the list that is either.
 #[derive(Clone, Copy)]
 pub struct Origin {
     function: &'static str,
     argument: usize,
+    rule: Option<Name>,
     item: Option<i32>,
 }
 
 impl Origin {
     pub const fn argument(function: &'static str, argument: usize) -> Self {
-        Self { function, argument, item: None }
+        Self { function, argument, rule: None, item: None }
+    }
+
+    pub const fn next(self) -> Self {
+        Self::argument(self.function, self.argument + 1)
+    }
+
+    pub const fn rule(self, rule: Name) -> Self {
+        Self { rule: Some(rule), ..self }
     }
 
     pub const fn item(self, item: i32) -> Self {
@@ -28,7 +37,38 @@ impl Origin {
     #[cold]
     pub fn error(self, call: &Call, reason: &str) -> Raise {
         let item = self.item.map(|item| format!("item {item}: ")).unwrap_or_default();
-        call.bad_argument(self.argument, self.function, &(item + reason))
+        let rule = self.rule.map(|rule| format!("rule '{}': ", rule.text())).unwrap_or_default();
+        call.bad_argument(self.argument, self.function, &(rule + &item + reason))
+    }
+
+    /// Tells the author if this argument or a later one was given, since the function takes none of them.
+    #[inline]
+    pub fn notice_rest(self, call: &mut Call) {
+        if let Some(argument) = (self.argument..call.count()).find(|&argument| !call.value(argument).is_nil()) {
+            let is_mode = matches!(call.value(argument).as_text(), Some(b"screen" | b"pixel"));
+            Self { argument, ..self }.notice_ignored(call, if is_mode { ": it takes no mode there" } else { "" });
+        }
+    }
+
+    #[cold]
+    pub fn notice_ignored(self, call: &mut Call, advice: &str) {
+        call.system().say_once(format!("{} ignores its argument #{}{advice}", self.function, self.argument + 1));
+    }
+
+    #[cold]
+    fn wrong_type(self, call: &Call, wanted: Kind, found: Value) -> Raise {
+        let found = if self.argument < call.count() { found.kind().name() } else { "no value" };
+        self.error(call, &format!("{} expected, got {found}", wanted.name()))
+    }
+
+    #[inline]
+    pub fn table<'c>(self, call: &Call, value: Value<'c>) -> Result<Table<'c>, Raise> {
+        value.as_table().ok_or_else(|| self.wrong_type(call, Kind::Table, value))
+    }
+
+    #[inline]
+    pub fn to_number(self, call: &Call, value: Value) -> Result<Fix, Raise> {
+        value.to_number().ok_or_else(|| self.wrong_type(call, Kind::Number, value))
     }
 
     #[cold]
@@ -42,7 +82,7 @@ impl Origin {
 
     /// The argument as a number. Unlike PICO-8's functions, these do not take anything else for 0.
     pub fn number(self, call: &Call) -> Result<Fix, Raise> {
-        call.value(self.argument).to_number().ok_or_else(|| call.wrong_type(self.argument, self.function, Kind::Number))
+        self.to_number(call, call.value(self.argument))
     }
 
     /// The argument as an object's body, if it has a box.
@@ -176,6 +216,19 @@ fn wrong_edge<'c>(call: &mut Call<'c>, hb: Value<'c>, name: Name, value: Value<'
     }
 }
 
+/// The object that `hbof` made this one from, or else this one. Such a view is its own metatable.
+#[inline(always)]
+pub fn owner<'c>(call: &mut Call<'c>, object: Value<'c>) -> Value<'c> {
+    let view = object.as_table().filter(|&table| table.metatable() == Some(table));
+    view.map(|view| view.get(call.name(Name::Owner))).filter(|owner| owner.is_true()).unwrap_or(object)
+}
+
+/// Whether these are one object, though perhaps with different boxes.
+#[inline(always)]
+pub fn is_one_object<'c>(call: &mut Call<'c>, a: Value<'c>, b: Value<'c>) -> bool {
+    owner(call, a).is_same(owner(call, b))
+}
+
 /// `list[index]`.
 #[inline]
 pub fn item<'c>(call: &mut Call<'c>, list: Value<'c>, index: i32) -> Result<Value<'c>, Raise> {
@@ -195,7 +248,11 @@ pub struct List<'c> {
 
 impl<'c> List<'c> {
     pub fn new(call: &mut Call<'c>, origin: Origin) -> Result<Self, Raise> {
-        let table = call.table(origin.argument, origin.function)?;
+        Self::of(call, origin.value(call), origin)
+    }
+
+    fn of(call: &mut Call<'c>, value: Value<'c>, origin: Origin) -> Result<Self, Raise> {
+        let table = origin.table(call, value)?;
         let length = call.length(table.into())?.max(0);
         if length == 0 && !table.get(call.name(Name::X)).is_nil() {
             return Err(origin.error(call, "a list of objects expected, got one object: put it in braces"));
@@ -203,9 +260,27 @@ impl<'c> List<'c> {
         Ok(Self { table, length, origin })
     }
 
-    /// None if the argument is nil.
-    pub fn optional(call: &mut Call<'c>, origin: Origin) -> Result<Option<Self>, Raise> {
-        call.value(origin.argument).is_true().then(|| Self::new(call, origin)).transpose()
+    /// None if the value is nil.
+    #[inline]
+    pub fn optional(call: &mut Call<'c>, value: Value<'c>, origin: Origin) -> Result<Option<Self>, Raise> {
+        value.is_true().then(|| Self::of(call, value, origin)).transpose()
+    }
+
+    /// The objects of a list that touch `area`, each with the pixels of its box.
+    #[inline]
+    pub fn within(
+        call: &mut Call<'c>,
+        list: Option<Self>,
+        skip: Value<'c>,
+        area: Area,
+    ) -> Result<Vec<(Value<'c>, Area)>, Raise> {
+        let Some(list) = list else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for index in 1..list.length + 1 {
+            let object = list.get(call, index, Mode::Screen, skip)?.map(|(object, body)| (object, body.pixels()));
+            found.extend(object.filter(|(_, pixels)| pixels.overlaps(area)));
+        }
+        Ok(found)
     }
 
     /// The object at `index` and its body, unless that is a hole, or `skip`, or has no box.
@@ -219,7 +294,7 @@ impl<'c> List<'c> {
     ) -> Result<Option<(Value<'c>, Body)>, Raise> {
         call.charge_system(cost::OBJECT);
         let object = item(call, self.table.into(), index)?;
-        if !object.is_true() || object.is_same(skip) {
+        if !object.is_true() || is_one_object(call, object, skip) {
             return Ok(None);
         }
         let body = body(call, object, mode, self.origin.item(index))?;

@@ -2,8 +2,8 @@
 //! in their lists and still collide. The loop's state is all Lua values, so one that is left early leaks nothing.
 
 use super::cost;
-use super::objects::{List, Origin, body, hit, item};
-use crate::collision::{Grid, Mode};
+use super::objects::{List, Origin, body, hit, is_one_object, item};
+use crate::collision::{Mode, overlapping_pairs};
 use crate::lua::api::binding::*;
 use crate::spec::hitbox::Hitbox;
 
@@ -26,22 +26,17 @@ const fn argument(index: usize) -> Origin {
 pub fn hbpairs(call: &mut Call) -> Outcome {
     call.charge_system(cost::CALL);
     let mode_index = if call.value(1).as_text().is_some() { 1 } else { 2 };
+    argument(mode_index + 1).notice_rest(call);
     let (mode, first) = (argument(mode_index).mode(call)?, List::new(call, argument(0))?);
-    let second = if mode_index == 2 { List::optional(call, argument(1))? } else { None };
+    let second = if mode_index == 2 { List::optional(call, call.value(1), argument(1))? } else { None };
     let firsts = Snapshot::take(call, first, mode)?;
     let others = second.map(|list| Snapshot::take(call, list, mode)).transpose()?;
     let seconds = others.as_ref().unwrap_or(&firsts);
 
-    let (grid, mut pairs) = (Grid::new(&seconds.boxes), Vec::new());
-    for &(a, bounds) in if second.is_some() { &firsts.boxes } else { grid.boxes() } {
-        let looked_at = grid.overlapping(bounds, |b| pairs.extend((second.is_some() || b > a).then_some(a << 16 | b)));
-        if pairs.len() > MOST_PAIRS {
-            return Err(argument(0).error(call, &format!("more than {MOST_PAIRS} pairs collide")));
-        }
-        call.toil(2 * looked_at);
-        call.wait_if_spent()?;
-    }
-
+    let (pairs, looked_at) = overlapping_pairs(&firsts.boxes, others.as_ref().map(|it| &it.boxes[..]), MOST_PAIRS);
+    call.toil(2 * looked_at);
+    let pairs = pairs.ok_or_else(|| argument(0).error(call, &format!("more than {MOST_PAIRS} pairs collide")))?;
+    let mut pairs: Vec<u32> = pairs.into_iter().map(|[a, b]| a << 16 | b).collect();
     pairs.sort_unstable();
     let pairs: Vec<[u8; 4]> = pairs.into_iter().map(u32::to_be_bytes).collect();
     let (lists, copies) = ([first.table, second.unwrap_or(first).table], [firsts.copy, seconds.copy]);
@@ -82,7 +77,7 @@ fn next_pair(call: &mut Call) -> Outcome {
         call.wait_if_spent()?;
         let [i, j] = [[a_high, a_low], [b_high, b_low]].map(|bytes| i32::from(u16::from_be_bytes(bytes)));
         let Some(a) = still_listed(call, 0, i)? else { continue };
-        let Some(b) = still_listed(call, 1, j)?.filter(|b| !b.is_same(a)) else { continue };
+        let Some(b) = still_listed(call, 1, j)?.filter(|&b| !is_one_object(call, a, b)) else { continue };
         let second_argument = usize::from(!call.upvalue(COPIES[0]).is_same(call.upvalue(COPIES[1])));
         let bodies =
             body(call, a, mode, argument(0).item(i))?.zip(body(call, b, mode, argument(second_argument).item(j))?);

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::cost;
-use super::objects::{List, Origin, hit, note_tested, simple_body};
-use crate::collision::Mode;
+use super::objects::{List, Origin, hit, mark, note_tested, simple_body};
+use crate::collision::{self, Mark, Mode};
 use crate::lua::api::binding::*;
 
 pub fn collided(call: &mut Call) -> Outcome {
@@ -24,12 +24,27 @@ pub fn collided(call: &mut Call) -> Outcome {
 #[inline(never)]
 fn collided_in_any_way(call: &mut Call) -> Outcome {
     let argument = |index| Origin::argument("collided", index);
+    argument(3).notice_rest(call);
     let mode = argument(2).mode(call)?;
     let (a, b) = (argument(0).body(call, mode)?, argument(1).body(call, mode)?);
     note_tested(call, a.as_ref());
     note_tested(call, b.as_ref());
     let verdict = matches!((&a, &b), (Some(a), Some(b)) if hit(call, a, b, mode));
     call.give(verdict)
+}
+
+pub fn hbsep(call: &mut Call) -> Outcome {
+    let argument = |index| Origin::argument("hbsep", index);
+    argument(2).notice_rest(call);
+    call.charge_system(cost::CALL);
+    let (a, b) = (argument(0).body(call, Mode::Screen)?, argument(1).body(call, Mode::Screen)?);
+    note_tested(call, a.as_ref());
+    note_tested(call, b.as_ref());
+    let Some([a, b]) = a.zip(b).map(|(a, b)| [a.pixels(), b.pixels()]) else { return call.give(Value::NIL) };
+    let Some(way_out) = collision::separation(a, b) else { return call.give(Value::NIL) };
+    mark(call, Mark::Hit(a));
+    mark(call, Mark::Hit(b));
+    call.give_all([way_out.x, way_out.y])
 }
 
 pub fn hbfirst(call: &mut Call) -> Outcome {
@@ -57,6 +72,7 @@ fn each_hit<'c, T>(
     mut visit: impl FnMut(&mut Call<'c>, Value<'c>, i32) -> ControlFlow<T>,
 ) -> Result<Option<T>, Raise> {
     let argument = |index| Origin::argument(function, index);
+    argument(3).notice_rest(call);
     call.charge_system(cost::CALL);
     let mode = argument(2).mode(call)?;
     let (a, list) = (argument(0).body(call, mode)?, List::new(call, argument(1))?);

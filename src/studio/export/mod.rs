@@ -1,5 +1,7 @@
 //! Making a cart that runs on stock PICO-8: Lua versions of the collision functions that it uses, and its boxes.
 
+mod needs;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -8,11 +10,12 @@ use crate::collision::{Sheet, SheetBoxes};
 use crate::compiler;
 use crate::console::{Diagnostic, Game};
 use crate::lua::api::{self, Availability};
+use crate::spec::area::Area;
 use crate::spec::hitbox::{Cells, Hitbox};
 use crate::spec::source::Source;
 
 /// Paragraphs that each define one name, in an order where each needs only those before it.
-const LIBRARY: &str = include_str!("../../assets/collision.lua");
+const LIBRARY: &str = include_str!("../../../assets/collision.lua");
 /// The text in it that stands for the cart's boxes.
 const BOXES: &str = "BOXES";
 const MAX_TOKENS: usize = 8192;
@@ -74,12 +77,9 @@ fn title_length(code: &[u8]) -> usize {
 fn library(game: &Game, functions: &[&str]) -> String {
     let mut needed: BTreeSet<Vec<u8>> = functions.iter().map(|name| name.as_bytes().to_vec()).collect();
     let mut code = String::new();
+    let parts = needs::optional_parts(game, functions);
     for paragraph in LIBRARY.rsplit("\n\n") {
-        let paragraph: String = paragraph
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("--"))
-            .flat_map(|line| [line, "\n"])
-            .collect();
+        let paragraph = chosen_lines(paragraph, &parts);
         let mut words = paragraph.split(|character: char| !character.is_ascii_alphanumeric());
         if words.find(|word| !["local", "function"].contains(word)).is_some_and(|name| needed.contains(name.as_bytes()))
         {
@@ -100,6 +100,21 @@ fn library(game: &Game, functions: &[&str]) -> String {
     format!("-- collision, from bonk8\ndo\n{keep}{}end\n-->8\n", code.replace(BOXES, &boxes(&game.cart)))
 }
 
+/// Leaves out comments, and what lies between `--if PART`, `--else` and `--end` unless it is for these parts.
+fn chosen_lines(paragraph: &str, parts: &[&str]) -> String {
+    let (mut text, mut conditions) = (String::new(), Vec::new());
+    for line in paragraph.lines() {
+        match line.trim_start().strip_prefix("--").map(|comment| (comment, comment.strip_prefix("if "))) {
+            Some((_, Some(part))) => conditions.push(parts.contains(&part)),
+            Some(("else", _)) => conditions.iter_mut().last().into_iter().for_each(|holds| *holds ^= true),
+            Some(("end", _)) => _ = conditions.pop(),
+            None if !conditions.contains(&false) => text.extend([line, "\n"]),
+            _ => {}
+        }
+    }
+    text
+}
+
 /// The inside of a Lua string: see the library's first paragraph.
 fn boxes(cart: &Cart) -> String {
     let sheet = cart.rom.first_chunk().expect("a cart's data starts with its sheet");
@@ -110,6 +125,10 @@ fn boxes(cart: &Cart) -> String {
         let (described, size) = (&cart.hitboxes[sprite], boxes.size(sprite));
         entries.extend(boxes.get(sprite, None).map(|body| format!("{sprite},{}", edges(body))));
         entries.extend(described.body.map(|tile| format!("{sprite}.5,{}", edges(tile))));
+        entries.extend(described.mask.map(|_| {
+            let piece = |it: &Area| format!(",{},{},{},{}", it.left, it.top, it.right - 1, it.bottom - 1);
+            format!("{sprite}.75{}", boxes.tile(sprite).iter().map(piece).collect::<String>())
+        }));
         entries
             .extend((described.size != Cells::default()).then(|| format!("{sprite}.25,{},{}", size.x - 1, size.y - 1)));
         entries.extend(

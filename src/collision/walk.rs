@@ -1,0 +1,295 @@
+//! Moving a box a pixel at a time, which is what climbing, following the ground and nudging need.
+//!
+//! With no rules, and from a start that overlaps nothing, it ends where [`super::slide`] does.
+
+use super::body::Body;
+use super::movement::{Outcome, Staircase, pixel_steps};
+use super::obstacle::{Obstacle, Step, X, Y};
+use crate::spec::area::{Area, Point};
+use crate::spec::fix::Fix;
+
+/// The most that any of [`Give`]'s numbers may be.
+pub const MOST_GIVE: i32 = 64;
+/// With more obstacles than this, a walk keeps a list of those that are within so many pixels.
+const NEIGHBOURHOOD: i32 = 32;
+
+/// How far a move may leave its line to get on, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Give {
+    pub step: i32,
+    pub nudge: i32,
+    pub nudge_up: i32,
+}
+
+impl Give {
+    /// An area that holds everything that could block this move.
+    pub fn reach(self, body: &Body, delta: [Fix; 2]) -> Area {
+        // Each pixel of the move may bring a shift, and so may the test that comes before the first.
+        let tries = |axis: usize| if delta[axis] == Fix::ZERO { 0 } else { pixel_steps(body, delta)[axis].abs() + 1 };
+        let sideways = self.nudge_for(Step { axis: Y, sign: delta[Y].0.signum() });
+        super::swept(body, delta).grown(sideways * tries(Y), (self.step + self.nudge) * tries(X))
+    }
+
+    fn nudge_for(self, step: Step) -> i32 {
+        if step == Step::UP { self.nudge.max(self.nudge_up) } else { self.nudge }
+    }
+}
+
+/// Counts the tests of a box against an obstacle, so that no call can take for ever.
+#[derive(Debug, Default)]
+pub struct Effort(usize);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct TooMuch;
+
+impl Effort {
+    pub const LIMIT: usize = 1 << 24;
+
+    pub fn spent(&self) -> usize {
+        self.0
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, tests: usize) -> Result<(), TooMuch> {
+        self.0 += tests;
+        if self.0 > Self::LIMIT { Err(TooMuch) } else { Ok(()) }
+    }
+}
+
+/// A map cell that blocked, with its contact normals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contact {
+    pub cell: Point,
+    pub normal: Point,
+}
+
+pub struct Walk {
+    pub outcome: Outcome,
+    /// On each axis, where the box was when it was blocked. On the ground, that is the last place where it stood.
+    blocked_at: [Option<Area>; 2],
+}
+
+impl Walk {
+    /// By rows.
+    pub fn contacts(&self, obstacles: &[Obstacle]) -> Vec<Contact> {
+        let mut contacts: Vec<Contact> = Vec::new();
+        for tile in obstacles.iter().filter(|obstacle| obstacle.object.is_none()) {
+            let pushes = |axis: usize, normal: i32| {
+                let step = Step { axis, sign: -normal };
+                normal * i32::from(self.blocked_at[axis].is_some_and(|area| tile.blocks(area, step, obstacles)))
+            };
+            let normal = Point::new(pushes(X, self.outcome.normal.x), pushes(Y, self.outcome.normal.y));
+            let cell = tile.pixels.corner().cell();
+            match contacts.last_mut().filter(|last| last.cell == cell) {
+                Some(last) => last.normal = Point::new(last.normal.x | normal.x, last.normal.y | normal.y),
+                None => contacts.extend((normal != Point::default()).then_some(Contact { cell, normal })),
+            }
+        }
+        contacts
+    }
+}
+
+/// `obstacles` has the objects first, and then the tiles by rows. Of those that block at once, the first counts.
+pub fn walk(
+    body: &Body,
+    delta: [Fix; 2],
+    give: Give,
+    obstacles: &[Obstacle],
+    effort: &mut Effort,
+) -> Result<Walk, TooMuch> {
+    let obstacles = if body.pixels().is_empty() { &[] } else { obstacles };
+    let mut walker = Walker {
+        area: body.pixels(),
+        signs: delta.map(|delta| delta.0.signum()),
+        give,
+        has_one_ways: obstacles.iter().any(|obstacle| obstacle.one_way),
+        stops: [None; 2],
+        surroundings: Surroundings { all: obstacles, near: None, effort },
+    };
+    walker.set_out()?;
+    let steps = pixel_steps(body, delta);
+    for axis in Staircase::new(steps) {
+        match walker.stops {
+            [Some(_), Some(_)] => break,
+            _ => walker.advance(axis)?,
+        }
+    }
+    let (stops, moved) = (walker.stops, walker.area.corner() - body.pixels().corner());
+    let end = |axis: usize, start: Fix, moved: i32| match stops[axis] {
+        Some(_) => start.floor() + Fix::from_int(moved),
+        None => start + delta[axis] + Fix::from_int(moved - steps[axis]),
+    };
+    let [across, down] = stops.map(|stop| stop.map_or(0, |stop| -stop.step.sign));
+    let object = |axis: usize| stops[axis].and_then(|stop| stop.obstacle.object);
+    let outcome = Outcome {
+        position: [end(X, body.x, moved.x), end(Y, body.y, moved.y)],
+        normal: Point::new(across, down),
+        object: object(Y).or(object(X)),
+    };
+    Ok(Walk { outcome, blocked_at: stops.map(|stop| stop.map(|stop| stop.area)) })
+}
+
+/// A step that was blocked.
+#[derive(Clone, Copy)]
+struct Stop {
+    area: Area,
+    step: Step,
+    obstacle: Obstacle,
+}
+
+struct Surroundings<'a> {
+    all: &'a [Obstacle],
+    /// Those that touch an area.
+    near: Option<(Area, Vec<Obstacle>)>,
+    effort: &'a mut Effort,
+}
+
+impl Surroundings<'_> {
+    #[inline]
+    fn stop(&mut self, area: Area, step: Step) -> Result<Option<Stop>, TooMuch> {
+        let around = area.grown(1, 1);
+        if self.all.len() > NEIGHBOURHOOD as usize
+            && self.near.as_ref().is_none_or(|near| around.within(near.0) != around)
+        {
+            self.effort.spend(self.all.len())?;
+            let around = around.grown(NEIGHBOURHOOD, NEIGHBOURHOOD);
+            self.near = Some((around, self.all.iter().filter(|it| it.pixels.overlaps(around)).copied().collect()));
+        }
+        let near = self.near.as_ref().map_or(self.all, |(_, near)| near);
+        self.effort.spend(1 + near.len())?;
+        let ahead = area + step.times(1);
+        for obstacle in near.iter().filter(|obstacle| obstacle.pixels.overlaps(ahead)) {
+            if obstacle.blocks(area, step, near) {
+                return Ok(Some(Stop { area, step, obstacle: *obstacle }));
+            }
+            // It may have looked through them all for a seam.
+            self.effort.spend(near.len())?;
+        }
+        Ok(None)
+    }
+
+    fn is_free(&mut self, area: Area, step: Step) -> Result<bool, TooMuch> {
+        Ok(self.stop(area, step)?.is_none())
+    }
+}
+
+struct Walker<'a> {
+    area: Area,
+    signs: [i32; 2],
+    give: Give,
+    has_one_ways: bool,
+    stops: [Option<Stop>; 2],
+    surroundings: Surroundings<'a>,
+}
+
+impl Walker<'_> {
+    /// A flush obstacle blocks at once, even a move of less than a pixel, unless there is a way round it.
+    fn set_out(&mut self) -> Result<(), TooMuch> {
+        for axis in [X, Y] {
+            let step = Step { axis, sign: self.signs[axis] };
+            if step.sign == 0 {
+                continue;
+            }
+            let Some(stop) = self.surroundings.stop(self.area, step)? else { continue };
+            if self.climb(step)?.is_some() {
+                continue;
+            }
+            match self.nudge(step)? {
+                None => self.stops[axis] = Some(stop),
+                // A move that also goes across could carry it past the gap, so that shift waits for its pixel.
+                Some(shift) if self.signs[1 - axis] == 0 => self.area = self.area + shift,
+                Some(_) => {}
+            }
+        }
+        if self.give.step > 0 && self.signs[Y] == 0 {
+            self.stops[Y] = self.surroundings.stop(self.area, Step::DOWN)?;
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, axis: usize) -> Result<(), TooMuch> {
+        if self.stops[axis].is_some() {
+            return Ok(());
+        }
+        let step = Step { axis, sign: self.signs[axis] };
+        let stop = self.surroundings.stop(self.area, step)?;
+        if let Some(stop) = stop {
+            let way_round = match self.climb(step)? {
+                None => self.nudge(step)?,
+                climb => climb,
+            };
+            let Some(shift) = way_round else {
+                self.stops[axis] = Some(stop);
+                return Ok(());
+            };
+            self.area = self.area + shift;
+        }
+        self.area = self.area + step.times(1);
+        if self.is_standing() { self.follow_ground(step, self.has_one_ways && stop.is_none()) } else { Ok(()) }
+    }
+
+    fn is_standing(&self) -> bool {
+        self.give.step > 0 && self.stops[Y].is_some_and(|stop| stop.step == Step::DOWN)
+    }
+
+    /// After a step sideways: up onto a one-way surface that it has just met, or else down to the ground.
+    fn follow_ground(&mut self, step: Step, may_rise: bool) -> Result<(), TooMuch> {
+        let mut area = self.area;
+        for _ in 0..if may_rise { self.give.step } else { 0 } {
+            if !self.surroundings.is_free(area, Step::UP)? {
+                break;
+            }
+            area = area + Step::UP.times(1);
+            if let Some(ground) = self.surroundings.stop(area, Step::DOWN)?
+                && ground.obstacle.one_way
+                && self.surroundings.is_free(area - step.times(1), Step::DOWN)?
+            {
+                self.stand(ground);
+                return Ok(());
+            }
+        }
+        for drop in 0..=self.give.step {
+            if let Some(ground) = self.surroundings.stop(self.area + Step::DOWN.times(drop), Step::DOWN)? {
+                self.stand(ground);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn stand(&mut self, ground: Stop) {
+        self.area = ground.area;
+        self.stops[Y] = Some(ground);
+    }
+
+    fn climb(&mut self, step: Step) -> Result<Option<Point>, TooMuch> {
+        let height = if step.axis == X { self.give.step } else { 0 };
+        Ok(self.clearance(step, Step::UP, height)?.map(|pixels| Step::UP.times(pixels)))
+    }
+
+    /// The nearer side wins, and then left or up.
+    fn nudge(&mut self, step: Step) -> Result<Option<Point>, TooMuch> {
+        let (across, mut most, mut best) = (1 - step.axis, self.give.nudge_for(step), None);
+        for side in [-1, 1].map(|sign| Step { axis: across, sign }) {
+            if side.sign != -self.signs[across]
+                && let Some(pixels) = self.clearance(step, side, most)?
+            {
+                (best, most) = (Some(side.times(pixels)), pixels - 1);
+            }
+        }
+        Ok(best)
+    }
+
+    /// The least shift to one side, with nothing in its own way, after which `step` is free.
+    fn clearance(&mut self, step: Step, side: Step, most: i32) -> Result<Option<i32>, TooMuch> {
+        for pixels in 1..=most {
+            if !self.surroundings.is_free(self.area + side.times(pixels - 1), side)? {
+                break;
+            }
+            if self.surroundings.is_free(self.area + side.times(pixels), step)? {
+                return Ok(Some(pixels));
+            }
+        }
+        Ok(None)
+    }
+}

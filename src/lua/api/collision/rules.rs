@@ -1,0 +1,74 @@
+//! What a move goes by: a table of rules, or the three arguments that it can stand for.
+
+use super::objects::{List, Origin, field};
+use super::world::{DEFAULT_SOLID, flags};
+use crate::collision::{Give, MOST_GIVE};
+use crate::lua::api::binding::*;
+use crate::lua::names::Name;
+use crate::spec::suggestion::did_you_mean;
+
+const KEYS: [Name; 6] = [Name::Solid, Name::OneWay, Name::List, Name::Step, Name::Nudge, Name::NudgeUp];
+
+pub struct Rules<'c> {
+    pub solid: u8,
+    pub one_way: u8,
+    pub list: Option<List<'c>>,
+    pub give: Give,
+}
+
+impl<'c> Rules<'c> {
+    /// `solid,oneway,list`, from `first` on.
+    #[inline]
+    pub fn from_arguments(call: &mut Call<'c>, first: Origin) -> Result<Self, Raise> {
+        let (second, third) = (first.next(), first.next().next());
+        let solid = flags(call, first.value(call), first, Some(DEFAULT_SOLID))?;
+        let one_way = flags(call, second.value(call), second, Some(0))?;
+        Ok(Self { solid, one_way, list: List::optional(call, third.value(call), third)?, give: Give::default() })
+    }
+
+    /// Nil stands for a table with nothing in it.
+    pub fn from_table(call: &mut Call<'c>, origin: Origin) -> Result<Self, Raise> {
+        let (table, mut values) = (origin.value(call), [Value::NIL; KEYS.len()]);
+        if table.is_true() {
+            let known = KEYS.map(|name| call.name(name));
+            for (key, _) in origin.table(call, table)?.entries() {
+                // A table of rules may be a class.
+                if !known.iter().any(|known| known.is_same(key))
+                    && !key.as_text().is_some_and(|key| key.starts_with(b"__"))
+                {
+                    return Err(unknown_key(call, key, origin));
+                }
+            }
+            for (value, name) in values.iter_mut().zip(KEYS) {
+                *value = field(call, table, name)?;
+            }
+        }
+        let [solid, one_way, list, step, nudge, nudge_up] = values;
+        let give = Give {
+            step: pixels(call, step, origin.rule(Name::Step))?,
+            nudge: pixels(call, nudge, origin.rule(Name::Nudge))?,
+            nudge_up: pixels(call, nudge_up, origin.rule(Name::NudgeUp))?,
+        };
+        let solid = flags(call, solid, origin.rule(Name::Solid), Some(DEFAULT_SOLID))?;
+        let one_way = flags(call, one_way, origin.rule(Name::OneWay), Some(0))?;
+        Ok(Self { solid, one_way, list: List::optional(call, list, origin.rule(Name::List))?, give })
+    }
+}
+
+#[inline]
+fn pixels(call: &Call, value: Value, origin: Origin) -> Result<i32, Raise> {
+    match if value.is_true() { origin.to_number(call, value)?.int() } else { 0 } {
+        pixels @ 0..=MOST_GIVE => Ok(pixels),
+        pixels => Err(origin.error(call, &format!("0 to {MOST_GIVE} pixels expected, got {pixels}"))),
+    }
+}
+
+#[cold]
+fn unknown_key(call: &Call, key: Value, origin: Origin) -> Raise {
+    let Some(key) = key.as_text() else {
+        return origin.error(call, "a table of rules expected, got a list: write {list=objects}");
+    };
+    let help = did_you_mean(key, KEYS.map(|name| name.text().as_bytes()))
+        .unwrap_or_else(|| format!("there are {}", KEYS.map(Name::text).join(", ")));
+    origin.error(call, &format!("'{}' is not a rule; {help}", key.escape_ascii()))
+}
