@@ -1,0 +1,10 @@
+# shellcheck shell=bash
+# The suite under Wine, and then the window there, which Linux's own window tests drive.
+display
+debian gcc-mingw-w64-x86-64 wine wine64
+(
+    cross_rust
+    ports/cargo windows test --tests
+    ports/build windows --dev
+)
+BONK8_EXE=$PWD/target/ports/windows/bonk8.exe cargo test --test wine -- --test-threads 1

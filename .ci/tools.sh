@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Installs what a stage needs, outside the clone, unless it is there. Building and `cargo test` need none of it.
+
+# debian PACKAGE...
+debian() {
+    dpkg -s "$@" >/dev/null 2>&1 && return
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# For the tests that open a real window and a real sound device.
+display() {
+    debian xvfb xdotool xclip x11-utils x11-xkb-utils imagemagick python3 libasound2 libudev1 libxcursor1 libxkbcommon0
+}
+
+# Puts first in PATH a Rust that has the other targets, and the standard library's sources for the rest, and zig.
+cross_rust() {
+    local version=1.96.0 folder=${BONK8_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bonk8/tools}
+    if [ ! -x "$folder/bin/zig" ]; then
+        command -v micromamba >/dev/null || { echo "error: the ports' toolchains are installed by micromamba" >&2; exit 1; }
+        micromamba create -q -y -p "$folder" -c conda-forge zig rust{,-src}=$version \
+            rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-msvc}=$version
+    fi
+    export PATH=$folder/bin:$PATH
+}

@@ -1,0 +1,83 @@
+//! The window of bonk8.exe, under Wine. `.ci/run windows` builds it, names it in `BONK8_EXE` and runs these.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+mod common;
+mod desktop;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use bonk8::PALETTE;
+use common::{Folder, project};
+use desktop::Desktop;
+use image::RgbImage;
+
+/// Each test has a display of its own, and so needs a Wine server of its own.
+struct Wine(PathBuf);
+
+impl Wine {
+    fn open<'a>(folder: &'a Folder, line: &str) -> (Desktop<'a>, Self) {
+        let wine = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("wine"));
+        let mut program = Command::new(project("ports/windows/wine"));
+        program
+            .arg(std::env::var_os("BONK8_EXE").expect("BONK8_EXE names the program"))
+            .env("BONK8_WINEPREFIX", &wine.0);
+        // Making the prefix takes longer than a window may.
+        let mut first = Command::new(program.get_program());
+        first.args(["cmd", "/c", "rmdir /s /q %APPDATA%\\bonk8"]).env("BONK8_WINEPREFIX", &wine.0).output().unwrap();
+        wine.stop();
+        let mut desktop = Desktop::start(folder, program, line, 24);
+        desktop.find_window();
+        (desktop, wine)
+    }
+
+    fn stop(&self) {
+        for flag in ["-k", "-w"] {
+            Command::new("wineserver").arg(flag).env("WINEPREFIX", &self.0).status().unwrap();
+        }
+    }
+}
+
+impl Drop for Wine {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn count(screenshot: &RgbImage, colour: usize) -> usize {
+    screenshot.pixels().filter(|pixel| pixel.0 == PALETTE[colour]).count()
+}
+
+#[test]
+fn the_demo_is_played_and_its_recording_ends_the_same_on_linux() {
+    let folder = Folder::with(&[]);
+    let (desktop, _wine) = Wine::open(&folder, "--scale 1 --record run.txt");
+    let counter = |all: &RgbImage| image::imageops::crop_imm(all, 112, 4, 13, 5).to_image();
+    let start = desktop.sees("the demo", |screenshot| count(screenshot, 7) > 0);
+    desktop.xdotool("keydown Up");
+    desktop.sees("a higher count", |screenshot| counter(screenshot) != counter(&start));
+    desktop.xdotool("keyup Up");
+    desktop.press("F3");
+    let end = desktop.screenshot();
+    assert_eq!(desktop.quit(), Some(0));
+    assert_eq!(folder.bonk8("--headless --input run.txt --screenshot end.png").status, Some(0));
+    assert_eq!(counter(&image::open(folder.path("end.png")).unwrap().into_rgb8()), counter(&end));
+}
+
+#[test]
+fn alt_and_instant_clicks_are_seen() {
+    let code = "poke(0x5f2d,1) function _draw() cls(12) if (stat(34)==1) printh(stat(32)..' '..stat(33))\nend";
+    let folder = Folder::with(&[("game.lua", code)]);
+    let (desktop, _wine) = Wine::open(&folder, "game.lua --scale 2");
+    desktop.sees("the game", |screenshot| count(screenshot, 12) == 256 * 256);
+    desktop.xdotool("mousemove --window WINDOW 20 40 mousedown 1 mouseup 1");
+    desktop.prints("10 20");
+    // As Windows reports AltGr+Q.
+    desktop.press("ctrl+alt+q alt+Return");
+    let filled = desktop.sees("the height of the screen", |screenshot| count(screenshot, 12) == 896 * 896);
+    assert_eq!(filled.dimensions(), (1100, 900));
+    desktop.press("F11");
+    desktop.sees("the window again", |screenshot| screenshot.dimensions() == (256, 256));
+    desktop.press("alt+F4");
+    assert_eq!(desktop.status(), Some(0));
+}
