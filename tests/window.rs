@@ -68,7 +68,7 @@ fn any_size_of_window_has_whole_pixels_and_a_true_mouse() {
         if (stat(34)==1) printh(stat(32)..' '..stat(33))\n\
         if (stat(30)) printh((stat(31)))\nend";
     let folder = Folder::with(&[("game.lua", code)]);
-    let mut desktop = Desktop::open(&folder, "game.lua");
+    let desktop = Desktop::open(&folder, "game.lua");
     desktop.xdotool("windowsize --sync WINDOW 500 420");
     let is_scaled =
         |by: usize| move |all: &RgbImage| count(all, 8) == by * by && count(all, 12) == (128 * 128 - 1) * by * by;
@@ -78,7 +78,6 @@ fn any_size_of_window_has_whole_pixels_and_a_true_mouse() {
     desktop.xdotool("mouseup 1 sleep 0.2 type ?");
     desktop.prints("?");
     desktop.press("alt+Return");
-    desktop.find_window();
     desktop.sees("the height of the screen", is_scaled(7));
 }
 

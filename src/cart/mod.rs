@@ -27,7 +27,7 @@ pub use error::{CartError, Problem, WriteError};
 pub use hitbox_text::sprite_range;
 #[cfg(test)]
 pub use hitbox_text::write as write_hitboxes;
-pub use picture::{Label, decode as decode_png, encode as encode_png};
+pub use picture::{Label, decode as decode_png, encode as encode_png, nearest_among};
 pub use png::{LABEL_AT, PICTURE_SIZE};
 pub use provenance::{lost_under, stamped};
 pub use rewrite::replace_section;

@@ -60,10 +60,14 @@ pub fn encode(image: impl Into<DynamicImage>) -> Vec<u8> {
 
 /// Which of the first `choices` colours is closest.
 pub fn nearest(rgb: [u8; 3], choices: u8) -> u8 {
+    nearest_among(rgb, &palette::RGB[..choices.into()])
+}
+
+pub fn nearest_among(rgb: [u8; 3], colours: &[[u8; 3]]) -> u8 {
     let distance = |&colour: &u8| -> u32 {
         // The eye is keenest on green and dullest on blue.
-        let channels = palette::RGB[usize::from(colour)].into_iter().zip(rgb).zip([3, 4, 2]);
+        let channels = colours[usize::from(colour)].into_iter().zip(rgb).zip([3, 4, 2]);
         channels.map(|((ours, theirs), weight)| u32::from(ours.abs_diff(theirs)).pow(2) * weight).sum()
     };
-    (0..choices).min_by_key(distance).unwrap_or_default()
+    (0..colours.len() as u8).min_by_key(distance).unwrap_or_default()
 }

@@ -25,6 +25,11 @@ impl Console {
         self.ram()[DEVKIT] & 1 != 0
     }
 
+    /// Whether the cart has asked for the pointer to be locked as well.
+    pub(crate) fn locks_mouse(&self) -> bool {
+        self.ram()[DEVKIT] & 5 == 5
+    }
+
     /// Whether the cart has asked for the menu to stay shut, which holds for one press of the pause button.
     pub(crate) fn take_pause_refusal(&mut self) -> bool {
         std::mem::take(&mut self.system_mut().machine.ram[SUPPRESS_PAUSE]) == 1

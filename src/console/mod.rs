@@ -1,5 +1,6 @@
 //! The whole console: a cart goes in, and each [`Console::step`] gives a sixtieth of a second of it.
 
+mod deliveries;
 mod diagnostic;
 mod facts;
 mod game;
@@ -10,6 +11,7 @@ mod tests;
 
 use std::rc::Rc;
 
+pub use deliveries::{LARGEST_DROP, LONGEST_PASTE};
 pub use diagnostic::{Diagnostic, Location, did_you_mean};
 pub use game::Game;
 pub use storage::{MemoryStorage, Storage};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::cart::Art;
-use crate::console::Options;
-use crate::host::report::{self, Result};
+use crate::console::{LARGEST_DROP, Options};
+use crate::host::report::{self, Result, cannot};
+use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::host::storage::saves::{DataFolder, Dropped, Saves};
 use crate::host::storage::tape::TapeFile;
@@ -27,6 +28,8 @@ pub struct Launch {
     /// What the editor has in place of the first cart's own art.
     pub art: Option<Art>,
     pub dropped: Dropped,
+    /// A file that the cart finds as if it had been dropped on the window.
+    pub handed: Option<PathBuf>,
 }
 
 impl Launch {
@@ -35,6 +38,7 @@ impl Launch {
         let mut cart = library.first()?;
         self.art.iter().for_each(|art| art.put_in(&mut cart));
         cart.warnings.iter().for_each(|warning| report::notice(warning));
+        let is_resumed = resumed.is_some();
         let script = resumed.or_else(|| self.script.clone());
         let mut start = script.as_ref().and_then(|script| script.start.clone()).unwrap_or_else(|| self.fresh_start());
         start.options.seed = self.seed.map_or(start.options.seed, |seed| seed.0);
@@ -43,6 +47,10 @@ impl Launch {
         let is_on_disk = !self.has_own_saves() && (self.is_live || self.data_dir.is_some());
         let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder())).noting(self.dropped.clone());
         let mut play = Playthrough::new(cart, start, Box::new(saves), script)?;
+        if let Some(path) = self.handed.as_ref().filter(|_| !is_resumed) {
+            let bytes = files::read_at_most(path, LARGEST_DROP).map_err(cannot("read", path))?;
+            play.drop_file(bytes).map_err(cannot("drop", path))?;
+        }
         if let Some(path) = &self.record {
             play.record_on(Box::new(TapeFile::create(path)?));
         }

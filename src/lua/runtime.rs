@@ -102,6 +102,8 @@ pub enum Event {
     Notice(String),
     /// A save, or what `cstore` or `printh` wrote, could not be kept. A save is tried again.
     DataLost(String),
+    /// Text for the clipboard, from `printh(text,"@clip")`.
+    Copied(String),
     /// The rest are the commands of `extcmd`.
     Pause,
     Quit,

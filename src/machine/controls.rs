@@ -19,6 +19,8 @@ pub struct Input {
     pub keys: Vec<u8>,
     /// What was typed since the last step, in P8SCII.
     pub typed: Vec<u8>,
+    /// How far a locked pointer has moved since the last step, in the desktop's pixels.
+    pub motion: (i16, i16),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +43,7 @@ pub struct Controls {
     shown: [u8; PLAYERS],
     clicked: u8,
     turned: i8,
+    moved: (i16, i16),
     typed: VecDeque<u8>,
     /// The mouse as of the last poll, and how far it had moved.
     pub mouse: Mouse,
@@ -59,6 +62,7 @@ impl Controls {
         }
         self.clicked |= input.mouse.buttons & !self.now.mouse.buttons;
         self.turned = self.turned.saturating_add(input.mouse.wheel);
+        self.moved = (self.moved.0.saturating_add(input.motion.0), self.moved.1.saturating_add(input.motion.1));
         self.typed.extend(input.typed.iter().take(TYPING_LIMIT - self.typed.len()));
         (self.now.buttons, self.now.mouse) = (input.buttons, input.mouse);
         self.now.keys.clone_from(&input.keys);
@@ -111,7 +115,10 @@ impl Controls {
 
     fn poll_mouse(&mut self) {
         let now = self.now.mouse;
-        self.mouse_movement = (now.x.wrapping_sub(self.mouse.x), now.y.wrapping_sub(self.mouse.y));
+        // A locked pointer keeps its place, and one that cannot be locked tells how its place has changed.
+        let (x, y) = std::mem::take(&mut self.moved);
+        self.mouse_movement =
+            (x.wrapping_add(now.x.wrapping_sub(self.mouse.x)), y.wrapping_add(now.y.wrapping_sub(self.mouse.y)));
         let (clicked, wheel) = (std::mem::take(&mut self.clicked), std::mem::take(&mut self.turned));
         self.mouse = Mouse { buttons: now.buttons | clicked, wheel, ..now };
     }

@@ -4,12 +4,14 @@ pub mod audio;
 pub mod bus;
 pub mod clock;
 pub mod controls;
+pub mod drops;
 pub mod random;
 pub mod video;
 
 use self::audio::Audio;
 use self::clock::Clock;
 use self::controls::Controls;
+use self::drops::Drops;
 use self::video::Video;
 use crate::spec::memory::{self, RAM_SIZE, ROM_SIZE, Ram, Rom};
 
@@ -20,12 +22,13 @@ pub struct Machine {
     pub audio: Audio,
     pub controls: Controls,
     pub clock: Clock,
+    pub drops: Drops,
 }
 
 impl Default for Machine {
     fn default() -> Self {
         let (video, audio, controls, clock) = Default::default();
-        Self { ram: Box::new([0; RAM_SIZE]), video, audio, controls, clock }
+        Self { ram: Box::new([0; RAM_SIZE]), video, audio, controls, clock, drops: Drops::default() }
     }
 }
 

@@ -63,6 +63,10 @@ pub enum Errand {
     /// The same, for an error that is on the screen too.
     Report(Box<Diagnostic>),
     Keep(Capture),
+    /// Text for the clipboard.
+    Copy(String),
+    /// The person wants to paste: send [`Signal::Paste`].
+    Paste,
     ToggleFullscreen,
     Quit,
 }
@@ -136,6 +140,11 @@ impl Player {
         self.is_playing() && self.console().is_some_and(Console::reads_mouse)
     }
 
+    /// Whether the cart wants the pointer held in place, and its movements sent as [`Signal::PointerBy`].
+    pub fn locks_pointer(&self) -> bool {
+        self.is_playing() && self.stage.speed != Speed::Frozen && self.console().is_some_and(Console::locks_mouse)
+    }
+
     pub fn console(&self) -> Option<&Console> {
         self.sitting.as_ref()?.console()
     }
@@ -159,6 +168,9 @@ impl Player {
             return;
         }
         reading.shortcuts.iter().for_each(|&shortcut| self.obey(shortcut));
+        if let Some(sitting) = &mut self.sitting {
+            sitting.receive(activity.pasted, activity.dropped, &mut self.stage);
+        }
         match self.sitting.as_mut().map(|sitting| sitting.update(&reading, &mut self.stage)) {
             Some(Some(Exit::Quit)) => self.stage.errands.push(Errand::Quit),
             Some(Some(Exit::Shelf)) => self.leave_game(),
@@ -184,6 +196,7 @@ impl Player {
         let stage = &mut self.stage;
         match (shortcut, &mut self.sitting) {
             (Shortcut::Quit, _) => stage.errands.push(Errand::Quit),
+            (Shortcut::Paste, _) => stage.errands.push(Errand::Paste),
             (Shortcut::Help, _) => self.shows_help = true,
             (Shortcut::Fullscreen, _) => stage.errands.push(Errand::ToggleFullscreen),
             (Shortcut::Mute, _) => {

@@ -10,8 +10,9 @@ use super::screens::presses::{CONFIRM, LEFT, PAUSE, RIGHT};
 use super::speed::Speed;
 use super::stage::Stage;
 use super::{Errand, overlay};
-use crate::console::{Console, Event, Input, State};
+use crate::console::{Console, Event, Input, LONGEST_PASTE, State};
 use crate::machine::video::Picture;
+use crate::spec::p8scii;
 
 /// The steps that are run at full speed before the screen gets a turn.
 const CATCH_UP_SLICE: usize = 120;
@@ -83,6 +84,21 @@ impl Run {
         }
     }
 
+    pub fn paste(&mut self, text: &str, stage: &mut Stage) {
+        let text = p8scii::from_unicode(text.replace("\r\n", "\n").as_bytes());
+        if text.len() > LONGEST_PASTE {
+            return stage.say("that is too long to paste");
+        }
+        self.play.choose(Action::Paste(text));
+    }
+
+    pub fn drop_file(&mut self, bytes: Vec<u8>, stage: &mut Stage) {
+        if let Err(cause) = self.play.drop_file(bytes) {
+            stage.errands.push(Errand::Notice(format!("cannot take the file: {cause}")));
+            stage.say("cannot take that file");
+        }
+    }
+
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
         let was_replaying = self.play.is_replaying();
         if self.menu.is_some() {
@@ -140,6 +156,7 @@ impl Run {
                 Event::Printed(line) => stage.errands.push(Errand::Print(line)),
                 Event::Notice(text) => stage.errands.push(Errand::Notice(text)),
                 Event::DataLost(text) => stage.errands.push(Errand::Loss(text)),
+                Event::Copied(text) => stage.errands.push(Errand::Copy(text)),
                 Event::Pause => self.menu = Some(PauseMenu::default()),
                 Event::Quit => self.exit = Some(stage.way_out()),
                 Event::SetTitle(title) => self.title = Some(title),
@@ -216,12 +233,13 @@ impl Run {
     }
 }
 
-/// `now`, with the presses, the typing and the turns of the wheel in `earlier`.
+/// `now`, with the presses, the typing and the movements in `earlier`.
 fn merged(earlier: &Input, now: &Input) -> Input {
     let mut input = now.clone();
     input.buttons.iter_mut().zip(earlier.buttons).for_each(|(buttons, earlier)| *buttons |= earlier);
     input.mouse.buttons |= earlier.mouse.buttons;
     input.mouse.wheel = input.mouse.wheel.saturating_add(earlier.mouse.wheel);
+    input.motion = (input.motion.0.saturating_add(earlier.motion.0), input.motion.1.saturating_add(earlier.motion.1));
     input.typed.splice(..0, earlier.typed.iter().copied());
     input
 }

@@ -99,6 +99,12 @@ impl Sitting {
         }
     }
 
+    pub fn receive(&mut self, pasted: Option<String>, dropped: Option<Vec<u8>>, stage: &mut Stage) {
+        let Ok(run) = &mut self.run else { return };
+        pasted.into_iter().for_each(|text| run.paste(&text, stage));
+        dropped.into_iter().for_each(|bytes| run.drop_file(bytes, stage));
+    }
+
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
         let advice = if stage.reloading != Reloading::Never {
             "save a fix to go on"

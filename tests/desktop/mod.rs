@@ -1,4 +1,4 @@
-//! Runs the binary in a real window, on an X server of its own. Needs Xvfb, xdotool and ImageMagick.
+//! Runs the binary in a real window, on an X server of its own. Needs what .ci/tools.sh lists under `display`.
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
 use std::fs::File;
@@ -38,9 +38,16 @@ pub struct Desktop<'a> {
 impl<'a> Desktop<'a> {
     /// Runs a command line in `folder`, which is also its home, and gives its window the focus.
     pub fn open(folder: &'a Folder, line: &str) -> Self {
+        let mut desktop = Self::start(folder, Command::new(env!("CARGO_BIN_EXE_bonk8")), line, 24);
+        desktop.find_window();
+        desktop
+    }
+
+    /// The same for any program, on a screen of `depth` bits, and without waiting for a window.
+    pub fn start(folder: &'a Folder, mut program: Command, line: &str, depth: u8) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 1100x900x24 -nolisten tcp -noreset".split(' '));
+        server.args(format!("-displayfd 1 -screen 0 1100x900x{depth} -nolisten tcp -noreset").split(' '));
         let mut server =
             Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -48,16 +55,13 @@ impl<'a> Desktop<'a> {
 
         // A sound device that is not there keeps the tests off the speakers.
         folder.write(".asoundrc", "pcm.!default { type hw; card 99 }");
-        let mut program = Command::new(env!("CARGO_BIN_EXE_bonk8"));
         program.args(line.split_whitespace()).current_dir(folder.path("")).env_remove("WAYLAND_DISPLAY");
         program.env("DISPLAY", &display).env("HOME", folder.path(""));
         program.env("XDG_DATA_HOME", folder.path("data")).env("XDG_CONFIG_HOME", folder.path("config"));
         let [out, err] = ["stdout.log", "stderr.log"].map(|name| File::create(folder.path(name)).unwrap());
         let program = Process(program.stdout(out).stderr(err).spawn().unwrap());
 
-        let mut desktop = Self { program, _server: server, _turn: turn, folder, display, window: String::new() };
-        desktop.find_window();
-        desktop
+        Self { program, _server: server, _turn: turn, folder, display, window: String::new() }
     }
 
     /// Looks for the window again, after it has been replaced.
@@ -68,9 +72,20 @@ impl<'a> Desktop<'a> {
         self.xdotool("windowfocus --sync WINDOW");
     }
 
-    fn tool(&self, name: &str, line: &str) -> Vec<u8> {
+    /// A program that will use this desktop.
+    pub fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.env("DISPLAY", &self.display);
+        command
+    }
+
+    pub fn display_and_window(&self) -> (&str, u32) {
+        (&self.display, self.window.parse().unwrap())
+    }
+
+    pub fn tool(&self, name: &str, line: &str) -> Vec<u8> {
         let line = line.replace("WINDOW", &self.window);
-        let output = Command::new(name).args(line.split(' ')).env("DISPLAY", &self.display).output();
+        let output = self.command(name).args(line.split(' ')).output();
         output.unwrap_or_else(|error| panic!("cannot run {name}: {error}")).stdout
     }
 

@@ -11,17 +11,20 @@ pub use args::Args;
 use sources::{CartFolder, CartSource};
 pub use watch::Watch;
 
+use crate::console::LARGEST_DROP;
 use crate::host::interruption;
 use crate::host::launch::Launch;
+use crate::host::platform::clipboard::Clipboard;
 #[cfg(feature = "gamepad")]
 use crate::host::platform::gamepads::Gamepads;
 #[cfg(feature = "sound")]
 use crate::host::platform::speaker::Speaker;
 use crate::host::platform::window::{Pacer, Window, WindowError};
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::captures;
 use crate::host::storage::library::Origin;
 use crate::host::storage::saves::{self, DataFolder};
+use crate::host::storage::{captures, files};
+use crate::player::input::Signal;
 use crate::player::{Errand, Player, Setup};
 use crate::spec::area::SIDE;
 
@@ -65,6 +68,7 @@ struct Shell {
     speaker: Speaker,
     #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
+    clipboard: Clipboard,
     data: DataFolder,
     is_done: bool,
 }
@@ -72,9 +76,7 @@ struct Shell {
 impl Shell {
     fn open(player: Player, data: DataFolder, args: &Args) -> Result<Self> {
         let mut window = Window::open("bonk8", (SIDE as usize, SIDE as usize), args.scale.into())?;
-        if args.fullscreen {
-            window.toggle_fullscreen()?;
-        }
+        window.set_fullscreen(args.fullscreen);
         Ok(Self {
             player,
             window,
@@ -82,6 +84,7 @@ impl Shell {
             speaker: Speaker::open(),
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(),
+            clipboard: Clipboard::default(),
             data,
             is_done: false,
         })
@@ -92,18 +95,31 @@ impl Shell {
         self.window.poll().into_iter().for_each(|signal| self.player.send(signal));
         #[cfg(feature = "gamepad")]
         self.gamepads.poll().into_iter().for_each(|signal| self.player.send(signal));
+        for path in self.window.take_dropped() {
+            match files::read_at_most(&path, LARGEST_DROP) {
+                Ok(bytes) => self.player.send(Signal::Drop(bytes)),
+                Err(cause) => self.complain("cannot take that file", &cause),
+            }
+        }
         self.is_done |= self.window.is_asked_to_close() || interruption::is_asked();
         saves::take_trouble().inspect(|trouble| self.player.say(trouble));
 
         let frame = self.player.tick();
         #[cfg(feature = "sound")]
         self.speaker.play(frame.samples, frame.gain);
+        self.window.set_layout((SIDE as usize, SIDE as usize), true);
         self.window.show(frame.picture)?;
         let is_hurried = frame.is_hurried;
         frame.errands.into_iter().try_for_each(|errand| self.run(errand))?;
         self.window.set_title(&self.player.title());
         self.window.show_cursor(!self.player.hides_cursor());
+        self.window.lock_pointer(self.player.locks_pointer());
         Ok(is_hurried)
+    }
+
+    fn complain(&mut self, trouble: &str, cause: &dyn std::fmt::Display) {
+        report::notice(&format!("{trouble}: {cause}"));
+        self.player.say(trouble);
     }
 
     fn run(&mut self, errand: Errand) -> Result {
@@ -121,7 +137,16 @@ impl Shell {
                 let name = outcome.ok().and_then(|path| Some(path.file_name()?.display().to_string()));
                 self.player.say(&name.map_or("cannot save the capture".to_owned(), |name| format!("saved {name}")));
             }
-            Errand::ToggleFullscreen => self.window.toggle_fullscreen()?,
+            Errand::Copy(text) => {
+                if let Err(cause) = self.clipboard.write(&text) {
+                    self.complain("cannot copy to the clipboard", &cause);
+                }
+            }
+            Errand::Paste => match self.clipboard.read() {
+                Ok(text) => self.player.send(Signal::Paste(text)),
+                Err(cause) => self.complain("there is no text to paste", &cause),
+            },
+            Errand::ToggleFullscreen => self.window.set_fullscreen(!self.window.is_fullscreen()),
             Errand::Quit => self.is_done = true,
         }
         Ok(())

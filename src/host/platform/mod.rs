@@ -1,5 +1,6 @@
 //! The window and the devices.
 
+pub mod clipboard;
 #[cfg(feature = "gamepad")]
 pub mod gamepads;
 #[cfg(feature = "sound")]

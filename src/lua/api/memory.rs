@@ -14,8 +14,9 @@ pub const SECTION: Section = Section { title: "Memory", functions: &[
     Function::new("memcpy(to,from,length)", native!(memcpy), "Copies bytes. The ranges may overlap.").local(),
     Function::new("memset(address,value,length)", native!(memset), "Fills a range with one byte.").local(),
     Function::new("serial(channel,address,length)", native!(serial),
-        "Channel 0x808 plays unsigned 8-bit samples at 5512.5 Hz. The others, for pins, pipes and dropped files, \
-         are not available."),
+        "Channel 0x808 plays unsigned 8-bit samples at 5512.5 Hz. 0x800 reads a dropped file into memory, and 0x802 a \
+         dropped PNG: its width and height in two bytes each, then a colour for each pixel. They give the bytes read. \
+         The channels for pins and pipes are not available."),
 ]};
 
 fn charge_values(call: &mut Call, count: usize) {
@@ -66,6 +67,8 @@ fn memset(call: &mut Call) -> Outcome {
 }
 
 fn serial(call: &mut Call) -> Outcome {
+    const FILE: i32 = 0x800;
+    const IMAGE: i32 = 0x802;
     const SPEAKER: i32 = 0x808;
     call.charge_system(2);
     let (channel, address, length) = (call.int(0), call.int(1) as u16, call.int(2).max(0) as usize);
@@ -74,8 +77,14 @@ fn serial(call: &mut Call) -> Outcome {
         let machine = call.machine();
         machine.audio.queue_pcm(&bus::read_many(&machine.ram, address, length));
         return call.give(length as i32);
+    } else if channel == FILE || channel == IMAGE {
+        let machine = call.machine();
+        let bytes = if channel == FILE { &mut machine.drops.file } else { &mut machine.drops.image }.read(length);
+        bus::write_many(&mut machine.ram, address, &bytes);
+        call.toil(4 * bytes.len());
+        return call.give(bytes.len() as i32);
     } else if call.count() > 0 {
-        super::unavailable::say(call, "serial()", "Only its channel for sound, 0x808, exists here.");
+        super::unavailable::say(call, "serial()", "Only its channels for dropped files and sound exist here.");
     }
     call.give(0)
 }

@@ -139,7 +139,12 @@ fn printh(call: &mut Call) -> Outcome {
     call.charge_system(4);
     call.toil(200 + 4 * text.len());
     match name(call, 1) {
-        Some(name) if name == "@clip" => call.system().clipboard = text.to_vec(),
+        Some(name) if name == "@clip" => {
+            let system = call.system();
+            system.clipboard = text.to_vec();
+            system.events.retain(|event| !matches!(event, Event::Copied(_)));
+            system.events.push(Event::Copied(p8scii::to_unicode(text)));
+        }
         Some(name) if !name.is_empty() => {
             call.toil(FILE_TOIL / 5);
             call.ask(Request::WriteLog { name, line: p8scii::to_unicode(text), overwrite: call.value(2).is_true() })?;

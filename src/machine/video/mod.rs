@@ -24,6 +24,7 @@ pub mod text;
 pub use display::{Picture, blank_layer, display};
 pub use font::{GLYPHS, draw_text};
 pub use mapping::{is_remapped, remap};
+pub use registers::DISPLAY_PALETTE;
 
 use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::memory::Ram;

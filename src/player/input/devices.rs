@@ -1,7 +1,7 @@
 //! What the keys, the mouse and the gamepads mean: the console's input, a menu's presses, and shortcuts.
 
 use super::pads::Seats;
-use super::{Activity, Bindings, Key, KeySet, Shortcut};
+use super::{Activity, Bindings, Key, KeyPress, KeySet, Shortcut};
 use crate::console::{Input, Mouse};
 use crate::machine::controls::PLAYERS;
 use crate::player::screens::presses::Presses;
@@ -61,29 +61,36 @@ impl Devices {
             buttons: pointer.buttons,
             wheel: pointer.wheel.signum() as i8,
         };
-        let input = Input { buttons, mouse, keys, typed: typed(activity) };
+        let motion = (place(pointer.motion.0), place(pointer.motion.1));
+        let input = Input { buttons, mouse, keys, typed: typed(activity), motion };
         Reading { input, pressed, shortcuts: shortcuts.into_iter().map(|(_, shortcut)| shortcut).collect() }
     }
 }
 
-/// As in PICO-8, a capital types a glyph, from `█` for A.
+/// As in PICO-8, a capital types a glyph, from `█` for A, and Ctrl with a letter types one from 192 on.
+///
+/// Carts look for Ctrl+V's to know that there is a paste, so it comes with the text and not with the key.
 fn typed(activity: &Activity) -> Vec<u8> {
     const FIRST_GLYPH: u8 = 128;
+    const FIRST_WITH_CTRL: u8 = 192;
+    let with_ctrl = |key: Key| key as u8 - Key::A as u8 + FIRST_WITH_CTRL;
     let letters = activity.text.chars().filter_map(p8scii::from_char);
     let letters = letters.map(|letter| if letter.is_ascii_uppercase() { letter - b'A' + FIRST_GLYPH } else { letter });
     let controls = activity.presses.iter().filter(|press| !press.alt).filter_map(|press| match press.key {
         Key::Backspace => Some(8),
         Key::Tab => Some(b'\t'),
         Key::Enter | Key::NumPadEnter => Some(b'\r'),
+        key if key <= Key::Z && press.ctrl && Shortcut::of(KeyPress { repeat: false, ..*press }).is_none() => {
+            Some(with_ctrl(key))
+        }
         _ => None,
     });
-    letters.chain(controls).collect()
+    letters.chain(controls).chain(activity.pasted.as_ref().map(|_| with_ctrl(Key::V))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::player::input::KeyPress;
 
     fn holding(keys: &[Key]) -> Activity {
         Activity { held: keys.iter().copied().collect(), ..Activity::default() }

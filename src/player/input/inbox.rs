@@ -20,6 +20,8 @@ pub struct Activity {
     pub text: String,
     pub pointer: Pointer,
     pub pads: Vec<(usize, PadChange)>,
+    pub pasted: Option<String>,
+    pub dropped: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +42,8 @@ pub struct Pointer {
     pub buttons: u8,
     /// Notches upwards.
     pub wheel: i32,
+    /// How far it has moved while locked, in the desktop's pixels.
+    pub motion: (i32, i32),
 }
 
 #[derive(Default)]
@@ -60,8 +64,18 @@ impl Inbox {
             Signal::Text(character) if character.is_control() || (self.labels().ctrl() && !self.labels().alt()) => {}
             Signal::Text(character) => self.pending.text.push(character),
             Signal::Wheel(notches) => self.pointer.wheel = self.pointer.wheel.saturating_add(notches),
+            Signal::PointerBy(x, y) => {
+                let motion = &mut self.pointer.motion;
+                *motion = (motion.0.saturating_add(x), motion.1.saturating_add(y));
+            }
             Signal::Pad(id, change) => self.pending.pads.push((id, change)),
-            Signal::PointerAt(..) | Signal::Click(..) => self.pointer_queue.push_back(signal),
+            Signal::PointerAt(..) => {
+                self.pointer_queue.pop_back_if(|last| matches!(last, Signal::PointerAt(..)));
+                self.pointer_queue.push_back(signal);
+            }
+            Signal::Click(..) => self.pointer_queue.push_back(signal),
+            Signal::Paste(text) => self.pending.pasted = Some(text),
+            Signal::Drop(bytes) => self.pending.dropped = Some(bytes),
             Signal::FocusLost => {
                 self.down.clear();
                 self.pointer_queue.push_back(signal);
@@ -90,6 +104,7 @@ impl Inbox {
         activity.held = activity.places.iter().map(|&(_, label)| label).collect();
         activity.pointer = self.pointer;
         self.pointer.wheel = 0;
+        self.pointer.motion = (0, 0);
         activity
     }
 

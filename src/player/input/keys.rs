@@ -41,6 +41,22 @@ impl Key {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name))
     }
+
+    /// The key that has `character` on a US keyboard, unshifted.
+    pub fn from_character(character: char) -> Option<Self> {
+        /// By USB usage, from [`Key::A`] on.
+        const PRINTED: &str = "abcdefghijklmnopqrstuvwxyz1234567890\0\0\0\0 -=[]\\\0;'`,./";
+        let index = PRINTED.find(character.to_ascii_lowercase()).filter(|_| character != '\0')?;
+        Self::from_usage(Self::A as u8 + index as u8)
+    }
+
+    /// The label of the key in this place, if the layout has `character` on it. Letters that are not Latin go by their
+    /// places, and so do the digits, which some layouts shift.
+    pub fn labelled(self, character: char) -> Self {
+        let is_digit = (Self::Key1..=Self::Key0).contains(&self);
+        let follows_layout = self <= Self::Slash && (!is_digit || character.is_ascii_digit());
+        Self::from_character(character).filter(|_| follows_layout).unwrap_or(self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,5 +112,12 @@ mod tests {
         let code = |name| Key::from_name(name).map(|key| key as u8);
         let names = ["A", "0", "Space", "F12", "Up", "NumPadDot", "RightSuper"];
         assert_eq!(names.map(code), [4, 39, 44, 69, 82, 99, 231].map(Some));
+    }
+
+    #[test]
+    fn a_label_follows_a_latin_layout_and_else_the_place() {
+        use Key::*;
+        let keys = [(W, 'z'), (Semicolon, 'M'), (M, ','), (Key6, '-'), (S, 'ы'), (NumPad1, '1'), (Enter, '\0')];
+        assert_eq!(keys.map(|(place, printed)| place.labelled(printed)), [Z, M, Comma, Key6, S, NumPad1, Enter]);
     }
 }

@@ -30,11 +30,17 @@ pub enum Signal {
     Text(char),
     /// In the picture's pixels, and outside it when the pointer is.
     PointerAt(i32, i32),
+    /// How far a locked pointer has moved, in the desktop's pixels.
+    PointerBy(i32, i32),
     Click(MouseButton, bool),
     /// Notches upwards.
     Wheel(i32),
     /// The number tells a pad from the others. Each takes the first free player when it is first heard of.
     Pad(usize, PadChange),
+    /// What the clipboard holds, in answer to [`super::Errand::Paste`], or because the person pasted some other way.
+    Paste(String),
+    /// A file that was dropped on the picture.
+    Drop(Vec<u8>),
     /// Keys and mouse buttons that are let go from now on will not be reported.
     FocusLost,
 }

@@ -75,8 +75,10 @@ impl Seats {
             PadChange::Axis(PadAxis::LeftX, value) => lean(value, LEFT, RIGHT),
             PadChange::Axis(PadAxis::LeftY, value) => lean(value, UP, DOWN),
             PadChange::Button(button, true) => {
-                pad.down.push(button);
-                pad.tapped |= bit(button);
+                if !pad.down.contains(&button) {
+                    pad.down.push(button);
+                    pad.tapped |= bit(button);
+                }
             }
             PadChange::Button(button, false) => pad.down.retain(|&other| other != button),
             PadChange::Disconnected => self.0[seat] = None,

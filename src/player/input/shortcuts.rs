@@ -6,6 +6,7 @@ use super::{Bindings, Key, KeyPress};
 pub enum Shortcut {
     Menu,
     Restart,
+    Paste,
     Mute,
     CpuMeter,
     Screenshot,
@@ -29,11 +30,12 @@ enum Chord {
 }
 
 /// Each with its keys and its line in the help. PICO-8's F6, F8 and F9 serve layouts in which digits need Shift.
-const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 15] = {
+const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 16] = {
     use Chord::*;
     [
         (Shortcut::Menu, &[Plain(Key::Escape)], "esc", "menu"),
         (Shortcut::Restart, &[Ctrl(Key::R)], "ctrl+r", "restart"),
+        (Shortcut::Paste, &[Ctrl(Key::V)], "ctrl+v", "paste"),
         (Shortcut::Mute, &[Ctrl(Key::M)], "ctrl+m", "mute"),
         (Shortcut::CpuMeter, &[Ctrl(Key::P)], "ctrl+p", "cpu meter"),
         (Shortcut::Screenshot, &[Ctrl(Key::Key6), Plain(Key::F6)], "ctrl+6", "screenshot"),
@@ -59,7 +61,8 @@ impl Shortcut {
     pub fn of(press: KeyPress) -> Option<Self> {
         let matches = |chord: &Chord| match *chord {
             Chord::Plain(key) => key == press.key && !press.alt,
-            Chord::Ctrl(key) => key == press.key && press.ctrl,
+            // Windows reports AltGr as Ctrl with Alt.
+            Chord::Ctrl(key) => key == press.key && press.ctrl && !press.alt,
             Chord::Alt(key) => key == press.key && press.alt,
         };
         let (shortcut, ..) = SHORTCUTS.into_iter().find(|(_, chords, ..)| chords.iter().any(matches))?;

@@ -23,8 +23,7 @@ pub struct Playthrough {
     /// Until it is over and the person touches a button.
     script: Option<Replay>,
     recording: Rc<RefCell<Recording>>,
-    /// And how much of the recording it has.
-    tape: Option<(Box<dyn Tape>, usize)>,
+    tape: Option<Box<dyn Tape>>,
     /// Since the last step.
     actions: Vec<Action>,
     pause_was_held: bool,
@@ -64,7 +63,7 @@ impl Playthrough {
 
     /// Keeps the recording on `tape` from now on, and closes it when the playthrough is dropped.
     pub fn record_on(&mut self, tape: Box<dyn Tape>) {
-        self.tape = Some((tape, 0));
+        self.tape = Some(tape);
     }
 
     pub fn is_taped(&self) -> bool {
@@ -116,17 +115,26 @@ impl Playthrough {
     /// Does what the person chose in the pause menu, which ends any replay. Tells whether the menu is to stay open.
     pub fn choose(&mut self, action: Action) -> bool {
         self.script = None;
-        self.act(action)
+        self.act(action).unwrap_or(false)
     }
 
-    fn act(&mut self, action: Action) -> bool {
-        self.actions.push(action);
-        match action {
-            Action::Menu { item, buttons } => return self.console.choose_menu_item(item, buttons),
+    /// Gives the cart a file, as if it had been dropped on the window, or says why not. A replay goes on.
+    pub fn drop_file(&mut self, bytes: Vec<u8>) -> Result<(), String> {
+        self.act(Action::Drop(bytes)).map(drop)
+    }
+
+    /// What fails has changed nothing, and is not recorded.
+    fn act(&mut self, action: Action) -> Result<bool, String> {
+        let mut keeps_menu = false;
+        match &action {
+            &Action::Menu { item, buttons } => keeps_menu = self.console.choose_menu_item(item, buttons),
             Action::Reset => self.console.restart(),
             Action::GoBack => drop(self.console.go_back()),
+            Action::Paste(text) => self.console.paste(text),
+            Action::Drop(bytes) => self.console.drop_file(bytes)?,
         }
-        false
+        self.actions.push(action);
+        Ok(keeps_menu)
     }
 
     /// Runs a sixtieth of a second, with `live` as the input unless a replay has the controls.
@@ -136,15 +144,16 @@ impl Playthrough {
         }
         let scripted = self.script.as_ref().map(|script| script.at(self.time_in(script)));
         let Moment { actions, input } = scripted.unwrap_or_else(|| Moment { actions: Vec::new(), input: live.clone() });
-        for action in actions {
-            self.act(action);
-        }
+        let failures: Vec<String> = actions.into_iter().filter_map(|action| self.act(action).err()).collect();
         let moment = Moment { actions: std::mem::take(&mut self.actions), input };
         self.recording.borrow_mut().add_step(&moment);
 
         let step = self.console.step(&moment.input);
         let mut output =
             Output { flipped: step.flipped, shown: step.shown, samples: step.samples.to_vec(), events: step.events };
+        output
+            .events
+            .extend(failures.iter().map(|cause| Event::Notice(format!("the replay has gone astray: {cause}"))));
         if self.pause_is_due(&moment.input, output.shown) {
             output.events.push(Event::Pause);
         }
@@ -167,10 +176,8 @@ impl Playthrough {
     }
 
     fn update_tape(&mut self) {
-        let recording = self.recording.borrow();
-        if let Some((tape, written)) = self.tape.as_mut().filter(|(_, written)| *written != recording.text().len()) {
-            tape.write(*written, &recording.text()[*written..]);
-            *written = recording.text().len();
+        if let Some((tape, (start, text))) = self.tape.as_mut().zip(self.recording.borrow_mut().take_change()) {
+            tape.write(start, text);
         }
     }
 }
@@ -178,8 +185,7 @@ impl Playthrough {
 impl Drop for Playthrough {
     fn drop(&mut self) {
         self.update_tape();
-        if let Some((tape, written)) = &mut self.tape {
-            tape.write(*written, &self.recording.borrow().last_line());
-        }
+        let recording = self.recording.borrow();
+        self.tape.iter_mut().for_each(|tape| tape.write(recording.text().len(), &recording.last_line()));
     }
 }

@@ -4,16 +4,21 @@ mod read;
 mod recording;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod words;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub use recording::Recording;
+use timeline::Timeline;
 
 use crate::console::{Input, Mouse, Options, Save};
 use crate::spec::memory::Rom;
 
 /// Version 1 is the plain list of buttons, which needs no version line.
-const VERSION: u64 = 2;
+const FIRST_FULL_VERSION: u64 = 2;
+const VERSION: u64 = 3;
 /// In the order of their bits.
 pub const BUTTONS: [&str; 7] = ["left", "right", "up", "down", "o", "x", "pause"];
 
@@ -21,8 +26,7 @@ pub const BUTTONS: [&str; 7] = ["left", "right", "up", "down", "o", "x", "pause"
 pub struct Replay {
     /// Only a full replay has these. It counts steps, where a plain list of buttons counts flips.
     pub start: Option<Start>,
-    /// By the step or frame that each begins on, in order.
-    moments: Vec<(u64, Moment)>,
+    timeline: Rc<Timeline>,
     /// The last step, if the file says.
     pub end: Option<u64>,
 }
@@ -43,8 +47,8 @@ pub struct Moment {
     pub input: Input,
 }
 
-/// A choice in the pause menu that the cart notices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something that the person does between two steps, and the cart notices.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// `item` counts from 0.
     Menu {
@@ -53,27 +57,26 @@ pub enum Action {
     },
     Reset,
     GoBack,
+    /// In P8SCII.
+    Paste(Vec<u8>),
+    Drop(Vec<u8>),
 }
 
 impl Replay {
     /// What happens in step or frame `time`, counted from 1.
     pub fn at(&self, time: u64) -> Moment {
-        match self.moments[..self.moments.partition_point(|(from, _)| *from <= time)].last() {
-            Some((from, moment)) if *from == time => moment.clone(),
-            Some((_, moment)) => Moment { actions: Vec::new(), input: moment.input.still_held() },
-            None => Moment::default(),
-        }
+        self.timeline.at(time)
     }
 
     /// The last step or frame that the replay says anything about.
     pub fn length(&self) -> u64 {
-        self.end.unwrap_or_else(|| self.moments.last().map_or(0, |(from, _)| *from))
+        self.end.or(self.timeline.last_time()).unwrap_or(0)
     }
 }
 
 impl Input {
     /// This input without what happens only once.
     pub(crate) fn still_held(&self) -> Self {
-        Self { mouse: Mouse { wheel: 0, ..self.mouse }, typed: Vec::new(), ..self.clone() }
+        Self { mouse: Mouse { wheel: 0, ..self.mouse }, typed: Vec::new(), motion: (0, 0), ..self.clone() }
     }
 }

@@ -1,19 +1,19 @@
 //! From text to a [`Replay`].
 
-use std::str::FromStr;
+use std::rc::Rc;
+use std::str::SplitWhitespace;
 
-use super::{Action, BUTTONS, Moment, Replay, Start, VERSION};
-use crate::console::{Diagnostic, Location, MENU_ITEMS};
+use super::words::{self, Result, number, unescaped};
+use super::{FIRST_FULL_VERSION, Replay, Start, VERSION};
+use crate::console::{Diagnostic, Location};
 use crate::spec::fix::Fix;
-
-type Result<T = ()> = std::result::Result<T, String>;
 
 impl Replay {
     pub fn parse(file: &str, bytes: &[u8]) -> std::result::Result<Self, Box<Diagnostic>> {
         let mut replay = Self::default();
         for (line, number) in String::from_utf8_lossy(&crate::cart::decode_text(bytes)).lines().zip(1..) {
-            let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
-            replay.read_line(&words).map_err(|message| {
+            let words = line.split('#').next().unwrap_or_default().split_whitespace();
+            replay.read_line(words).map_err(|message| {
                 let location =
                     Location { file: file.into(), line: number, text: line.into(), span: 0..line.len(), skipped: 0 };
                 Diagnostic { location: Some(location), ..Diagnostic::new(message) }
@@ -22,50 +22,45 @@ impl Replay {
         Ok(replay)
     }
 
-    fn read_line(&mut self, words: &[&str]) -> Result {
-        let Some((&first, rest)) = words.split_first() else { return Ok(()) };
+    fn read_line(&mut self, mut words: SplitWhitespace) -> Result {
+        let Some(first) = words.next() else { return Ok(()) };
+        // No setting has as many as three words.
+        let few = || words.clone().take(3).collect::<Vec<_>>();
         match (first.parse::<u64>(), &mut self.start) {
-            (Ok(time), _) => self.read_moment(time, rest),
-            _ if first.eq_ignore_ascii_case("version") => self.read_version(rest),
-            (_, Some(start)) => read_setting(start, first, rest),
-            (_, None) => {
-                Err(format!("`{first}` is not a frame number; settings need a first line of `version {VERSION}`"))
-            }
+            (Ok(time), _) => self.read_moment(time, words),
+            _ if first.eq_ignore_ascii_case("version") => self.read_version(&few()),
+            (_, Some(start)) => read_setting(start, first, &few()),
+            (_, None) => Err(format!(
+                "`{first}` is not a frame number; settings need a first line of `version {FIRST_FULL_VERSION}`"
+            )),
         }
     }
 
     fn read_version(&mut self, words: &[&str]) -> Result {
-        if self.start.is_some() || !self.moments.is_empty() {
+        if self.start.is_some() || self.timeline.last_time().is_some() {
             return Err("the version must come first, and once".to_owned());
         }
         match number::<u64>(&words.join(" "))? {
             1 => {}
-            VERSION => self.start = Some(Start::default()),
+            FIRST_FULL_VERSION..=VERSION => self.start = Some(Start::default()),
             other => return Err(format!("this bonk8 reads replays of versions 1 to {VERSION}, and this is {other}")),
         }
         Ok(())
     }
 
-    fn read_moment(&mut self, time: u64, words: &[&str]) -> Result {
-        let before = self.moments.last().map_or(0, |(from, _)| *from);
+    fn read_moment(&mut self, time: u64, words: SplitWhitespace) -> Result {
+        let before = self.timeline.last_time().unwrap_or(0);
         if time < before {
             return Err(format!("{time} comes after {before}: the lines must be in order"));
         }
         if self.end.is_some() {
             return Err("the replay has ended already".to_owned());
         }
-        if words == ["end"] && self.start.is_some() {
+        if words.clone().eq(["end"]) && self.start.is_some() {
             self.end = Some(time);
             return Ok(());
         }
-        let mut moment = Moment::default();
-        for word in words.iter().map(|word| word.trim_end_matches(',')) {
-            if !(self.start.is_some() && read_device(&mut moment, word)?) {
-                let (player, button) = button(word)?;
-                moment.input.buttons[player] |= 1 << button;
-            }
-        }
-        self.moments.push((time, moment));
+        Rc::make_mut(&mut self.timeline).add(time, &words::read(words, self.start.is_some())?);
         Ok(())
     }
 }
@@ -91,70 +86,11 @@ fn read_setting(start: &mut Start, name: &str, words: &[&str]) -> Result {
     Ok(())
 }
 
-/// Tells whether `word` was about anything but a button.
-fn read_device(Moment { actions, input }: &mut Moment, word: &str) -> Result<bool> {
-    let (name, value) = word.split_once('=').unwrap_or((word, ""));
-    match (name, &value.split(',').collect::<Vec<_>>()[..]) {
-        ("reset", [""]) => actions.push(Action::Reset),
-        ("back", [""]) => actions.push(Action::GoBack),
-        ("menu", [item, buttons]) => {
-            let item = number::<usize>(item)?.checked_sub(1).filter(|&item| item < MENU_ITEMS);
-            let item = item.ok_or(format!("the menu has items 1 to {MENU_ITEMS}"))?;
-            actions.push(Action::Menu { item, buttons: number(buttons)? });
-        }
-        ("mouse", [x, y, buttons]) => {
-            (input.mouse.x, input.mouse.y, input.mouse.buttons) = (number(x)?, number(y)?, number(buttons)?);
-        }
-        ("wheel", [notches]) => input.mouse.wheel = number(notches)?,
-        ("keys", codes) => input.keys = codes.iter().map(|code| number(code)).collect::<Result<_>>()?,
-        ("type", _) => input.typed = unescaped(value)?,
-        _ if word.contains('=') => {
-            return Err(format!(
-                "`{word}` is none of mouse=X,Y,BUTTONS wheel=N keys=N,N type=\"TEXT\" menu=ITEM,BUTTONS"
-            ));
-        }
-        _ => return Ok(false),
-    }
-    Ok(true)
-}
-
-/// The player and the button, from 0.
-fn button(word: &str) -> Result<(usize, usize)> {
-    let lower_case = word.to_ascii_lowercase();
-    let (player, name) = match lower_case.as_bytes() {
-        [b'p', player @ b'1'..=b'8', b':', ..] => (usize::from(player - b'1'), &lower_case[3..]),
-        _ => (0, &lower_case[..]),
-    };
-    let button = BUTTONS.iter().position(|known| *known == name);
-    Ok((player, button.ok_or_else(|| format!("`{word}` is not a button: they are {}", BUTTONS.join(", ")))?))
-}
-
-fn number<Number: FromStr>(word: &str) -> Result<Number> {
-    word.parse().map_err(|_| format!("`{word}` is not a whole number in the range for its place"))
-}
-
-fn hex_byte(digits: &[u8]) -> Option<u8> {
-    let [high, low] = digits.first_chunk()?.map(|digit| char::from(digit).to_digit(16));
-    Some((high? << 4 | low?) as u8)
-}
-
 fn bytes_or_none<const COUNT: usize>(digits: &str) -> Result<Option<Box<[u8; COUNT]>>> {
-    let bytes: Option<Vec<u8>> = digits.as_bytes().chunks(2).map(hex_byte).collect();
-    match bytes.and_then(|bytes| bytes.try_into().ok()) {
+    match words::from_hex(digits).and_then(|bytes| bytes.try_into().ok()) {
         None if digits != "none" => Err(format!("the data must be {} hex digits, or `none`", 2 * COUNT)),
         bytes => Ok(bytes),
     }
-}
-
-fn unescaped(word: &str) -> Result<Vec<u8>> {
-    let text = word.strip_prefix('"').and_then(|word| word.strip_suffix('"'));
-    let mut parts = text.ok_or("text goes in quotes, with %20 for a space")?.as_bytes().split(|&byte| byte == b'%');
-    let mut bytes = parts.next().unwrap_or_default().to_vec();
-    for part in parts {
-        bytes.push(hex_byte(part).ok_or("two hex digits must follow a %")?);
-        bytes.extend(&part[2..]);
-    }
-    Ok(bytes)
 }
 
 fn name_in(word: &str) -> Result<String> {

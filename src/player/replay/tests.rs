@@ -36,12 +36,22 @@ fn version_2_has_everything_else() {
 }
 
 #[test]
+fn a_recording_takes_the_newer_version_only_when_it_needs_it() {
+    let mut recording = Recording::new(&Options::default());
+    recording.add_step(&Moment { actions: vec![Action::Reset], ..Moment::default() });
+    assert!(recording.take_change().unwrap().1.starts_with("version 2\n"));
+    recording.add_step(&Moment { actions: vec![Action::Paste(b"hi".to_vec())], ..Moment::default() });
+    assert!(matches!(recording.take_change(), Some((0, text)) if text.starts_with("version 3\n")));
+    assert_eq!(recording.take_change(), None);
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     for (text, cause) in [
         ("1 left\n2 jump", "`jump` is not a button"),
         ("9 left\n2 right", "must be in order"),
         ("\nseed 5", "need a first line of `version 2`"),
-        ("\nversion 3", "this is 3"),
+        ("\nversion 4", "this is 4"),
         ("version 2\n1 mouse=1,2", "mouse=X,Y,BUTTONS"),
         ("version 2\n1 menu=6,0", "items 1 to 5"),
         ("version 2\nsave \"a\" 00", "512 hex digits"),
@@ -54,10 +64,20 @@ fn a_mistake_is_named_with_its_line() {
 
 fn moment() -> impl Strategy<Value = Moment> {
     let menu = (0..5usize, any::<u8>()).prop_map(|(item, buttons)| Action::Menu { item, buttons });
-    let actions = vec(prop_oneof![Just(Action::Reset), Just(Action::GoBack), menu], 0..2);
+    let bytes = || vec(any::<u8>(), 0..5);
+    let actions = vec(
+        prop_oneof![
+            Just(Action::Reset),
+            Just(Action::GoBack),
+            menu,
+            bytes().prop_map(Action::Paste),
+            bytes().prop_map(Action::Drop)
+        ],
+        0..2,
+    );
     let mouse = any::<(i16, i16, u8, i8)>().prop_map(|(x, y, buttons, wheel)| Mouse { x, y, buttons, wheel });
-    let input = (prop::array::uniform8(0..128u8), mouse, vec(any::<u8>(), 0..3), vec(any::<u8>(), 0..5));
-    let input = input.prop_map(|(buttons, mouse, keys, typed)| Input { buttons, mouse, keys, typed });
+    let input = (prop::array::uniform8(0..128u8), mouse, bytes(), bytes(), any::<(i16, i16)>());
+    let input = input.prop_map(|(buttons, mouse, keys, typed, motion)| Input { buttons, mouse, keys, typed, motion });
     prop_oneof![Just(Moment::default()), (actions, input).prop_map(|(actions, input)| Moment { actions, input })]
 }
 

@@ -29,6 +29,9 @@ pub struct Args {
     /// Write the play-through as a replay for --input
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Hand the cart a file, as if it were dropped on the window: a PNG for serial(0x802), any other for 0x800
+    #[arg(long, value_name = "FILE")]
+    drop: Option<PathBuf>,
     /// The text that stat(6) gives the cart
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     param: Option<String>,
@@ -76,6 +79,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         shows_hitboxes: args.hitboxes,
         data_dir: args.data_dir.clone(),
         record: args.record.clone(),
+        handed: args.drop.clone(),
         ..Launch::default()
     };
     if args.headless.headless {
@@ -99,7 +103,7 @@ fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
 fn guard_outputs(origin: &Origin, args: &Args) -> Result {
     let record = args.record.as_deref().map(|path| ("--record", path, Content::Other));
     let outputs: Vec<_> = record.into_iter().chain(args.headless.outputs()).collect();
-    let mut guard = Guard::new(args.input.clone());
+    let mut guard = Guard::new(args.input.iter().chain(&args.drop).cloned());
     guard.spare(companions::files_of(&Library::new(origin.clone()), outputs.iter().map(|(_, path, _)| *path)));
     outputs.into_iter().try_for_each(|(flag, path, content)| guard.allow(flag, path, content))
 }

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Once};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rodio::cpal::{self, BufferSize, ErrorKind};
 use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, SampleRate, Source};
@@ -18,9 +18,11 @@ pub const PERIOD: u32 = 384;
 pub const BLOCK: usize = 64;
 const RETRY: Duration = Duration::from_secs(1);
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum News {
     Lost,
+    /// The person has chosen another device, or changed this one.
+    Replaced,
     Closed,
 }
 
@@ -35,12 +37,19 @@ pub fn keep_open(stream: Shared) -> Sender<News> {
 }
 
 fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>) {
-    let warning = Once::new();
+    let (warning, mut replaced_at) = (Once::new(), None);
     loop {
         hush_this_thread();
         let complaint = match open(stream.clone(), errors.clone()) {
-            Ok(_sink) if news.recv() == Ok(News::Lost) => "the sound device has gone",
-            Ok(_) => return,
+            Ok(_sink) => match news.recv() {
+                Ok(News::Lost) => "the sound device has gone",
+                // A device that is replaced as soon as it is opened is rested like any other that fails.
+                Ok(News::Replaced) if replaced_at.replace(Instant::now()).is_none_or(|it| it.elapsed() > RETRY) => {
+                    continue;
+                }
+                Ok(News::Replaced) => "the sound device keeps changing",
+                _ => return,
+            },
             Err(_) => "no sound device can be opened",
         };
         warning.call_once(|| report::notice(&format!("{complaint}; playing silently until there is one")));
@@ -60,8 +69,8 @@ fn open(stream: Shared, errors: Sender<News>) -> Result<MixerDeviceSink, DeviceS
     // A device that has gone reports it in a tight loop, until its sink is dropped.
     let first_error = Arc::new(Once::new());
     let on_error = move |error: cpal::Error| {
-        if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
-            first_error.call_once(|| drop(errors.send(News::Lost)));
+        if let Some(news) = news_of(error.kind()) {
+            first_error.call_once(|| drop(errors.send(news)));
         }
     };
     let builder = DeviceSinkBuilder::from_default_device()?.with_buffer_size(BufferSize::Fixed(PERIOD));
@@ -79,6 +88,14 @@ fn open(stream: Shared, errors: Sender<News>) -> Result<MixerDeviceSink, DeviceS
         first_pull: Once::new(),
     });
     Ok(sink)
+}
+
+fn news_of(error: ErrorKind) -> Option<News> {
+    match error {
+        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => None,
+        ErrorKind::StreamInvalidated => Some(News::Replaced),
+        _ => Some(News::Lost),
+    }
 }
 
 struct Feed {

@@ -1,26 +1,41 @@
-//! A window that shows a small picture at a whole-number scale, and gives back keys, text and the mouse.
+//! A window that shows a small picture enlarged, and gives back keys, text and the mouse.
+//!
+//! minifb opens it and draws in it. What minifb loses or lacks is made up by a `System`, of which there is one for each
+//! of X11, Windows and macOS, all with the same methods.
 
-mod fullscreen;
-mod keyboard;
+#[cfg(not(target_os = "macos"))]
+mod icon;
+#[cfg(target_os = "macos")]
+mod macos;
 mod pacer;
+#[cfg(not(target_os = "macos"))]
+mod scancodes;
 mod viewport;
+#[cfg(windows)]
+mod windows;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::path::PathBuf;
 
-use minifb::{MouseMode, Scale, ScaleMode, WindowOptions};
+use minifb::{ScaleMode, WindowOptions};
 pub use pacer::Pacer;
 
-use crate::player::input::{MouseButton, Signal};
-use keyboard::Listener;
+use crate::player::input::Signal;
+#[cfg(target_os = "macos")]
+use macos::System;
 use viewport::Viewport;
+#[cfg(windows)]
+use windows::System;
+#[cfg(all(unix, not(target_os = "macos")))]
+use x11::System;
 
 /// minifb does not say when a window has been uncovered, so even a still picture is sent again after this many frames.
 const REPAINT_INTERVAL: u32 = 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
-    #[error("cannot open a window, as there seems to be no display ({0}); --headless runs a cart without one")]
+    #[error("cannot open a window, as {0}; --headless runs a cart without one")]
     Open(String),
     #[error("cannot draw in the window: {0}")]
     Draw(String),
@@ -29,25 +44,35 @@ pub enum WindowError {
 impl From<minifb::Error> for WindowError {
     fn from(error: minifb::Error) -> Self {
         match error {
-            minifb::Error::WindowCreate(cause) => Self::Open(cause),
+            minifb::Error::WindowCreate(cause) => Self::Open(format!("there seems to be no display ({cause})")),
             other => Self::Draw(format!("{other:?}")),
         }
     }
 }
 
+/// What a `System` has seen.
+enum Sighting {
+    Signal(Signal),
+    /// In the window's own pixels.
+    PointerAt(f32, f32),
+    #[cfg_attr(target_os = "macos", expect(dead_code, reason = "minifb's view takes no drops there"))]
+    Dropped(PathBuf),
+}
+
 pub struct Window {
+    /// Comes first, so that it is dropped while its window is still there.
+    system: System,
     native: minifb::Window,
     title: String,
     picture_size: (usize, usize),
-    /// The window's size when it is not full screen.
-    windowed_size: (usize, usize),
-    is_fullscreen: bool,
+    has_whole_pixels: bool,
+    /// The size to come back to, while the window fills the screen.
+    windowed_size: Option<(usize, usize)>,
     shows_cursor: bool,
-    had_focus: bool,
-    signals: Rc<RefCell<Vec<Signal>>>,
-    buttons_down: [bool; 3],
-    /// The picture and the window's size when it was last sent, and how many frames ago that was.
-    sent: (Vec<u8>, (usize, usize)),
+    signals: Vec<Signal>,
+    dropped: Vec<PathBuf>,
+    /// The picture as it was last sent, where it went, and how many frames ago that was.
+    sent: Option<(Vec<u8>, Viewport)>,
     frames_since_sent: u32,
     scaled: Vec<u32>,
 }
@@ -55,19 +80,18 @@ pub struct Window {
 impl Window {
     /// Opens a resizable window for pictures of `picture_size`, at first `scale` times as large.
     pub fn open(title: &str, picture_size: (usize, usize), scale: usize) -> Result<Self, WindowError> {
-        let windowed_size = (picture_size.0 * scale, picture_size.1 * scale);
-        let signals = Rc::default();
+        let (native, system) = open_native(title, (picture_size.0 * scale, picture_size.1 * scale))?;
         Ok(Self {
-            native: open_native(title, windowed_size, false, &signals)?,
+            system,
+            native,
             title: title.to_owned(),
             picture_size,
-            windowed_size,
-            is_fullscreen: false,
+            has_whole_pixels: true,
+            windowed_size: None,
             shows_cursor: true,
-            had_focus: false,
-            signals,
-            buttons_down: [false; 3],
-            sent: Default::default(),
+            signals: Vec::new(),
+            dropped: Vec::new(),
+            sent: None,
             frames_since_sent: 0,
             scaled: Vec::new(),
         })
@@ -75,24 +99,43 @@ impl Window {
 
     /// Replaces the window with a new one like it. minifb has no other way to turn down a request to close.
     pub fn reopen(&mut self) -> Result<(), WindowError> {
-        let size = if self.is_fullscreen { self.picture_size } else { self.windowed_size };
-        self.native = open_native(&self.title, size, self.is_fullscreen, &self.signals)?;
-        self.native.set_cursor_visibility(self.shows_cursor);
-        self.signals.borrow_mut().push(Signal::FocusLost);
-        self.had_focus = false;
-        self.sent = Default::default();
+        self.show_cursor(true);
+        let (native, system) = open_native(&self.title, self.windowed_size())?;
+        self.system = system;
+        self.native = native;
+        self.windowed_size = None;
+        self.sent = None;
+        self.signals.push(Signal::FocusLost);
         Ok(())
     }
 
-    pub fn toggle_fullscreen(&mut self) -> Result<(), WindowError> {
-        if fullscreen::toggle_through_window_manager(&self.native) {
-            return Ok(());
+    /// In the screen's own pixels.
+    pub fn size(&self) -> (usize, usize) {
+        self.native.get_size()
+    }
+
+    /// What to open a window with for it to have the size that this one has when it does not fill the screen.
+    pub fn windowed_size(&self) -> (usize, usize) {
+        let (width, height) = self.windowed_size.unwrap_or(self.size());
+        let plain = |length: usize| (length as f32 / System::density()).round() as usize;
+        (plain(width), plain(height))
+    }
+
+    pub fn is_fullscreen(&self) -> bool {
+        self.windowed_size.is_some()
+    }
+
+    pub fn set_fullscreen(&mut self, fills_screen: bool) {
+        if fills_screen != self.windowed_size.is_some() {
+            self.windowed_size = fills_screen.then(|| self.size());
+            self.system.set_fullscreen(fills_screen);
         }
-        if !self.is_fullscreen {
-            self.windowed_size = self.native.get_size();
-        }
-        self.is_fullscreen = !self.is_fullscreen;
-        self.reopen()
+    }
+
+    /// For the pictures to come. Without whole pixels, they are as large as will fit.
+    pub fn set_layout(&mut self, picture_size: (usize, usize), has_whole_pixels: bool) {
+        self.picture_size = picture_size;
+        self.has_whole_pixels = has_whole_pixels;
     }
 
     pub fn set_title(&mut self, title: &str) {
@@ -103,84 +146,85 @@ impl Window {
         }
     }
 
-    pub fn show_cursor(&mut self, visible: bool) {
-        // On X11 each call leaks a cursor.
-        if visible != self.shows_cursor {
-            self.native.set_cursor_visibility(visible);
-            self.shows_cursor = visible;
+    pub fn show_cursor(&mut self, is_shown: bool) {
+        // On X11 each call leaks a cursor, and on macOS the calls are counted.
+        if is_shown != self.shows_cursor {
+            self.system.show_cursor(&mut self.native, is_shown);
+            self.shows_cursor = is_shown;
         }
+    }
+
+    /// Keeps the pointer in the window for as long as that has the focus, and reports how it moves.
+    pub fn lock_pointer(&mut self, is_locked: bool) {
+        self.system.lock_pointer(is_locked);
     }
 
     /// What has happened since the last call.
     pub fn poll(&mut self) -> Vec<Signal> {
         self.native.update();
-        self.note_what_minifb_forgets();
-        self.signals.take()
+        let viewport = self.viewport();
+        for sighting in self.system.poll(self.size()) {
+            match sighting {
+                Sighting::Signal(signal) => self.signals.push(signal),
+                Sighting::PointerAt(x, y) => {
+                    let (x, y) = viewport.to_picture((x, y));
+                    self.signals.push(Signal::PointerAt(x, y));
+                }
+                Sighting::Dropped(path) => self.dropped.push(path),
+            }
+        }
+        std::mem::take(&mut self.signals)
+    }
+
+    /// The files that were dropped on the window since the last call.
+    pub fn take_dropped(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.dropped)
     }
 
     /// Stays so until [`Window::reopen`].
     pub fn is_asked_to_close(&self) -> bool {
+        #[cfg(target_os = "macos")]
+        if self.system.is_asked_to_quit() {
+            return true;
+        }
         !self.native.is_open()
     }
 
     /// Shows rows of indices into [`crate::spec::palette::RGB`].
     pub fn show(&mut self, picture: &[u8]) -> Result<(), WindowError> {
-        let size = self.native.get_size();
+        let viewport = self.viewport();
         self.frames_since_sent += 1;
-        if self.sent.0 == picture && self.sent.1 == size && self.frames_since_sent < REPAINT_INTERVAL {
+        let is_as_sent = self.sent.as_ref().is_some_and(|sent| sent.0 == picture && sent.1 == viewport);
+        if is_as_sent && self.frames_since_sent < REPAINT_INTERVAL {
             return Ok(());
         }
-        let (width, height) = self.viewport().enlarge(picture, &mut self.scaled);
+        let (width, height) = viewport.enlarge(picture, &mut self.scaled);
         self.native.update_with_buffer(&self.scaled, width, height)?;
-        self.note_what_minifb_forgets();
-        (self.sent, self.frames_since_sent) = ((picture.to_vec(), size), 0);
+        self.sent = Some((picture.to_vec(), viewport));
+        self.frames_since_sent = 0;
         Ok(())
     }
 
     fn viewport(&self) -> Viewport {
-        Viewport::fit(self.picture_size, self.native.get_size())
-    }
-
-    /// Every update of the native window reads its events, and drops what the one before it saw.
-    fn note_what_minifb_forgets(&mut self) {
-        use minifb::MouseButton::{Left, Middle, Right};
-        let pointer = self.native.get_unscaled_mouse_pos(MouseMode::Pass).map(|at| self.viewport().to_picture(at));
-        let mut signals = self.signals.borrow_mut();
-        signals.extend(pointer.map(|(x, y)| Signal::PointerAt(x, y)));
-        let buttons = [(Left, MouseButton::Left), (Right, MouseButton::Right), (Middle, MouseButton::Middle)];
-        for ((native, button), was_down) in buttons.into_iter().zip(&mut self.buttons_down) {
-            let is_down = self.native.get_mouse_down(native);
-            signals.extend((std::mem::replace(was_down, is_down) != is_down).then_some(Signal::Click(button, is_down)));
-        }
-        if let Some((_, notches)) = self.native.get_scroll_wheel().filter(|&(_, notches)| notches != 0.0) {
-            signals.push(Signal::Wheel(notches.signum() as i32));
-        }
-        // A key that is let go in another window would stay down for ever.
-        let has_focus = self.native.is_active();
-        if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
-            signals.push(Signal::FocusLost);
-        }
+        Viewport::fit(self.picture_size, self.size(), self.has_whole_pixels)
     }
 }
 
-fn open_native(
-    title: &str,
-    (width, height): (usize, usize),
-    fills_screen: bool,
-    signals: &Rc<RefCell<Vec<Signal>>>,
-) -> Result<minifb::Window, WindowError> {
-    let options = WindowOptions {
-        resize: true,
-        borderless: fills_screen,
-        title: !fills_screen,
-        topmost: fills_screen,
-        scale: if fills_screen { Scale::FitScreen } else { Scale::X1 },
-        scale_mode: ScaleMode::Center,
-        ..WindowOptions::default()
-    };
-    let mut native = minifb::Window::new(title, width, height, options)?;
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.show_cursor(true);
+    }
+}
+
+fn open_native(title: &str, (width, height): (usize, usize)) -> Result<(minifb::Window, System), WindowError> {
+    System::prepare().map_err(WindowError::Open)?;
+    let dense = |length: usize| (length as f32 * System::density()).round() as usize;
+    let options = WindowOptions { resize: true, scale_mode: ScaleMode::Center, ..WindowOptions::default() };
+    let mut native = minifb::Window::new("", dense(width), dense(height), options)?;
     // minifb's own pacing drifts, and sleeps after it has read the keys.
     native.set_target_fps(0);
-    native.set_input_callback(Box::new(Listener(Rc::clone(signals))));
-    Ok(native)
+    let system = System::attach(&mut native).map_err(WindowError::Open)?;
+    // Last, so that whatever waits for a window of this name finds one that listens.
+    native.set_title(title);
+    Ok((native, system))
 }
