@@ -29,6 +29,7 @@ pub use crate::machine::audio::SAMPLE_RATE;
 pub use crate::machine::video::Picture;
 pub use crate::player::camera::Capture;
 pub use crate::player::input::{Bindings, Key, MouseButton, PadAxis, PadButton, PadChange, Signal};
+pub use crate::player::library::{GameCarts, MemoryTree, Tree};
 pub use crate::player::playthrough::Playthrough;
 pub use crate::player::replay::{Replay, Start};
 pub use crate::player::{Errand, Folders, Frame, Player, Reloading, Setup, Source, Tape};

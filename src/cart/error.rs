@@ -59,6 +59,9 @@ pub enum Problem {
     NoSections,
     #[error("a .p8.rom file has 32768 bytes, and this one has {0}")]
     RomSize(usize),
+    /// What is wrong with a zip file or a playlist.
+    #[error("{0}")]
+    Pack(String),
 
     #[error("the picture is damaged or cut off ({0})")]
     DamagedPicture(String),

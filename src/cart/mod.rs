@@ -23,7 +23,7 @@ use std::io;
 
 pub use art::{Art, ArtData};
 pub use editing::Original;
-pub use error::{CartError, Problem, WriteError};
+pub use error::{CartError, Problem, SourceLine, WriteError};
 pub use hitbox_text::sprite_range;
 #[cfg(test)]
 pub use hitbox_text::write as write_hitboxes;

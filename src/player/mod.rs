@@ -7,6 +7,7 @@ mod facade;
 pub mod film;
 pub mod frame_hash;
 pub mod input;
+pub mod library;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::console::{Diagnostic, Game};
 use crate::host::report::{self, Result};
-use crate::host::storage::files;
+use crate::host::storage::library::{Library, Origin};
 use crate::studio::check::check;
 use crate::studio::export::{self, Count};
 
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let game = Game::compile("", files::load_cart(&args.cart)?)?;
+    let game = Game::compile("", Library::new(Origin::File(args.cart.clone())).first()?)?;
     let mut findings = check(&game);
     findings.warnings.extend(game.cart.warnings.iter().map(Diagnostic::new));
     for count in export::counts(&game.cart, game.program.tokens) {

@@ -8,8 +8,8 @@ use super::Watch;
 use crate::cart::Cart;
 use crate::host::launch::Launch;
 use crate::host::report::Result;
-use crate::host::storage::files;
 use crate::host::storage::library::{Library, Origin};
+use crate::player::library::names;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::Replay;
 use crate::player::{Folders, Source};
@@ -77,7 +77,7 @@ impl Folders for CartFolder {
         let found = fs::read_dir(self.locate(folder)).map_err(|cause| cause.to_string())?;
         let name = |entry: fs::DirEntry| {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let name = if files::is_cart_name(&name) { name } else { entry.path().is_dir().then(|| name + "/")? };
+            let name = if names::is_game(&name) { name } else { entry.path().is_dir().then(|| name + "/")? };
             if entry.file_name().to_str().is_none() {
                 self.odd_paths.push((format!("{folder}{name}"), entry.path()));
             }
@@ -87,7 +87,7 @@ impl Folders for CartFolder {
     }
 
     fn peek(&mut self, path: &str) -> Option<Cart> {
-        files::load_cart(&self.locate(path)).ok()
+        Library::new(Origin::File(self.locate(path))).first().ok()
     }
 
     fn open(&mut self, path: &str) -> Box<dyn Source> {

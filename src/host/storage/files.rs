@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::cart::{self, Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
+use crate::cart::{Cart, CartError, File, Files, MAX_FILE_SIZE, Problem};
 
 /// Reads the cart at `path`, with its includes and its sheet.
 pub fn load_cart(path: &Path) -> Result<Cart, CartError> {
@@ -54,11 +54,6 @@ pub fn find(folder: &Path, path: &str) -> PathBuf {
         }
     }
     found
-}
-
-/// Whether a file's name is that of a cart. A picture counts only as `.p8.png`, and bare Lua does not.
-pub fn is_cart_name(name: &str) -> bool {
-    cart::stem(name) != name
 }
 
 /// Whether two paths lead to one file or folder that exists, by whatever links.

@@ -1,20 +1,19 @@
-//! The carts that a game may open: those in or below the first one's folder, or those packed with it.
+//! A game's carts on disk, or packed in the program.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::cart::{self, Cart, CartError};
+use crate::cart::{Cart, CartError, Problem};
 use crate::host::storage::bundle::Carts;
 use crate::host::storage::files::{self, Disk};
-
-/// Carts that are kept once read, since some games `reload` from another cart on every frame.
-const MOST_CACHED: usize = 64;
-const MOST_LISTED: usize = 4096;
+use crate::player::library::{GameCarts, MAX_ARCHIVE_SIZE, MemoryTree, Tree, is_archive, names};
 
 #[derive(Clone)]
 pub enum Origin {
+    /// A cart, a zip file or a playlist.
     File(PathBuf),
     /// Inside the program. There is at least one.
     Packed(Carts),
@@ -22,30 +21,29 @@ pub enum Origin {
 
 pub struct Library {
     origin: Origin,
-    cache: RefCell<HashMap<String, Result<Cart, String>>>,
-    files_read: RefCell<Vec<PathBuf>>,
+    carts: OnceCell<GameCarts>,
+    files_read: Rc<RefCell<Vec<PathBuf>>>,
 }
 
 impl Library {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, cache: RefCell::default(), files_read: RefCell::default() }
+        Self { origin, carts: OnceCell::new(), files_read: Rc::default() }
     }
 
     /// The first cart's file name, without its extension.
     pub fn name(&self) -> String {
-        let name = match &self.origin {
-            Origin::File(path) => path.file_name().unwrap_or_default().to_string_lossy(),
-            Origin::Packed(carts) => carts[0].0.as_str().into(),
-        };
-        cart::stem(&name).trim_end_matches(".lua").to_owned()
+        match (self.carts(), &self.origin) {
+            (Err(_), Origin::File(path)) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            (carts, _) => carts.map(GameCarts::name).unwrap_or_default(),
+        }
     }
 
     /// What tells this game from others of the same name.
     pub fn home(&self) -> String {
-        match &self.origin {
-            Origin::File(path) => folder(path).unwrap_or_default().to_string_lossy().into_owned(),
-            Origin::Packed(_) => self.name(),
-        }
+        let Origin::File(path) = &self.origin else { return self.name() };
+        let is_zip = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip"));
+        let home = if is_zip { path } else { files::folder_of(path) };
+        home.canonicalize().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// The files that were looked for since the last call.
@@ -54,86 +52,110 @@ impl Library {
     }
 
     pub fn first(&self) -> Result<Cart, CartError> {
-        let cart = match &self.origin {
-            Origin::File(path) => self.load(path),
-            Origin::Packed(carts) => Cart::read_alone(&carts[0].0, &carts[0].1),
-        }?;
-        self.cache.borrow_mut().insert(String::new(), Ok(cart.clone()));
-        Ok(cart)
+        self.carts()?.first()
     }
 
-    /// The cart that a game means by `name`, with or without its extension. An empty name is the first cart.
+    /// See [`GameCarts::cart`].
     pub fn cart(&self, name: &str) -> Result<Cart, String> {
-        if let Some(known) = self.cache.borrow().get(name) {
-            return known.clone();
-        }
-        let cart = if name.is_empty() { self.first().map_err(|error| error.to_string()) } else { self.other(name) };
-        let mut cache = self.cache.borrow_mut();
-        if cache.len() == MOST_CACHED {
-            cache.clear();
-        }
-        cache.insert(name.to_owned(), cart.clone());
-        cart
+        self.carts().map_err(|error| error.to_string())?.cart(name)
     }
 
-    fn other(&self, name: &str) -> Result<Cart, String> {
-        let name = name.replace('\\', "/");
-        let exact = Some(name.clone()).filter(|name| files::is_cart_name(name));
-        let mut names =
-            exact.into_iter().chain(cart::EXTENSIONS.map(|extension| cart::stem(&name).to_owned() + extension));
-        let cart = names.find_map(|name| match &self.origin {
-            Origin::File(first) => Some(self.load(&within(first, &name)?)),
-            Origin::Packed(carts) => {
-                let (name, bytes) =
-                    carts.iter().find(|cart| cart.0.eq_ignore_ascii_case(name.trim_start_matches("./")))?;
-                Some(Cart::read_alone(name, bytes))
-            }
-        });
-        cart.ok_or("there is no such cart in or below the first cart's folder")?.map_err(|error| error.to_string())
-    }
-
-    fn load(&self, path: &Path) -> Result<Cart, CartError> {
-        let mut disk = Disk::default();
-        let cart = disk.load_cart(path);
-        let mut files_read = self.files_read.borrow_mut();
-        disk.asked_for.retain(|path| !files_read.contains(path));
-        files_read.extend(disk.asked_for);
-        cart
-    }
-
-    /// The carts in a folder, and its folders with a slash after them, in order.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<String> = match &self.origin {
-            Origin::File(first) => {
-                let found = within(first, folder)
-                    .and_then(|folder| fs::read_dir(files::or_current(&folder)).ok())
-                    .into_iter()
-                    .flatten();
-                let name = |entry: fs::DirEntry| {
-                    let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
-                    if files::is_cart_name(&name) { Some(name) } else { entry.path().is_dir().then(|| name + "/") }
-                };
-                found.flatten().filter_map(name).take(MOST_LISTED).collect()
-            }
-            Origin::Packed(carts) => {
-                let inside = carts.iter().filter_map(|(name, _)| Path::new(name).strip_prefix(folder).ok()?.to_str());
-                inside.filter_map(|name| name.split_inclusive('/').next()).map(str::to_owned).collect()
-            }
+        self.carts().map_or(Vec::new(), |carts| carts.list(folder))
+    }
+
+    pub fn carts(&self) -> Result<&GameCarts, CartError> {
+        if let Some(carts) = self.carts.get() {
+            return Ok(carts);
+        }
+        let carts = match &self.origin {
+            Origin::Packed(carts) => GameCarts::new(Box::new(MemoryTree::from_iter(carts.clone())), &carts[0].0),
+            Origin::File(path) => self.open(path)?,
         };
-        names.sort();
-        names.dedup();
-        names
+        Ok(self.carts.get_or_init(|| carts))
+    }
+
+    fn open(&self, path: &Path) -> Result<GameCarts, CartError> {
+        let tree = Folder { opened: path.to_owned(), files_read: self.files_read.clone() };
+        let (name, shown) = (tree.opened_name(), path.to_string_lossy());
+        let mut start = [0; 4];
+        if path.is_file()
+            && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && is_archive(&start)
+        {
+            tree.note(vec![path.to_owned()]);
+            let bytes = files::read_at_most(path, MAX_ARCHIVE_SIZE);
+            GameCarts::from_archive(
+                &shown,
+                bytes.map_err(|cause| CartError::in_file(&shown, Problem::Unreadable(cause)))?,
+            )
+        } else if names::is_playlist(&name) {
+            GameCarts::open(Box::new(tree), &name)
+        } else {
+            Ok(GameCarts::new(Box::new(tree), &name))
+        }
     }
 }
 
-fn folder(first: &Path) -> Option<PathBuf> {
-    files::folder_of(first).canonicalize().ok()
+/// The folder of the file that the person opened.
+struct Folder {
+    opened: PathBuf,
+    files_read: Rc<RefCell<Vec<PathBuf>>>,
 }
 
-/// Where `name` leads, if with every link followed that is in or below the folder of `first`.
-fn within(first: &Path, name: &str) -> Option<PathBuf> {
-    let path = files::find(first.parent()?, name);
-    files::or_current(&path).canonicalize().ok()?.starts_with(folder(first)?).then_some(path)
+impl Folder {
+    fn opened_name(&self) -> String {
+        self.opened.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Where `path` is, if with every link followed that is in or below the folder. The opened file may be anywhere.
+    fn locate(&self, path: &str) -> io::Result<PathBuf> {
+        if path == self.opened_name() {
+            return Ok(self.opened.clone());
+        }
+        let top = self.opened.parent().unwrap_or(Path::new(""));
+        let found = path.split_terminator('/').fold(top.to_owned(), |found, name| found.join(name));
+        let is_inside = files::or_current(&found).canonicalize()?.starts_with(files::or_current(top).canonicalize()?);
+        is_inside.then_some(found).ok_or_else(|| io::Error::other("it is a link out of the game's folder"))
+    }
+
+    fn note(&self, mut paths: Vec<PathBuf>) {
+        let mut files_read = self.files_read.borrow_mut();
+        paths.retain(|path| !files_read.contains(path));
+        files_read.extend(paths);
+    }
+}
+
+impl Tree for Folder {
+    fn name(&self) -> Option<String> {
+        let folder = files::folder_of(&self.opened).canonicalize().unwrap_or_default();
+        Some(folder.file_name().unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.locate(folder).and_then(|folder| fs::read_dir(files::or_current(&folder)));
+        let name = |entry: fs::DirEntry| {
+            let name = entry.file_name().into_string().ok()?;
+            let is_folder = !entry.file_type().ok()?.is_file() && entry.path().is_dir();
+            Some(if is_folder { name + "/" } else { name })
+        };
+        entries.into_iter().flatten().flatten().filter_map(name).collect()
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let path = self.locate(path)?;
+        self.note(vec![path.clone()]);
+        files::read(&path)
+    }
+
+    /// Includes may come from outside the folder.
+    fn load(&self, path: &str) -> Result<Cart, CartError> {
+        let found = self.locate(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
+        let mut disk = Disk::default();
+        let cart = disk.load_cart(&found);
+        self.note(disk.asked_for);
+        cart
+    }
 }
 
 #[cfg(test)]

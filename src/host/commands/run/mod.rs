@@ -18,7 +18,7 @@ use crate::spec::p8scii;
 #[derive(clap::Args, Debug)]
 #[group(id = "run")]
 pub struct Args {
-    /// A .p8, .p8.png, .p8.rom or .lua file, or a folder of carts to choose from
+    /// A .p8, .p8.png, .p8.rom or .lua file, a .zip or .m3u of a game, or a folder of carts to choose from
     pub cart: Option<PathBuf>,
     /// Call srand(N) before the cart's first line [default when headless: 1]
     #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]

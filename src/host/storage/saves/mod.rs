@@ -20,7 +20,7 @@ pub use writer::finish;
 #[cfg(feature = "window")]
 pub use writer::take_trouble;
 
-use crate::cart::{self, Cart};
+use crate::cart::Cart;
 use crate::console::{MemoryStorage, Save, Storage};
 use crate::host::report;
 use crate::host::storage::library::Library;
@@ -115,8 +115,7 @@ impl Saves {
 
     /// One name for a cart, however the game spells it.
     fn stored_name(&self, name: &str) -> String {
-        let name = if name.is_empty() { self.library.name() } else { name.replace('\\', "/") };
-        cart::stem(name.trim_start_matches("./")).to_lowercase()
+        self.library.carts().map_or_else(|_| name.to_owned(), |carts| carts.usual_name(name))
     }
 
     fn save_path(&self, id: &str) -> Option<PathBuf> {

@@ -1,0 +1,37 @@
+//! An .m3u file: the paths of a game's carts, one to a line, the first of which starts.
+
+use super::{GameCarts, Tree, find, names};
+use crate::cart::{self, CartError, Problem, SourceLine};
+
+const MOST_CARTS: usize = 256;
+
+pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<GameCarts, CartError> {
+    let bytes = tree.read(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
+    let text = String::from_utf8_lossy(&cart::decode_text(&bytes)).into_owned();
+    let entries = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    let (mut listed, mut warnings) = (Vec::new(), Vec::new());
+    for (count, (line, number)) in entries.enumerate() {
+        let on_line = |problem| {
+            let line = Some(SourceLine { number, text: line.to_owned() });
+            CartError { file: path.to_owned(), line, problem }
+        };
+        // RetroArch allows a label after a bar.
+        let entry = line.split('|').next().unwrap_or_default().trim().trim_matches('"').replace('\\', "/");
+        if count == MOST_CARTS {
+            return Err(on_line(Problem::Pack(format!("the playlist is over the limit of {MOST_CARTS} carts"))));
+        }
+        if entry.contains(":/") || names::join("", &entry).is_none() {
+            return Err(on_line(Problem::Pack("a playlist names only carts in or below its own folder".to_owned())));
+        }
+        let missing =
+            || on_line(Problem::NamedFile { path: entry.clone(), cause: std::io::ErrorKind::NotFound.into() });
+        match find(&*tree, names::split(path).0, &entry) {
+            Some(found) => listed.push(found),
+            None if listed.is_empty() => return Err(missing()),
+            None => warnings.push(missing().to_string()),
+        }
+    }
+    let empty = || CartError::in_file(path, Problem::Pack("the playlist names no cart".to_owned()));
+    let first = listed.first().ok_or_else(empty)?.clone();
+    Ok(GameCarts { listed, warnings, ..GameCarts::new(tree, &first) })
+}
