@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::time_frames;
+use common::{time_frames, time_frames_with_data};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 /// The function that carts usually have, and a list of 8x8 objects that cover a sixteenth of a square.
@@ -42,10 +42,16 @@ fn many_objects(criterion: &mut Criterion) {
         "for i=1,#list do local a=list[i] for j=i+1,#list do if in_lua(a,list[j]) then hits+=1 end end end";
     let mut group = criterion.benchmark_group("hbpairs");
     group.sample_size(20);
-    for (name, objects, times, work) in
-        [("double_loop", 1000, 1, DOUBLE_LOOP), ("native", 1000, 20, NATIVE), ("native", 10_000, 2, NATIVE)]
-    {
-        let setup = format!("{SETUP} local list=scatter({objects})");
+    for (name, objects, huge, times, work) in [
+        ("double_loop", 1000, 0, 1, DOUBLE_LOOP),
+        ("native", 1000, 0, 20, NATIVE),
+        ("native", 10_000, 0, 2, NATIVE),
+        ("with_17_huge", 10_000, 17, 2, NATIVE),
+    ] {
+        // The huge ones lie clear of the rest, so that there are no more pairs to go through.
+        let setup = format!(
+            "{SETUP} local list=scatter({objects}) for i=1,{huge} do add(list,{{x=i*1100,y=-2000,hb={{0,0,999,999}}}}) end"
+        );
         group.throughput(Throughput::Elements(times));
         group.bench_function(format!("{name}/{objects}"), |bencher| time_frames(bencher, &setup, times, work));
     }
@@ -60,6 +66,16 @@ fn the_map(criterion: &mut Criterion) {
     {
         group.bench_function(name, |bencher| time_frames(bencher, &setup, CALLS, work));
     }
+    // Sprite 2 is a slope of 45 degrees, and the object stands half way up a hill of them.
+    let hill = format!(
+        "{setup} fset(2,1) for i=0,7 do mset(20+i,8-i,2) for j=9-i,8 do mset(20+i,j,1) end end
+         local rules={{step=1}} a.x=180 a.y=0 hbmove(a,0,99) local y=a.y assert(y<50 and y%8!=0)"
+    );
+    let sheet: String = (1..=8).map(|row| format!("{:0>24}\n", "7".repeat(row))).collect();
+    let data = format!("__gfx__\n{sheet}__meta:hitbox__\n2 mask\n");
+    group.bench_function("hbmove_up_a_slope", |bencher| {
+        time_frames_with_data(bencher, &hill, CALLS, "a.x=180 a.y=y hbmove(a,1.5,2,rules)", &data)
+    });
 }
 
 criterion_group!(benches, two_objects, many_objects, the_map);

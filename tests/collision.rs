@@ -209,3 +209,29 @@ fn the_overlay_follows_the_camera_and_leaves_the_cart_alone() {
     let [tested, hit, blocked, inside] = [(60, 50), (10, 20), (18, 32), (62, 52)].map(|place| picture[place].0);
     assert_eq!([tested, hit, blocked, inside], [11, 8, 10, 0].map(|colour| bonk8::PALETTE[colour]));
 }
+
+/// Plays the example of docs/collision.md that starts with this comment, with right held, and gives what it says.
+fn play_example(title: &str, data: &str, report: &str) -> String {
+    let manual = include_str!("../docs/collision.md");
+    let example = manual[manual.find(title).unwrap()..].split("```").next().unwrap();
+    let slope: String = (1..=8).map(|row| format!("0000000077777777{:0>8}\n", "7".repeat(row))).collect();
+    let cart = format!(
+        "pico-8 cartridge\nversion 43\n__lua__\n{SETUP}{data}\n{example}\nfunction _draw() {report} end\n\
+         __gfx__\n{slope}__meta:hitbox__\n2 mask\n"
+    );
+    let folder = Folder::with(&[("game.p8", &cart), ("keys.txt", "1 right")]);
+    folder.bonk8("run game.p8 --headless --input keys.txt --frames 40").out
+}
+
+#[test]
+fn the_manuals_platformer_walks_up_a_slope() {
+    let map = "fset(1,1) fset(2,1) for x=0,9 do mset(x,2,1) mset(x+4,1,1) end mset(3,1,2)";
+    let said = play_example("-- a platformer", map, "say(hero.x,hero.y)");
+    assert!(said.contains("\n20 4\n21 3\n") && said.ends_with("\n48 0\n"), "{said}");
+}
+
+#[test]
+fn the_manuals_top_down_hero_finds_the_doorway_and_opens_the_door() {
+    let map = "fset(1,1) fset(3,9) mset(3,0,1) mset(3,2,1) mset(4,1,3) function _init() hero.y=10 end";
+    assert!(play_example("-- seen from above", map, "say(hero.x,hero.y,mget(4,1))").ends_with("\n47 8 0\n"));
+}

@@ -30,7 +30,7 @@ fn ending(game: &str, frames: usize, expression: &str) -> String {
 
 #[test]
 fn each_game_and_its_export_show_what_pico8_showed() {
-    for game in ["collide", "platformer", "shooter"] {
+    for game in ["collide", "platformer", "crown", "shooter"] {
         let (folder, wanted) = (folder_for(game), read(&format!("tests/games/{game}.hashes")));
         assert_eq!(folder.bonk8("export game.p8 stock.p8.png").status, Some(0));
         for command in [&format!("demos {game}"), "run stock.p8.png"] {
@@ -53,7 +53,12 @@ fn the_demo_counts_each_frame_of_a_collision() {
 
 #[test]
 fn the_platformer_can_be_won_with_every_gem() {
-    assert_eq!(ending("platformer", 920, "state..' '..#gems..' '..falls"), "won 0 0");
+    assert_eq!(ending("platformer", 1160, "state..' '..#gems..' '..falls"), "won 0 0");
+}
+
+#[test]
+fn the_crown_can_be_won_by_way_of_the_key() {
+    assert_eq!(ending("crown", 1120, "state..' '..#things..' '..hero.life"), "won 0 3");
 }
 
 #[test]
@@ -68,5 +73,5 @@ fn demos_are_listed_and_copied_but_never_over_a_file() {
     assert_eq!(folder.bonk8("demos platformer --copy").status, Some(0));
     assert_eq!(folder.read("platformer.p8"), read("carts/platformer.p8"));
     assert_eq!((folder.bonk8("demos shooter --copy").status, folder.read("shooter.p8")), (Some(1), "mine".to_owned()));
-    assert!(folder.bonk8("demos pong").err.contains("there are collide, platformer, shooter"));
+    assert!(folder.bonk8("demos pong").err.contains("there are collide, platformer, crown, shooter"));
 }

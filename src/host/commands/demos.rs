@@ -20,9 +20,10 @@ macro_rules! demo {
     };
 }
 
-const DEMOS: [Demo; 3] = [
+const DEMOS: [Demo; 4] = [
     demo!("collide", "When do two boxes touch? The four questions, live, with collided and hbfirst"),
-    demo!("platformer", "Dusk Knight: hbmove, one-way and moving platforms, spikes and a sword's named box"),
+    demo!("platformer", "Dusk Knight: hbmove on hills and planks, a crate, lifts with hbpush, and a sword"),
+    demo!("crown", "Lost Crown: rooms seen from above, with doorways, a sword, a key and a door"),
     demo!("shooter", "Night Garden: hundreds of bullets, hbpairs and pixel mode"),
 ];
 
