@@ -26,7 +26,14 @@ fn main() -> Result<()> {
     let (kept, _) = operations.split_once("void luaV_execute").ok_or("lvm.c has no interpreter")?;
     fs::write(sources.join("lvm.c"), kept)?;
 
-    cc::Build::new()
+    let layout = fs::read_to_string("vm/layout.h")?;
+    fs::write(out.join("layout.rs"), layout.replace("SIZE(", "size!(").replace("FIELD(", "field!("))?;
+
+    let mut build = cc::Build::new();
+    if build.get_compiler().is_like_msvc() {
+        build.std("c11");
+    }
+    build
         .file("vm/whole.c")
         .include("vm")
         .include(&sources)

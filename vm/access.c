@@ -1,22 +1,17 @@
-/* What instructions do to values: the quick ways that execute.c inlines, and the general ones behind them. */
+/* What instructions do to values: the quick ways that execute.c inlines, and the general ones behind them. These follow
+   the logic of Lua's lvm.c and ltable.c, which are under the MIT licence: see `bonk8 --licenses`. */
 
-#if defined(__GNUC__)
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define out_of_line __attribute__((noinline))
-#else
-#define likely(condition) (condition)
-#define unlikely(condition) (condition)
-#define out_of_line
-#endif
+#define holds_string(node, key) (ttisshrstring(gkey(node)) && rawtsvalue(gkey(node)) == (key))
 
 /* These give a nil that must not be written to when the table has no such key. */
 
 static inline TValue *string_slot(const Table *t, const TString *key) {
   Node *node = gnode(t, key->tsv.hash & (sizenode(t) - 1));
-  do {
-    if (likely(ttisshrstring(gkey(node)) && rawtsvalue(gkey(node)) == key)) return gval(node);
-  } while ((node = gnext(node)));
+  if (likely(holds_string(node, key))) return gval(node);
+  for (int hops = 0; (node = gnext(node));) {
+    if (holds_string(node, key)) return gval(node);
+    count_hop(t->owner, hops);
+  }
   return (TValue *)luaO_nilobject;
 }
 
@@ -27,6 +22,8 @@ static inline TValue *slot(Table *t, const TValue *key) {
     if (likely(index < (uint32_t)t->sizearray)) return &t->array[index];
   } else if (ttisshrstring(key)) {
     return string_slot(t, rawtsvalue(key));
+  } else if (unlikely(ttislngstring(key))) {
+    toil(t->owner, tsvalue(key)->len / 16);
   }
   return (TValue *)luaH_get(t, key);
 }
@@ -111,6 +108,7 @@ static out_of_line void prepare_bounds(lua_State *L, StkId bounds) {
 }
 
 static out_of_line void fill_list(lua_State *L, StkId list, int count, int batch) {
+  if (!ttistable(list)) luaG_runerror(L, "the snapshot is damaged");
   Table *t = hvalue(list);
   int before = (batch - 1) * LFIELDS_PER_FLUSH;
   if (before + count > t->sizearray) luaH_resizearray(L, t, before + count);
@@ -134,7 +132,7 @@ static inline const TValue *step_all(CClosure *iterator, int *moved) {
   else if (iscollectable(here) && gcvalue(here) == gcvalue(last)) *moved = 1;
   else return NULL;
   if (ttisnil(here) || index + *moved > list->sizearray || ttisnil(here += *moved)) return NULL;
-  num_(&state[ALL_INDEX]) += fix_from_int(*moved);
+  setnvalue(&state[ALL_INDEX], fix_from_int(index + *moved));
   setobj(L, &state[ALL_LAST], here);
   return here;
 }
@@ -142,12 +140,27 @@ static inline const TValue *step_all(CClosure *iterator, int *moved) {
 /* A step of all() that stays in place skips the 5 cycles of moving on. [cpu/iterators] */
 #define ALL_STAYS_REFUND 5
 
-/* Replaces `key` by the next key, with its value after it, or by nil. Skipping empty places is work too. */
-static void next_entry(lua_State *L, Table *t, StkId key) {
-  int first = findindex(L, t, key) + 1, at = first, items = t->sizearray;
+/* Where a key is in the order of pairs(), or was until it died, counted from 1. It is 0 for nil, and -1 if nowhere. */
+static int place_of(Table *t, const TValue *key) {
+  if (ttisnil(key)) return 0;
+  int index = arrayindex(key), hops = 0;
+  if (index > 0 && index <= t->sizearray) return index;
+  for (Node *node = mainposition(t, key); node; node = gnext(node)) {
+    int was_here = ttisdeadkey(gkey(node)) && iscollectable(key) && buried_serial(gkey(node)) == gch(gcvalue(key))->serial;
+    if (was_here || luaV_rawequalobj(gkey(node), key)) return t->sizearray + (int)(node - t->node) + 1;
+    count_hop(t->owner, hops);
+  }
+  return -1;
+}
+
+/* Replaces `key` by the next key, with its value after it, or by nil. Gives 0 if the table has no such key. Skipping
+   empty places is work too. */
+static int next_entry(Table *t, StkId key) {
+  int first = place_of(t, key), at = first, items = t->sizearray;
+  if (first < 0) return 0;
   while (at < items && ttisnil(&t->array[at])) at++;
   while (at >= items && at - items < sizenode(t) && ttisnil(gval(gnode(t, at - items)))) at++;
-  toil(vm_of(L), at - first);
+  toil(t->owner, at - first);
   if (at < items) {
     setnvalue(key, cast_num(at + 1));
     setobj(L, key + 1, &t->array[at]);
@@ -158,6 +171,7 @@ static void next_entry(lua_State *L, Table *t, StkId key) {
     setnilvalue(key);
     setnilvalue(key + 1);
   }
+  return 1;
 }
 
 /* One step of a `for ... in` loop, whose function, state and control value start at `loop`. */
@@ -167,7 +181,7 @@ static out_of_line void step_iterator(lua_State *L, StkId loop, int wanted) {
   if (ttislcf(loop) && ttistable(loop + 1) && wanted <= 2) {
     if (fvalue(loop) == vm->shared.next) {
       setobj(L, results, loop + 2);
-      next_entry(L, hvalue(loop + 1), results);
+      if (!next_entry(hvalue(loop + 1), results)) luaG_runerror(L, "invalid key to 'next'");
       return;
     }
     if (fvalue(loop) == vm->shared.inext && ttisnumber(loop + 2)) {
@@ -188,6 +202,6 @@ static out_of_line int any_equality(lua_State *L, const TValue *x, const TValue 
 }
 
 static out_of_line int any_order(lua_State *L, OpCode op, const TValue *x, const TValue *y) {
-  if (ttisstring(x)) toil(vm_of(L), tsvalue(x)->len * 4);
+  if (ttisstring(x)) toil(vm_of(L), (int64_t)tsvalue(x)->len * 4);
   return op == OP_LT ? luaV_lessthan(L, x, y) : luaV_lessequal(L, x, y);
 }

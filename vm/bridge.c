@@ -1,11 +1,11 @@
-/* What src/lua needs from Lua's insides. None of these runs the collector unless it says so. */
+/* What src/lua needs from Lua's insides. None of these runs the cart's code or the collector, or raises an error. */
 
 lua_State *bonk8_open(void) {
-  Vm *vm = calloc(1, sizeof *vm);
-  lua_State *L = vm ? lua_newstate(allocate, vm) : NULL;
-  if (!L) return NULL;
-  G(L)->gcrunning = 0; /* heap.c decides when */
+  Vm *vm = memset(must_reallocate(NULL, sizeof *vm), 0, sizeof *vm);
+  lua_State *L = lua_newstate(allocate_state, vm);
+  G(L)->gcrunning = 0; /* collector.c decides when */
   vm->collect_above = LEAST_GARBAGE;
+  vm->shared.heap_bytes += vm->unseen_bytes = FIXED_BYTES_AT_FIRST;
   return L;
 }
 
@@ -13,11 +13,28 @@ void bonk8_close(lua_State *L) {
   Vm *vm = vm_of(L);
   lua_close(L);
   free_chunks(vm);
+  free(vm->shared.journal);
+  free(vm->awaited);
   free(vm);
 }
 
-/* Makes a function fit to run, after loading it and before any call. */
-void bonk8_decode(const Closure *function) { decode(function->l.p); }
+/* Makes the function that has just been compiled the cart's code, for the main thread to start with. Gives it a
+   registry of `places` that holds only the globals and that function, so that a snapshot leaves out what is mlua's. */
+void bonk8_adopt(lua_State *L, Closure *function, int places) {
+  Vm *vm = vm_of(L);
+  int64_t before = vm->shared.heap_bytes;
+  Table *registry = luaH_new(L);
+  luaH_resize(L, registry, places, 0);
+  setobj(L, &registry->array[LUA_RIDX_GLOBALS - 1], luaH_getint(hvalue(&G(L)->l_registry), LUA_RIDX_GLOBALS));
+  setclLvalue(L, &registry->array[LUA_RIDX_LAST], function);
+  sethvalue(L, &G(L)->l_registry, registry);
+  vm->shared.heap_bytes = before;
+  for (StkId stale = L->top; stale < L->stack + L->stacksize; stale++) setnilvalue(stale);
+  setclLvalue(L, L->top++, function);
+  decode(vm->chunk = function->l.p);
+}
+
+Table *bonk8_registry(lua_State *L) { return hvalue(&G(L)->l_registry); }
 
 TString *bonk8_string(lua_State *L, const char *text, size_t length) { return luaS_newlstr(L, text, length); }
 
@@ -41,6 +58,21 @@ Closure *bonk8_closure(lua_State *L, lua_CFunction function, const TValue *upval
   return closure;
 }
 
+static lua_State *new_thread(lua_State *L) {
+  lua_State *thread = &luaC_newobj(L, LUA_TTHREAD, sizeof(LX), NULL, offsetof(LX, l))->th;
+  preinit_state(thread, G(L));
+  stack_init(thread, L);
+  return thread;
+}
+
+/* A thread whose stack holds a function and a few arguments. */
+lua_State *bonk8_thread(lua_State *L, const TValue *values, int count) {
+  lua_State *thread = new_thread(L);
+  memcpy(thread->top, values, count * sizeof *values);
+  thread->top += count;
+  return thread;
+}
+
 const TValue *bonk8_get(Table *table, const TValue *key) { return slot(table, key); }
 
 /* The key must not be nil. */
@@ -53,38 +85,13 @@ void bonk8_set(lua_State *L, Table *table, const TValue *key, const TValue *valu
 
 int bonk8_length(Table *table) { return luaH_getn(table); }
 
+int bonk8_next(Table *table, TValue entry[2]) { return next_entry(table, entry); }
+
+void bonk8_character(lua_State *L, const TValue *text, const TValue *key, TValue *result) {
+  index_string(L, text, key, result);
+}
+
 unsigned bonk8_serial(lua_State *L, GCObject *object) { return serial_of(L, object); }
-
-/* Runs the collector, unless it is held. */
-void bonk8_collect(lua_State *L) { collect(L); }
-
-/* The operations that may run a cart's metamethods, as functions for lua_pcall. */
-
-int bonk8_index(lua_State *L) {
-  index_value(L, L->top - 2, L->top - 1, L->top - 1);
-  return 1;
-}
-
-int bonk8_assign(lua_State *L) {
-  lua_settable(L, 1);
-  return 0;
-}
-
-int bonk8_measure(lua_State *L) {
-  lua_len(L, 1);
-  return 1;
-}
-
-int bonk8_compare(lua_State *L) {
-  lua_pushboolean(L, lua_compare(L, 1, 2, LUA_OPEQ));
-  return 1;
-}
-
-int bonk8_next(lua_State *L) {
-  next_entry(L, hvalue(L->top - 2), L->top - 1);
-  L->top++;
-  return 2;
-}
 
 /* Lua's own two, in the doubles that mlua expects. */
 #undef lua_pushnumber
@@ -99,12 +106,3 @@ double lua_tonumberx(lua_State *L, int index, int *is_number) { return to_fix(L,
 NO_LIBRARY(base) NO_LIBRARY(coroutine) NO_LIBRARY(table) NO_LIBRARY(io) NO_LIBRARY(os) NO_LIBRARY(string)
 NO_LIBRARY(bit32) NO_LIBRARY(math) NO_LIBRARY(debug) NO_LIBRARY(package)
 void luaL_openlibs(lua_State *L) {}
-
-/* For the test that holds src/lua/layout.rs to these structures. */
-const size_t bonk8_layout[] = {
-  sizeof(TValue), offsetof(TValue, tt_), sizeof(TString), offsetof(TString, tsv.hash), offsetof(TString, tsv.len),
-  sizeof(Node), offsetof(Node, i_key.nk.next), offsetof(Table, lsizenode), offsetof(Table, sizearray),
-  offsetof(Table, array), offsetof(Table, node), offsetof(Table, metatable), offsetof(CClosure, upvalue),
-  offsetof(lua_State, top), offsetof(lua_State, l_G), offsetof(lua_State, ci), offsetof(lua_State, stack_last),
-  offsetof(global_State, ud), offsetof(CallInfo, func), offsetof(CallInfo, top), sizeof(Shared),
-};

@@ -1,4 +1,5 @@
-/* Compiles `target op= value`, evaluating the target once. [syntax/compound_evaluation] */
+/* Compiles `target op= value`, evaluating the target once. [syntax/compound_evaluation]
+   It follows the logic of Lua's lparser.c, which is under the MIT licence: see `bonk8 --licenses`. */
 
 static void compound_assignment(LexState *ls, expdesc *target) {
   FuncState *fs = ls->fs;

@@ -1,5 +1,10 @@
 /* The interpreter. It runs Lua 5.2's instructions in the forms that decode.c gives them, and counts PICO-8's cycles:
-   2 for each instruction, but for those that say otherwise. [cpu/operators, cpu/control_flow] */
+   2 for each instruction, but for those that say otherwise. [cpu/operators, cpu/control_flow]
+   It follows the logic of Lua's lvm.c, which is under the MIT licence: see `bonk8 --licenses`. */
+
+#define CALL_COST 2
+#define JUMP_COST 2
+#define concat_cost(result) (ttisstring(result) ? ((int64_t)tsvalue(result)->len - 1) / 32 : 0) /* [cpu/odd_costs] */
 
 #define NOW ((const Decoded *)pc - 1)
 #define STOCK (NOW->stock)
@@ -29,9 +34,16 @@
 #define COME_BACK() (base = ci->u.l.base, cycles = vm->shared.cycles)
 #define SLOWLY(work) { LEAVE(); L->top = ci->top; work; COME_BACK(); }
 
-/* After a jump. A traceback must find the instruction that comes next, as there may be none before it. */
-#define CHECK_TIME() if (unlikely(cycles < 0)) { pc++; SLOWLY(out_of_time(L)); pc--; }
-#define CHECK_HEAP() if (unlikely(wants_collection(vm))) SLOWLY(collect_or_fail(L))
+/* A frame ends at a jump or a call. A search toils without telling `cycles`, so patience is looked at too. */
+#define IS_SPENT unlikely((cycles | vm->shared.patience) < 0)
+#define WAIT(waits) { LEAVE(); run_out_of_time(L, waits); return; }
+#define CHECK_TIME() if (IS_SPENT) { pc++; L->top = ci->top; WAIT(BEFORE_INSTRUCTION) }
+#define CHECK_HEAP() if (unlikely(wants_collection(vm))) SLOWLY(collect_when_safe(L))
+
+/* Metamethods, iterators and returns can go on without a jump or a call, so time is checked there too. They get this
+   much grace, so that no frame ends among them unless it must. */
+#define GRACE_CYCLES (1 << 18)
+#define GRACE_PATIENCE 4000000
 
 #define JUMP(jump) { \
     uint32_t stock = (uint32_t)(jump); \
@@ -75,7 +87,7 @@
   }
 
 #define BY_STRING(key) string_slot(table, rawtsvalue(key))
-#define BY_ANY(key) (unlikely(ttislngstring(key)) ? cycles = compare_long_key(vm, cycles, key) : 0, slot(table, key))
+#define BY_ANY(key) slot(table, key)
 
 #define ON_NUMBERS(name, cost, left, right, test, quick, slow) \
   INSTRUCTION(name, cost) { \
@@ -98,15 +110,15 @@
     NEXT; \
   }
 
-static out_of_line int64_t compare_long_key(Vm *vm, int64_t cycles, const TValue *key) {
-  vm->shared.cycles = cycles;
-  toil(vm, tsvalue(key)->len / 16);
-  return vm->shared.cycles;
+/* The interpreter can simply return from a thread that has stopped, unless a native call lies in between. */
+static inline void leave_native_calls(lua_State *L) {
+  if (L->nCcalls != L->held.floor) luaD_throw(L, LUA_YIELD);
 }
 
-static out_of_line void out_of_time(lua_State *L) {
-  bonk8_out_of_time(L);
-  if (vm_of(L)->shared.halted) luaG_runerror(L, "halted");
+static out_of_line void run_out_of_time(lua_State *L, Waits waits) {
+  toil(vm_of(L), 0);
+  hold(L, waits);
+  leave_native_calls(L);
 }
 
 /* Puts the frame that a tail call has just made in the place of its caller's. */
@@ -144,6 +156,7 @@ enter_frame:
   pc = ci->u.l.savedpc;
   k = RUNNING->p->k;
   base = ci->u.l.base;
+  if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) { pc++; WAIT(BEFORE_INSTRUCTION) }
   NEXT;
 
   INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;
@@ -218,12 +231,12 @@ slow_unary:
   INSTRUCTION(CONCAT, 2) {
     SLOWLY({ L->top = REG_C + 1; luaV_concat(L, NOW->c - NOW->b + 1); });
     setobj(L, REG_A, REG_B);
-    if (ttisstring(REG_A)) cycles -= ((int64_t)tsvalue(REG_A)->len - 1) / 32; /* [cpu/odd_costs] */
+    cycles -= concat_cost(REG_A);
     CHECK_HEAP();
     NEXT;
   }
 
-  INSTRUCTION(JMP, 2) JUMP(STOCK)
+  INSTRUCTION(JMP, JUMP_COST) JUMP(STOCK)
   INSTRUCTION(TEST, 2) JUMP_IF(l_isfalse(REG_A) != NOW->c)
   INSTRUCTION(TESTSET, 2) {
     if (l_isfalse(REG_B) == NOW->c) { pc++; NEXT; }
@@ -265,7 +278,7 @@ slow_order: {
     Fix limit = nvalue(loop + 1), step = nvalue(loop + 2);
     int64_t index = (int64_t)nvalue(loop) + step;
     if (likely(step > 0 ? index <= limit && index != FIX_MAX : index >= limit)) {
-      num_(loop) = (Fix)index;
+      setnvalue(loop, (Fix)index);
       setnvalue(loop + 3, (Fix)index);
       pc += GETARG_sBx(STOCK);
       CHECK_TIME();
@@ -301,7 +314,7 @@ slow_order: {
     L->top = move_results(REG_A, base - count, base, wanted);
     NEXT;
   }
-  INSTRUCTION(CALL, 2) {
+  INSTRUCTION(CALL, CALL_COST) {
     StkId callee = REG_A, end = NOW->b ? callee + NOW->b : L->top;
     int wanted = NOW->c - 1;
     CallInfo *next = ci->next;
@@ -315,6 +328,10 @@ slow_order: {
       L->top = end;
       vm->shared.cycles = cycles;
       int count = fvalue(callee)(L);
+      if (unlikely(count < 0) && (count = follow_up(L, count)) < 0) {
+        leave_native_calls(L);
+        return;
+      }
       L->ci = ci;
       L->top = move_results(next->func, L->top - count, L->top, wanted);
       COME_BACK();
@@ -322,7 +339,7 @@ slow_order: {
     }
     if (likely(ttisLclosure(callee) && next)) {
       Proto *p = clLvalue(callee)->p;
-      if (likely(!p->is_vararg && L->stack_last - end > p->maxstacksize && cycles >= 0)) {
+      if (likely(!p->is_vararg && L->stack_last - end > p->maxstacksize && !IS_SPENT)) {
         base = callee + 1;
         for (; end < base + p->numparams; end++) setnilvalue(end);
         L->ci = ci = next;
@@ -337,8 +354,8 @@ slow_order: {
       }
     }
     L->top = end;
+    if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (cycles < 0) out_of_time(L);
     if (!luaD_precall(L, ci->u.l.base + NOW->a, wanted)) {
       ci = L->ci;
       ci->callstatus |= CIST_REENTRY;
@@ -348,13 +365,13 @@ slow_order: {
     COME_BACK();
   after_builtin:
     /* The top stays at the end of the results, which is as far as any register is live. */
-    if (unlikely(wants_collection(vm))) { LEAVE(); collect_or_fail(L); COME_BACK(); }
+    if (unlikely(wants_collection(vm))) { LEAVE(); collect_when_safe(L); COME_BACK(); }
     NEXT;
   }
-  INSTRUCTION(TAILCALL, 2) {
+  INSTRUCTION(TAILCALL, CALL_COST) {
     if (NOW->b) L->top = REG_A + NOW->b;
+    if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (cycles < 0) out_of_time(L);
     if (!luaD_precall(L, ci->u.l.base + NOW->a, LUA_MULTRET)) {
       ci = replace_caller(L);
       cycles = vm->shared.cycles;

@@ -1,41 +1,73 @@
-/* What the interpreter and the Rust side both see. src/lua/layout.rs mirrors `Shared`. */
+/* What all of the VM sees. src/lua/layout.rs mirrors `Shared`. */
+
+#if defined(__GNUC__)
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define out_of_line __attribute__((noinline))
+#else
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
+#define out_of_line
+#endif
 
 typedef struct Shared {
-  /* Cycles left in this frame. Below zero, the interpreter calls bonk8_out_of_time at its next loop or call. */
+  /* Cycles left in this frame. Below zero, the cart waits at its next loop or call. */
   int64_t cycles;
   /* Real work left in this frame, in about nanoseconds. See `toil`. */
   int64_t patience;
+  /* In the sizes of heap.h. */
+  int64_t heap_bytes;
   const uint8_t *ram;
   void *runtime;
   /* Iterators that a `for` loop steps without calling them. */
   lua_CFunction all_step, next, inext;
-  size_t heap_bytes;
-  /* While this is not zero, a built-in function holds values that the collector cannot see. */
-  int collector_holds;
+  /* The thread that the console is running: the main one, or a menu callback's. */
+  lua_State *root;
+  /* What the built-in functions that are under way have learnt so far. See src/lua/rerun.rs. */
+  TValue *journal;
+  uint32_t journal_length;
+  unsigned char is_rerun;
   /* The cart is over: no coroutine may catch the error that is on its way out. */
-  int halted;
+  unsigned char halted;
 } Shared;
 
-#define SMALLEST_BLOCK 16
-#define BLOCK_SIZES 40
+#define BLOCK_STEP 8
+#define BLOCK_SIZES 80
+#define MOST_CHUNKS 8
 
 typedef struct Vm {
   Shared shared;
-  size_t collect_above;
+  int64_t collect_above;
+  /* The part of heap_bytes that no object here accounts for. */
+  int64_t unseen_bytes;
   unsigned serials;
+  /* Built-in functions whose native frames are alive below the cart's code, holding values that no collector sees. */
+  int builtins_alive;
+  /* The cart is being put down only to be rid of those. */
+  int is_unwinding;
+  uint32_t journal_room;
+  /* The cart's code. */
+  Proto *chunk;
+
   void *free_blocks[BLOCK_SIZES + 1];
-  void *chunks;
-  char *unused, *unused_end;
+  char *chunks[MOST_CHUNKS], *unused, *unused_end;
+  int chunk_count, has_spilled;
+
+  struct Awaited *awaited;
+  uint32_t awaited_count, awaited_room, released;
 } Vm;
 
 #define vm_of(L) ((Vm *)G(L)->ud)
 
 /* In src/lua/hooks.rs. */
-void bonk8_out_of_time(lua_State *L);
+int bonk8_rerun(lua_State *L, lua_CFunction function);
 void bonk8_note_error(lua_State *L);
 Fix bonk8_peek(const uint8_t *ram, Fix address, int width);
+l_noret bonk8_no_memory(size_t size);
 
-static void admit_string(lua_State *L, size_t length);
+static int follow_up(lua_State *L, int code);
+static int hold(lua_State *L, Waits waits);
+static l_noret suspend(lua_State *L, Waits waits);
 
 /* Objects hash by the order in which they first became keys, and not by address, so that pairs() repeats. */
 static inline unsigned serial_of(lua_State *L, GCObject *object) {
@@ -45,7 +77,12 @@ static inline unsigned serial_of(lua_State *L, GCObject *object) {
 
 /* Accounts for work that PICO-8 charges few cycles for. Enough of it ends the frame, so that no loop of such work
    can keep the host waiting. */
-static inline void toil(Vm *vm, size_t amount) {
-  vm->shared.patience -= (int64_t)amount;
+static inline void toil(Vm *vm, int64_t amount) {
+  vm->shared.patience -= amount;
   if (vm->shared.patience < 0 && vm->shared.cycles >= 0) vm->shared.cycles = -1;
 }
+
+/* Searches and rehashes longer than this are toil. Only keys that were made to collide give such a search. */
+#define LONG_SEARCH 32
+#define count_hop(vm, hops) { if (unlikely(++(hops) > LONG_SEARCH)) toil(vm, 4); }
+#define count_rehash(t) { if (sizenode(t) + (t)->sizearray > LONG_SEARCH) toil((t)->owner, 16 * (int64_t)sizenode(t) + (t)->sizearray); }

@@ -16,6 +16,9 @@
 /* Hash every character: long keys that differ in a few, such as boards of a puzzle, are common. */
 #define LUAI_HASHLIMIT 30
 
+/* With no doubles anywhere, the structures of all 32-bit machines are alike. */
+#define LUAI_USER_ALIGNMENT_T void *
+
 #include "luaconf.h"
 #undef LUA_NUMBER
 #undef LUAI_UACNUMBER
@@ -30,11 +33,13 @@
 
 #include "lua.h"
 #include "operators.h"
+#include "suspension.h"
 
 #include "lgc.h"
 #include "lopcodes.h"
 #include "lstate.h"
 #include "shared.h"
+#include "heap.h"
 
 /* Values are copied as whole words, and reading a word just after writing half of it stalls the processor. */
 #define set_half_word(obj, x, tag) { TValue *io = (obj); val_(io).p = (void *)(uintptr_t)(uint32_t)(x); settt_(io, tag); }
@@ -48,12 +53,6 @@
 #define luaU_undump(L, ...) (luaG_runerror(L, "bytecode is not loaded"), NULL)
 #define luaU_dump(...) 1
 
-/* See heap.c. */
-#undef luaC_checkGC
-#undef luaC_barrierback
-#define luaC_checkGC(L)
-#define luaC_barrierback(L, table, value)
-
 #include "lapi.c"
 #include "lcode.c"
 #include "lctype.c"
@@ -62,7 +61,6 @@
 #include "lfunc.c"
 #include "lgc.c"
 #include "llex.c"
-#include "lmem.c"
 #include "lobject.c"
 #include "lopcodes.c"
 #include "lparser.c"
@@ -76,7 +74,20 @@
 
 #include "compound.c"
 #include "heap.c"
+#include "collector.c"
 #include "decode.c"
 #include "access.c"
 #include "execute.c"
+#include "threads.c"
 #include "bridge.c"
+
+#include "snapshot.h"
+#include "save.c"
+#include "frames.c"
+#include "load.c"
+
+#define BY_WIDTH(wide, narrow) (sizeof(void *) == 8 ? wide : narrow)
+#define SIZE(type, in_rust, wide, narrow) _Static_assert(sizeof(type) == BY_WIDTH(wide, narrow), #type)
+#define FIELD(type, field, in_rust, field_in_rust, wide, narrow) \
+  _Static_assert(offsetof(type, field) == BY_WIDTH(wide, narrow), #type "." #field)
+#include "layout.h"

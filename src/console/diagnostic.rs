@@ -93,3 +93,41 @@ impl From<CartError> for Diagnostic {
         Self { location: Some(location), ..Self::new(error.problem.to_string()) }
     }
 }
+
+/// How a snapshot holds the error that a cart has stopped on.
+pub(super) mod stored_diagnostic {
+    use std::io::{self, ErrorKind, Read, Write};
+
+    use borsh::{BorshDeserialize, BorshSerialize};
+
+    use super::{Diagnostic, Location};
+
+    /// The file, the line, the characters skipped, and the text before the place, in it and after it.
+    type Place = (String, u32, u32, [String; 3]);
+
+    fn flattened(Location { file, line, text, span, skipped }: &Location) -> Place {
+        let parts = [&text[..span.start], &text[span.clone()], &text[span.end..]];
+        (file.clone(), *line as u32, *skipped as u32, parts.map(str::to_owned))
+    }
+
+    fn restored((file, line, skipped, parts): Place) -> Location {
+        let span = parts[0].len()..parts[0].len() + parts[1].len();
+        Location { file, line: line as usize, text: parts.concat(), span, skipped: skipped as usize }
+    }
+
+    pub fn write(error: &Diagnostic, out: &mut impl Write) -> io::Result<()> {
+        let traceback: Vec<_> = error.traceback.iter().map(|(name, at)| (name, flattened(at))).collect();
+        (&error.message, error.location.as_ref().map(flattened), &error.help, traceback).serialize(out)
+    }
+
+    pub fn read(input: &mut impl Read) -> io::Result<Diagnostic> {
+        let (message, location, help, traceback) =
+            <(_, Option<Place>, _, Vec<(String, Place)>)>::deserialize_reader(input)?;
+        let mut places = location.iter().chain(traceback.iter().map(|(_, place)| place));
+        if places.any(|&(_, line, skipped, _)| line.max(skipped) > 1 << 30) {
+            return Err(ErrorKind::InvalidData.into());
+        }
+        let traceback = traceback.into_iter().map(|(name, at)| (name, restored(at))).collect();
+        Ok(Diagnostic { message, location: location.map(restored), help, traceback })
+    }
+}

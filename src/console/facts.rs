@@ -2,7 +2,7 @@
 
 use super::{Console, MENU_ITEMS};
 use crate::lua::MenuItem;
-use crate::spec::memory::{DEVKIT, SUPPRESS_PAUSE};
+use crate::spec::memory::DEVKIT;
 
 impl Console {
     /// What the cart has added to the pause menu.
@@ -28,10 +28,5 @@ impl Console {
     /// Whether the cart has asked for the pointer to be locked as well.
     pub(crate) fn locks_mouse(&self) -> bool {
         self.ram()[DEVKIT] & 5 == 5
-    }
-
-    /// Whether the cart has asked for the menu to stay shut, which holds for one press of the pause button.
-    pub(crate) fn take_pause_refusal(&mut self) -> bool {
-        std::mem::take(&mut self.system_mut().machine.ram[SUPPRESS_PAUSE]) == 1
     }
 }

@@ -1,13 +1,17 @@
 //! A compiled cart, and the way from Lua's errors back to its code.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::diagnostic::{Diagnostic, Location, did_you_mean};
 use crate::cart::Cart;
 use crate::compiler::{self, Program};
 use crate::lua::api::Availability;
-use crate::lua::{Failure, Level, Script, Vm};
+use crate::lua::{Failure, Level, Script, TOO_DEEP, Vm};
 use crate::spec::p8scii;
+
+/// The SHA-1 of a cart's data and code.
+pub type Fingerprint = [u8; 20];
 
 pub struct Game {
     /// What `load` called it. The first cart's name is empty.
@@ -16,13 +20,27 @@ pub struct Game {
     pub program: Program,
     /// The code ends with a test and its driver.
     pub is_test: bool,
+    pub(super) fingerprint: OnceCell<Fingerprint>,
 }
 
 impl Game {
     pub fn compile(name: &str, cart: Cart) -> Result<Self, Box<Diagnostic>> {
         let program = compiler::compile(cart.code.text());
         let program = program.map_err(|error| Diagnostic::at(&cart.code, error.span, error.message))?;
-        Ok(Self { name: name.to_owned(), cart, program, is_test: false })
+        Ok(Self { name: name.to_owned(), cart, program, is_test: false, fingerprint: OnceCell::new() })
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        *self.fingerprint.get_or_init(|| {
+            let mut hash = sha1_smol::Sha1::from(&self.cart.rom[..]);
+            hash.update(self.cart.code.text());
+            hash.digest().bytes()
+        })
+    }
+
+    /// The file that its code starts in, without the folder.
+    pub fn file_name(&self) -> &str {
+        self.cart.code.locate(0).file.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
     /// The places that only older versions of PICO-8 accept.
@@ -67,7 +85,7 @@ impl Game {
         Diagnostic {
             message: p8scii::to_unicode(message),
             location: traceback.first().map(|(_, location)| location.clone()),
-            help,
+            help: help.or_else(|| limit_behind(message).map(str::to_owned)),
             traceback,
         }
     }
@@ -99,5 +117,17 @@ impl Game {
             (_, None) => "a function with no name".to_owned(),
         };
         (name, Location::in_source(&self.cart.code, self.program.map.span(level.line)))
+    }
+}
+
+/// PICO-8 has these messages too, and a cart can read them, so the limits are named beside them.
+fn limit_behind(message: &[u8]) -> Option<&'static str> {
+    match str::from_utf8(message).ok()? {
+        TOO_DEEP => Some("the limit is 200 metamethods, iterators and coroutines inside one another"),
+        "stack overflow" => Some("the limit is 250,000 values on the stack of each coroutine"),
+        "invalid key to 'next'" => {
+            Some("a table gained a key while `pairs` was walking it, or a list is over the limit of 32,767 items")
+        }
+        _ => None,
     }
 }

@@ -4,8 +4,11 @@ mod deliveries;
 mod diagnostic;
 mod facts;
 mod game;
-mod requests;
+mod pause_button;
+mod running;
+mod snapshot;
 mod storage;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 
@@ -14,19 +17,22 @@ use std::rc::Rc;
 pub use deliveries::{LARGEST_DROP, LONGEST_PASTE};
 pub use diagnostic::{Diagnostic, Location, did_you_mean};
 pub use game::Game;
+pub(crate) use snapshot::LARGEST_STATE;
 pub use storage::{MemoryStorage, Storage};
+use surroundings::Surroundings;
 
 use crate::cart::Cart;
-use crate::collision::{Sheet, SheetBoxes, Trace};
+use crate::collision::Trace;
 pub use crate::lua::{Event, MENU_ITEMS, Save};
-use crate::lua::{Failure, Level, Reply, System, Vm};
+use crate::lua::{Failure, Level, System, Vm};
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::clock::TICKS_PER_SECOND;
 pub use crate::machine::controls::{Input, Mouse};
 use crate::machine::random;
-use crate::machine::video::{self, Picture};
+use crate::machine::video::Picture;
 use crate::spec::fix::Fix;
-use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, Ram, SCREEN, SCREEN_SIZE};
+use crate::spec::memory::{Ram, SCREEN_SIZE};
+use crate::spec::stored::stored_apart;
 
 /// Everything besides the cart, its storage and its input that a run depends on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +51,8 @@ pub struct Options {
     /// Lifts the CPU's budget.
     pub unthrottled: bool,
 }
+
+stored_apart!(mod stored_options for Options { seed, repeats_seed, date, utc_offset, parameter, unthrottled });
 
 impl Default for Options {
     fn default() -> Self {
@@ -84,20 +92,16 @@ pub struct Step<'a> {
 /// One machine with a cart in it. It touches no file, clock or device, and any number can run side by side.
 pub struct Console {
     vm: Vm,
-    game: Rc<Game>,
-    /// The carts that left a breadcrumb, each with its label.
-    trail: Vec<(Rc<Game>, Vec<u8>)>,
-    storage: Box<dyn Storage>,
-    /// The open save's id, and its numbers as they were last stored.
-    save: Option<(String, Save)>,
+    around: Surroundings,
     options: Options,
     state: State,
     ticks: u64,
     flips: u64,
     /// The tick on which the cart next runs.
     due: u64,
-    /// The cart is between frames, and not before its first line.
-    is_waiting: bool,
+    pause: pause_button::PauseLatch,
+    /// The sheet as the running cart was loaded, which its sprites' boxes come from.
+    loaded_sheet: Box<[u8; SCREEN_SIZE]>,
     picture: Box<Picture>,
     shown: bool,
     /// What the collision functions tested in the frame that is shown.
@@ -130,16 +134,14 @@ impl Console {
         let game = Rc::new(game);
         let mut console = Self {
             vm: game.load()?,
-            game,
-            trail: Vec::new(),
-            storage,
-            save: None,
+            around: Surroundings::new(game, storage),
             options,
             state: State::Running,
             ticks: 0,
             flips: 0,
             due: 0,
-            is_waiting: false,
+            pause: Default::default(),
+            loaded_sheet: Box::new([0; _]),
             picture: Box::new([0; _]),
             shown: false,
             trace: None,
@@ -162,14 +164,14 @@ impl Console {
         system.date = self.options.date.saturating_add((self.ticks / u64::from(TICKS_PER_SECOND)) as i64);
         system.machine.controls.receive(input);
         if self.state == State::Running && self.ticks >= self.due {
-            self.run(Reply::Continue);
+            self.run();
         }
         let samples_by = |tick: u64| tick * u64::from(SAMPLE_RATE) / u64::from(TICKS_PER_SECOND);
         self.samples.resize((samples_by(self.ticks + 1) - samples_by(self.ticks)) as usize, 0);
         self.ticks += 1;
         let system = self.vm.system_mut();
         system.machine.audio.render(&system.machine.ram, &mut self.samples);
-        let (shown, events) = (std::mem::take(&mut self.shown), std::mem::take(&mut system.events));
+        let (shown, events) = (std::mem::take(&mut self.shown), std::mem::take(&mut system.outbox.events));
         Step { flipped: self.flips != flips, shown, samples: &self.samples, events }
     }
 
@@ -198,7 +200,7 @@ impl Console {
 
     /// Starts or stops recording what the collision functions test, which a cart cannot notice.
     pub(crate) fn set_tracing(&mut self, on: bool) {
-        let trace = &mut self.vm.system_mut().trace;
+        let trace = &mut self.vm.system_mut().outbox.trace;
         *trace = on.then(|| trace.take().unwrap_or_default());
     }
 
@@ -216,74 +218,9 @@ impl Console {
 
     /// An error with this message in these of the cart's functions.
     pub(crate) fn explain(&self, message: &str, levels: Vec<Level>) -> Diagnostic {
-        Diagnostic { message: message.to_owned(), ..self.game.explain(&Failure { levels, ..Failure::default() }) }
-    }
-
-    /// Calls the callback of one of the items in `system().menu`, with the buttons that chose it, and tells whether
-    /// the menu is to stay open.
-    pub(crate) fn choose_menu_item(&mut self, item: usize, buttons: u8) -> bool {
-        self.state == State::Running && self.is_waiting && self.run(Reply::Menu { item, buttons })
-    }
-
-    /// Starts the running cart again, as `run()` does.
-    pub(crate) fn restart(&mut self) {
-        self.switch_to(self.game.clone(), self.system().parameter.clone());
-    }
-
-    /// Follows the breadcrumb, if there is one.
-    pub(crate) fn go_back(&mut self) -> bool {
-        self.trail.pop().map(|(game, _)| self.switch_to(game, Vec::new())).is_some()
-    }
-
-    fn switch_to(&mut self, game: Rc<Game>, parameter: Vec<u8>) {
-        self.store_save();
-        let is_restart = Rc::ptr_eq(&game, &self.game);
-        match game.load() {
-            Ok(mut vm) => {
-                std::mem::swap(vm.system_mut(), self.vm.system_mut());
-                (self.vm, self.game, self.save, self.state) = (vm, game, None, State::Running);
-                self.prepare_system(parameter);
-                let ram = &mut self.vm.system_mut().machine.ram;
-                if self.options.repeats_seed {
-                    random::seed(ram, Fix(self.options.seed))
-                } else {
-                    random::reseed(ram)
-                }
-                if is_restart {
-                    ram[SCREEN..][..SCREEN_SIZE].fill(0);
-                }
-            }
-            Err(diagnostic) => self.state = State::Failed(diagnostic),
-        }
-    }
-
-    fn prepare_system(&mut self, parameter: Vec<u8>) {
-        let rom = self.storage.read_stored(&self.game.name);
-        let system = self.vm.system_mut();
-        system.machine.start(rom.as_ref().unwrap_or(&self.game.cart.rom));
-        system.boxes =
-            SheetBoxes::new(self.game.cart.hitboxes.clone(), Sheet(video::sheet::bytes(&system.machine.ram)));
-        system.breadcrumb = self.trail.last().map(|(_, label)| label.clone());
-        (system.parameter, system.menu, system.chosen_item, system.has_save) = (parameter, <_>::default(), None, false);
-        (system.utc_offset, system.unthrottled) = (self.options.utc_offset, self.options.unthrottled);
-        (self.due, self.is_waiting) = (self.ticks, false);
-    }
-
-    fn show(&mut self) {
-        video::display(&self.vm.system().machine.ram, &mut self.picture);
-        self.shown = true;
-        self.trace = self.vm.system_mut().trace.as_mut().map(std::mem::take);
-    }
-
-    fn store_save(&mut self) {
-        let system = self.vm.system_mut();
-        let numbers = &system.machine.ram[CART_DATA..][..CART_DATA_SIZE];
-        if let Some((id, stored)) = self.save.as_mut().filter(|(_, stored)| stored != numbers) {
-            let numbers = Save::try_from(numbers).expect("it was cut to a save's size");
-            match self.storage.write_save(id, &numbers) {
-                Ok(()) => *stored = numbers,
-                Err(cause) => system.report_loss(format!("cannot write the save `{id}`: {cause}")),
-            }
+        Diagnostic {
+            message: message.to_owned(),
+            ..self.around.game.explain(&Failure { levels, ..Failure::default() })
         }
     }
 }

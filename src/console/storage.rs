@@ -12,6 +12,11 @@ pub trait Storage {
     fn read_save(&mut self, id: &str) -> Option<Box<Save>>;
     /// Called at the end of each step in which they changed.
     fn write_save(&mut self, id: &str, save: &Save) -> Result<(), String>;
+    /// Comes before each write once a snapshot has been loaded. If the save is not `expected`, it holds progress that
+    /// the cart knows nothing of, which should be kept somewhere.
+    fn keep_copy(&mut self, id: &str, expected: &Save) -> Result<(), String>;
+    /// One name for all the ways in which a cart may spell `name` to `cstore`.
+    fn stored_name(&self, name: &str) -> String;
     /// The cart that `load` or `reload` means by `name`, or why there is none.
     fn read_cart(&mut self, name: &str) -> Result<Cart, String>;
     /// What `cstore` has written for the cart called `name`. The first cart's name is empty.
@@ -48,6 +53,14 @@ impl Storage for MemoryStorage {
 
     fn write_save(&mut self, id: &str, save: &Save) -> Result<(), String> {
         insert(&mut self.saves, id, Box::new(*save))
+    }
+
+    fn keep_copy(&mut self, _id: &str, _expected: &Save) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn stored_name(&self, name: &str) -> String {
+        name.to_owned()
     }
 
     fn read_cart(&mut self, _name: &str) -> Result<Cart, String> {

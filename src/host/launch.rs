@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::cart::Art;
-use crate::console::{LARGEST_DROP, Options};
+use crate::console::{LARGEST_DROP, LARGEST_STATE, Options};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
@@ -25,6 +25,9 @@ pub struct Launch {
     pub shows_hitboxes: bool,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
+    /// The file of a state to start from, and of one to write at the end.
+    pub state: Option<PathBuf>,
+    pub save_state: Option<PathBuf>,
     /// What the editor has in place of the first cart's own art.
     pub art: Option<Art>,
     pub dropped: Dropped,
@@ -50,6 +53,10 @@ impl Launch {
         if let Some(path) = self.handed.as_ref().filter(|_| !is_resumed) {
             let bytes = files::read_at_most(path, LARGEST_DROP).map_err(cannot("read", path))?;
             play.drop_file(bytes).map_err(cannot("drop", path))?;
+        }
+        if let Some(path) = self.state.as_ref().filter(|_| !is_resumed) {
+            let state = files::read_at_most(path, LARGEST_STATE).map_err(cannot("read", path))?;
+            play.restore(&state).map_err(cannot("load", path))?;
         }
         if let Some(path) = &self.record {
             play.record_on(Box::new(TapeFile::create(path)?));

@@ -1,7 +1,7 @@
 //! One call of a built-in function: its arguments, its results, its cost and the machine.
 //!
-//! A binding never raises a Lua error itself. It returns [`Raise`], and [`enter`] raises it once the binding's frame
-//! is gone, so that no jump crosses Rust code that has anything to drop.
+//! A binding never raises a Lua error, yields or waits by itself. It returns [`Raise`], and `vm/threads.c` acts on that
+//! once the binding's frame is gone, so that no jump ever crosses Rust code.
 
 use std::ffi::c_int;
 use std::marker::PhantomData;
@@ -11,20 +11,31 @@ use mlua::ffi::{self, lua_CFunction, lua_State};
 
 use super::layout::{self, Shared, Slot};
 use super::names::Name;
-use super::runtime::{Runtime, System};
+use super::outbox::Outbox;
+use super::runtime::{Ending, Runtime, Services, System};
 use super::value::{Kind, Table, Value};
 use crate::machine::Machine;
 use crate::spec::fix::Fix;
 
-/// Why a built-in function failed.
+/// Why a built-in function has no results yet. Whoever gets one must return it at once.
 #[derive(Debug)]
 pub enum Raise {
     /// A new error, which a coroutine can catch.
     Error(Box<[u8]>),
-    /// An error from the cart's own code, which is on top of the stack and has its traceback already.
-    Passing,
-    /// The cart is over.
-    Halt,
+    Sequel(Sequel),
+}
+
+/// What is to happen next. `vm/suspension.h` has the same list.
+#[derive(Clone, Copy, Debug)]
+pub enum Sequel {
+    Fails = -1,
+    /// An error in the cart's own code is on its way out.
+    PassesError = -2,
+    Suspends = -3,
+    Yields = -4,
+    Resumes = -5,
+    Collects = -6,
+    Reruns = -7,
 }
 
 impl Raise {
@@ -59,11 +70,7 @@ pub unsafe fn enter(state: *mut lua_State, function: impl FnOnce(&mut Call) -> O
     let mut call = unsafe { Call::new(state) };
     match catch_unwind(AssertUnwindSafe(|| function(&mut call))) {
         Ok(Ok(Results(count))) => count,
-        failure => {
-            call.prepare_error(failure);
-            // SAFETY: the error is on the stack, and nothing in this frame needs dropping any more.
-            unsafe { ffi::lua_error(state) }
-        }
+        other => call.sequel(other) as c_int,
     }
 }
 
@@ -89,23 +96,27 @@ impl<'c> Call<'c> {
         }
     }
 
-    #[cold]
-    fn prepare_error(&mut self, failure: std::thread::Result<Outcome>) {
-        let raise = match failure {
-            Ok(outcome) => outcome.err().unwrap_or(Raise::Halt),
-            Err(_) => self.fatal("bonk8 has a bug here: a built-in function panicked"),
-        };
-        self.runtime().passing_error = !matches!(raise, Raise::Error(_));
-        match raise {
-            Raise::Error(message) => self.push(self.string(&message)),
-            Raise::Halt => self.push(Value::NIL),
-            Raise::Passing => {}
+    #[inline(never)]
+    fn sequel(&mut self, outcome: std::thread::Result<Outcome>) -> Sequel {
+        let raise = outcome.ok().and_then(Result::err);
+        match raise.unwrap_or_else(|| self.fatal("bonk8 has a bug here: a built-in function panicked")) {
+            Raise::Error(message) => {
+                self.push(self.string(&message));
+                Sequel::Fails
+            }
+            Raise::Sequel(sequel) => sequel,
         }
+    }
+
+    /// Ends this run of the cart.
+    pub fn end(&mut self, ending: Ending) -> Raise {
+        self.runtime().ending = Some(ending);
+        Raise::Sequel(Sequel::Suspends)
     }
 
     /// An error that ends the cart, even from inside a coroutine.
     pub fn fatal(&mut self, message: impl Into<Vec<u8>>) -> Raise {
-        self.shared().halted = 1;
+        self.shared().halted = true;
         Raise::error(message)
     }
 
@@ -124,6 +135,28 @@ impl<'c> Call<'c> {
     #[inline]
     pub fn system(&mut self) -> &mut System {
         &mut self.runtime().system
+    }
+
+    /// What the console does for a cart, and the system that it does it to.
+    pub fn services(&mut self) -> (&mut dyn Services, &mut System) {
+        let Runtime { services, system, .. } = self.runtime();
+        // SAFETY: the VM lends them for as long as the cart runs.
+        (unsafe { services.expect("a cart runs only with services").as_mut() }, system)
+    }
+
+    /// Cycles since the last flip.
+    pub fn used_cycles(&mut self) -> i64 {
+        self.machine().clock.granted - self.shared().cycles
+    }
+
+    /// What the heap counts for, garbage included.
+    pub fn heap_bytes(&mut self) -> i64 {
+        self.shared().heap_bytes
+    }
+
+    #[inline]
+    pub fn outbox(&mut self) -> &mut Outbox {
+        &mut self.system().outbox
     }
 
     #[inline]
@@ -234,6 +267,25 @@ impl<'c> Call<'c> {
         }
     }
 
+    /// The values in the function's frame: its arguments, and what it has pushed.
+    pub(super) fn height(&self) -> usize {
+        // SAFETY: both point into the thread's stack.
+        unsafe { (*self.state.cast::<layout::Thread>()).top.offset_from_unsigned((*self.frame).function) - 1 }
+    }
+
+    pub(super) fn pop(&mut self, count: usize) {
+        assert!(count <= self.height());
+        let thread = self.state.cast::<layout::Thread>();
+        // SAFETY: the top stays within the frame.
+        unsafe { (*thread).top = (*thread).top.sub(count) }
+    }
+
+    pub(super) fn pop_values<const N: usize>(&mut self) -> [Value<'c>; N] {
+        self.pop(N);
+        // SAFETY: these slots have just been popped, and the collector has not run.
+        std::array::from_fn(|at| unsafe { Value::from_slot(*(*self.state.cast::<layout::Thread>()).top.add(at)) })
+    }
+
     /// Returns one value.
     #[inline]
     pub fn give(&mut self, value: impl Into<Value<'c>>) -> Outcome {
@@ -281,8 +333,39 @@ impl<'c> Call<'c> {
 
     #[inline]
     pub fn name(&mut self, name: Name) -> Value<'c> {
+        if name as usize >= Name::FROM_THE_START && self.runtime().names[name as usize].is_null() {
+            self.make_name(name);
+        }
         // SAFETY: these are short strings that are never collected.
         unsafe { Value::from_object(layout::SHORT_STRING, self.runtime().names[name as usize]) }
+    }
+
+    #[cold]
+    fn make_name(&mut self, name: Name) {
+        // SAFETY: Lua copies the text.
+        let text = unsafe { layout::bonk8_lasting_string(self.state, name.text().as_ptr(), name.text().len()) };
+        self.runtime().names[name as usize] = text;
+    }
+
+    /// `text[key]`, if that is a string.
+    pub(super) fn character(&mut self, text: Value<'c>, key: Value<'c>) -> Option<Value<'c>> {
+        let mut character = Value::NIL;
+        // SAFETY: the first is checked to be a string, and the result is a new one or nil.
+        text.as_text().map(|_| unsafe { layout::bonk8_character(self.state, &text.0, &key.0, &mut character.0) })?;
+        Some(character)
+    }
+
+    /// A table that carts cannot reach.
+    pub(super) fn registry(&mut self) -> Table<'c> {
+        // SAFETY: the registry is a table that lives as long as the VM.
+        let registry = unsafe { Value::from_object(layout::TABLE, layout::bonk8_registry(self.state)) };
+        registry.as_table().expect("it was made with a table's tag")
+    }
+
+    /// Keeps what the pause menu calls for an item.
+    pub fn set_menu_callback(&mut self, item: usize, callback: Value<'c>) {
+        let registry = self.registry();
+        self.set_item(registry, super::vm::FIRST_CALLBACK + item as i32, callback);
     }
 
     pub fn kind_name(&mut self, kind: Kind) -> Value<'c> {

@@ -1,5 +1,6 @@
 //! The functions that the C side calls.
 
+use std::alloc::{Layout, handle_alloc_error};
 use std::ffi::c_int;
 
 use mlua::ffi::lua_State;
@@ -48,14 +49,9 @@ extern "C" fn bonk8_peek(ram: &Ram, address: Fix, width: c_int) -> Fix {
     bus::peek(ram, address.int() as u16, width as bus::Width)
 }
 
-/// If this fails, the cart has been halted, which the interpreter sees for itself.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn bonk8_out_of_time(state: *mut lua_State) {
-    // SAFETY: the interpreter passes its own thread.
-    let mut call = unsafe { Call::new(state) };
-    if call.catch_up().is_err() {
-        call.runtime().passing_error = true;
-    }
+extern "C" fn bonk8_no_memory(size: usize) -> ! {
+    handle_alloc_error(Layout::array::<u8>(size.min(isize::MAX as usize)).expect("the size was cut to fit"))
 }
 
 /// Takes the traceback of the error on top of the stack, while there still is one.
@@ -63,10 +59,8 @@ unsafe extern "C" fn bonk8_out_of_time(state: *mut lua_State) {
 unsafe extern "C" fn bonk8_note_error(state: *mut lua_State) {
     // SAFETY: Lua passes the thread that is raising the error.
     let mut call = unsafe { Call::new(state) };
-    if !std::mem::take(&mut call.runtime().passing_error) {
-        let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
-        let levels = call.levels(None);
-        call.toil(1000 + 100 * levels.len() + message.len());
-        call.runtime().latest_error = Failure { message, levels, globals: Vec::new() };
-    }
+    let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
+    let levels = call.levels(None);
+    call.toil(1000 + 100 * levels.len() + message.len());
+    call.runtime().latest_error = Failure { message, levels, globals: Vec::new() };
 }

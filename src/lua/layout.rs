@@ -37,7 +37,7 @@ impl Slot {
 #[repr(C)]
 pub struct Text {
     _next: usize,
-    _serial_and_tags: [u8; 8],
+    _serial_id_and_tags: [u8; 11],
     pub hash: c_uint,
     pub length: usize,
 }
@@ -53,7 +53,7 @@ pub struct Node {
 #[repr(C)]
 pub struct Table {
     _next: usize,
-    _serial_tag_mark_flags: [u8; 7],
+    _serial_id_tag_mark_flags: [u8; 11],
     pub node_bits: u8,
     pub array_length: c_int,
     pub array: *mut Slot,
@@ -66,7 +66,7 @@ pub struct Table {
 #[repr(C)]
 pub struct Closure {
     _next: usize,
-    _serial_tag_mark: [u8; 6],
+    _serial_id_tag_mark: [u8; 10],
     pub upvalue_count: u8,
     _gray_and_function: [usize; 2],
     pub upvalues: [Slot; 0],
@@ -76,14 +76,30 @@ pub struct Closure {
 #[repr(C)]
 pub struct Frame {
     pub function: *mut Slot,
-    pub top: *mut Slot,
+}
+
+/// See `vm/suspension.h`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Progress {
+    pub journal_start: u32,
+    pub arguments: u32,
+    pub stage: u8,
+}
+
+/// See `vm/snapshot.h`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Native {
+    pub function: Option<lua_CFunction>,
+    pub upvalues: u32,
 }
 
 /// `lua_State`.
 #[repr(C)]
 pub struct Thread {
     _next: usize,
-    _serial_and_tags: [u8; 8],
+    _serial_id_and_tags: [u8; 11],
     pub top: *mut Slot,
     pub global: *mut Global,
     pub frame: *mut Frame,
@@ -103,15 +119,33 @@ pub struct Global {
 pub struct Shared {
     pub cycles: i64,
     pub patience: i64,
+    pub heap_bytes: i64,
     pub ram: *const u8,
     pub runtime: *mut c_void,
     pub all_step: Option<lua_CFunction>,
     pub next: Option<lua_CFunction>,
     pub inext: Option<lua_CFunction>,
-    pub heap_bytes: usize,
-    pub collector_holds: c_int,
-    pub halted: c_int,
+    pub root: *mut lua_State,
+    pub journal: *const Slot,
+    pub journal_length: u32,
+    pub is_rerun: bool,
+    pub halted: bool,
 }
+
+macro_rules! size {
+    ($in_c:ident, $type:ty, $wide:literal, $narrow:literal) => {
+        const _: () = assert!(size_of::<$type>() == [$narrow, $wide][(usize::BITS == 64) as usize]);
+    };
+}
+
+macro_rules! field {
+    ($in_c:ident, $($field_in_c:ident).+, $type:ty, $field:ident, $wide:literal, $narrow:literal) => {
+        const _: () = assert!(std::mem::offset_of!($type, $field) == [$narrow, $wide][(usize::BITS == 64) as usize]);
+    };
+}
+
+// build.rs makes this from vm/layout.h.
+include!(concat!(env!("OUT_DIR"), "/layout.rs"));
 
 /// # Safety
 /// `state` must be a live thread of a Lua that `bonk8_open` made.
@@ -123,7 +157,8 @@ pub unsafe fn shared(state: *mut lua_State) -> *mut Shared {
 unsafe extern "C-unwind" {
     pub fn bonk8_open() -> *mut lua_State;
     pub fn bonk8_close(state: *mut lua_State);
-    pub fn bonk8_decode(function: *const c_void);
+    pub fn bonk8_adopt(state: *mut lua_State, function: *const c_void, places: c_int);
+    pub fn bonk8_registry(state: *mut lua_State) -> *mut Table;
     pub fn bonk8_string(state: *mut lua_State, text: *const u8, length: usize) -> *mut Text;
     pub fn bonk8_lasting_string(state: *mut lua_State, text: *const u8, length: usize) -> *mut Text;
     pub fn bonk8_table(state: *mut lua_State, items: c_int, fields: c_int) -> *mut Table;
@@ -132,34 +167,29 @@ unsafe extern "C-unwind" {
     pub fn bonk8_set(state: *mut lua_State, table: *mut Table, key: *const Slot, value: *const Slot);
     pub fn bonk8_length(table: *mut Table) -> c_int;
     pub fn bonk8_serial(state: *mut lua_State, object: *mut c_void) -> c_uint;
-    pub fn bonk8_collect(state: *mut lua_State);
-    pub fn bonk8_index(state: *mut lua_State) -> c_int;
-    pub fn bonk8_assign(state: *mut lua_State) -> c_int;
-    pub fn bonk8_measure(state: *mut lua_State) -> c_int;
-    pub fn bonk8_compare(state: *mut lua_State) -> c_int;
-    pub fn bonk8_next(state: *mut lua_State) -> c_int;
-}
+    pub fn bonk8_next(table: *mut Table, entry: *mut [Slot; 2]) -> c_int;
+    pub fn bonk8_character(state: *mut lua_State, text: *const Slot, key: *const Slot, result: *mut Slot);
 
-#[cfg(test)]
-mod tests {
-    use std::mem::offset_of;
+    pub fn bonk8_thread(state: *mut lua_State, values: *const Slot, count: c_int) -> *mut lua_State;
+    pub fn bonk8_run(thread: *mut lua_State, arguments: c_int) -> c_int;
+    pub fn bonk8_can_nest(state: *mut lua_State) -> c_int;
+    pub fn bonk8_call(state: *mut lua_State, arguments: c_int, results: c_int) -> c_int;
+    pub fn bonk8_progress(state: *mut lua_State, arguments: u32) -> *mut Progress;
+    pub fn bonk8_add_to_journal(state: *mut lua_State, value: *const Slot);
 
-    use super::*;
-
-    #[test]
-    fn the_structures_are_laid_out_as_in_c() {
-        unsafe extern "C" {
-            safe static bonk8_layout: [usize; 21];
-        }
-        #[rustfmt::skip]
-        let ours = [
-            size_of::<Slot>(), offset_of!(Slot, tag), size_of::<Text>(), offset_of!(Text, hash),
-            offset_of!(Text, length), size_of::<Node>(), offset_of!(Node, next), offset_of!(Table, node_bits),
-            offset_of!(Table, array_length), offset_of!(Table, array), offset_of!(Table, nodes),
-            offset_of!(Table, metatable), offset_of!(Closure, upvalues), offset_of!(Thread, top),
-            offset_of!(Thread, global), offset_of!(Thread, frame), offset_of!(Thread, stack_end),
-            offset_of!(Global, shared), offset_of!(Frame, function), offset_of!(Frame, top), size_of::<Shared>(),
-        ];
-        assert_eq!(ours, bonk8_layout);
-    }
+    pub fn bonk8_save(
+        state: *mut lua_State,
+        natives: *const Native,
+        native_count: u32,
+        take: unsafe extern "C" fn(*mut c_void, *const u8, usize),
+        taker: *mut c_void,
+    );
+    pub fn bonk8_load(
+        state: *mut lua_State,
+        compiled: *mut lua_State,
+        natives: *const Native,
+        native_count: u32,
+        bytes: *const u8,
+        length: usize,
+    ) -> c_int;
 }

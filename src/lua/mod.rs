@@ -1,20 +1,28 @@
 //! The VM, argument conversion and the API table. The only user of mlua.
 //!
-//! The bindings in [`api`] are safe code. What makes that possible is in `layout`, `value`, `call`, `nested`, `hooks`
-//! and `vm`, and in the C files of `vm/`.
+//! The bindings in [`api`] are safe code. What makes that possible is in the files beside it, and in the C files of
+//! `vm/`.
 
 pub mod api;
 mod call;
-mod frames;
 mod hooks;
 mod layout;
+mod metamethods;
 mod names;
-mod nested;
+mod outbox;
+mod rerun;
 mod runtime;
+mod schedule;
+mod script;
+mod snapshot;
+mod threads;
 mod traceback;
 mod value;
 mod vm;
 
-pub use runtime::{Event, MENU_ITEMS, MenuItem, Reply, Request, Save, System};
-pub use traceback::{Failure, Level};
-pub use vm::{Script, Vm};
+pub use outbox::Event;
+pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, Services, System};
+pub use schedule::Stop;
+pub use script::Script;
+pub use traceback::{Failure, Level, TOO_DEEP};
+pub use vm::Vm;

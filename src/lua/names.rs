@@ -1,4 +1,4 @@
-//! Strings that built-in functions need on every call, made once.
+//! Strings that built-in functions need on every call, each made once.
 
 macro_rules! names {
     ($($variant:ident $text:literal)*) => {
@@ -18,6 +18,13 @@ macro_rules! names {
 names! {
     Count "n" Index "__index" Eq "__eq" Metatable "__metatable" ToString "__tostring" Pairs "__pairs" Ipairs "__ipairs"
     X "x" Y "y" Hitbox "hb" Sprite "spr" FlipX "flip_x" FlipY "flip_y" OneWay "oneway" X1 "x1" Y1 "y1" X2 "x2" Y2 "y2"
-    NewIndex "__newindex" Owner "hbof" Solid "solid" List "list" Step "step" Nudge "nudge" NudgeUp "nudge_up"
+    Length "__len" NewIndex "__newindex"
+    Owner "hbof" Solid "solid" List "list" Step "step" Nudge "nudge" NudgeUp "nudge_up"
     NormalX "nx" NormalY "ny"
+}
+
+impl Name {
+    /// Those up to here are in every heap. The rest are made on first use, so that a new one never changes the memory of
+    /// a cart that does without it.
+    pub const FROM_THE_START: usize = Self::NewIndex as usize + 1;
 }

@@ -1,31 +1,30 @@
 //! What the bindings work on, and what passes between them and the console.
 
-use std::collections::HashSet;
+use std::ptr::NonNull;
 
-use corosensei::Yielder;
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::layout;
 use super::names::Name;
+use super::outbox::Outbox;
+use super::rerun::Rerun;
 use super::traceback::{Failure, Level};
 use super::value::Kind;
-use crate::collision::{SheetBoxes, Trace};
+use crate::collision::SheetBoxes;
 use crate::machine::Machine;
-use crate::machine::controls::PLAYERS;
-use crate::machine::video::Picture;
+use crate::machine::clock::CYCLE_COUNTS;
 use crate::spec::fix::Fix;
 use crate::spec::memory::{CART_DATA_SIZE, Rom};
+use crate::spec::stored::Possible;
 
 pub const MENU_ITEMS: usize = 5;
 /// A cart's saved numbers, as they lie in memory.
 pub type Save = [u8; CART_DATA_SIZE];
 
 /// Everything outside Lua that a cart's functions can touch.
-#[derive(Default)]
+#[derive(Default, BorshSerialize, BorshDeserialize)]
 pub struct System {
     pub machine: Machine,
-    pub boxes: SheetBoxes,
-    /// What the collision functions have tested in this frame, while the overlay is on.
-    pub trace: Option<Trace>,
     /// `stat(6)`.
     pub parameter: Vec<u8>,
     /// `stat(100)`: the label of the way back to the cart that loaded this one.
@@ -43,48 +42,23 @@ pub struct System {
     pub cycles_at_restart: Option<i64>,
     /// The share of its frame that the last flip had used.
     pub cpu_load: Fix,
-    pub events: Vec<Event>,
-    pub test: TestState,
-    said: HashSet<String>,
-    last_loss: String,
+    /// A snapshot holds what these were worked out from.
+    #[borsh(skip)]
+    pub boxes: SheetBoxes,
+    #[borsh(skip)]
+    pub outbox: Outbox,
 }
 
-impl System {
-    /// Tells the person something, unless that has been said already.
-    pub fn say_once(&mut self, notice: String) {
-        /// So that a cart cannot flood the terminal with different notices.
-        const MOST: usize = 20;
-        if self.said.len() < MOST && self.said.insert(notice.clone()) {
-            self.events.push(Event::Notice(notice));
-        }
+impl Possible for System {
+    fn is_possible(&self) -> bool {
+        self.machine.is_possible()
+            && self.cycles_at_restart.is_none_or(|cycles| CYCLE_COUNTS.contains(&cycles))
+            && self.menu.iter().flatten().all(|item| item.label.len() <= MenuItem::LONGEST_LABEL)
     }
-
-    /// Tells of lost data, however much else has been said, but not twice running.
-    pub fn report_loss(&mut self, loss: String) {
-        if self.last_loss != loss {
-            self.last_loss.clone_from(&loss);
-            self.events.push(Event::DataLost(loss));
-        }
-    }
-}
-
-/// What a test that `bonk8 test` is running has asked for.
-#[derive(Default)]
-pub struct TestState {
-    pub buttons: [u8; PLAYERS],
-    pub screens: Vec<Screenshot>,
-    pub has_passed: bool,
-}
-
-/// A screen to compare with the stored one of this name.
-pub struct Screenshot {
-    pub name: String,
-    pub picture: Box<Picture>,
-    pub levels: Vec<Level>,
 }
 
 /// A line that a cart has added to the pause menu.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct MenuItem {
     /// In P8SCII.
     pub label: Vec<u8>,
@@ -92,108 +66,83 @@ pub struct MenuItem {
     pub ignored_buttons: u8,
 }
 
-/// Something that a step leaves for the host to do. Text is as the cart gave it, control characters included.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A line from `printh`.
-    Printed(String),
-    /// Something that the person should know, such as a function that has no meaning here.
-    Notice(String),
-    /// A save, or what `cstore` or `printh` wrote, could not be kept. A save is tried again.
-    DataLost(String),
-    /// Text for the clipboard, from `printh(text,"@clip")`.
-    Copied(String),
-    /// The rest are the commands of `extcmd`.
-    Pause,
-    Quit,
-    Screenshot {
-        scale: Option<u8>,
-    },
-    StartVideo,
-    SaveVideo {
-        scale: Option<u8>,
-    },
-    StartAudio,
-    SaveAudio,
-    /// The name for the next capture.
-    SetFileName(String),
-    SetTitle(String),
+impl MenuItem {
+    pub const LONGEST_LABEL: usize = 16;
 }
 
-/// Why the cart has stopped running for now.
-pub enum Request {
-    /// The frame is over, and the cart is due again after so many ticks.
-    Wait {
-        ticks: u32,
-        flipped: bool,
-        shows: bool,
-    },
-    /// A menu item's callback has returned.
-    MenuDone {
-        keep_open: bool,
-    },
-    /// `cartdata`, answered with [`Reply::Save`].
-    OpenSave(String),
-    /// A cart's data, the running one's if there is no name, answered with [`Reply::Rom`].
-    ReadRom(Option<String>),
-    WriteRom {
-        name: Option<String>,
-        address: usize,
-        bytes: Vec<u8>,
-    },
-    WriteLog {
-        name: String,
-        line: String,
-        overwrite: bool,
-    },
-    /// The carts in a folder, answered with [`Reply::Lines`].
-    List(String),
-    /// A traceback in the author's terms, answered with [`Reply::Lines`].
-    Describe(Vec<Level>),
-    /// Answered only if there is no such cart.
-    Load {
-        name: String,
-        breadcrumb: Option<Vec<u8>>,
-        parameter: Vec<u8>,
-    },
-    /// Answered only if there is nowhere to go back to.
-    GoBack,
+/// What the console does for a cart within a step. An error says why not. A cart with no name is the running one.
+pub trait Services {
+    /// `cartdata`. The save that was open is stored first.
+    fn open_save(&mut self, id: &str, system: &mut System) -> Option<Box<Save>>;
+    /// A cart's data, with whatever `cstore` has written over it.
+    fn read_rom(&mut self, cart: Option<&str>) -> Result<Box<Rom>, String>;
+    fn write_rom(&mut self, cart: Option<&str>, address: usize, bytes: &[u8]) -> Result<(), String>;
+    fn write_log(&mut self, name: &str, line: &str, overwrite: bool) -> Result<(), String>;
+    /// The carts in a folder.
+    fn list(&mut self, folder: &str) -> Vec<String>;
+    /// A traceback in the author's terms.
+    fn describe(&self, levels: &[Level]) -> Vec<String>;
+    /// Reads the cart that [`Ending::Load`] will then start.
+    fn find_cart(&mut self, name: &str) -> Result<(), String>;
+}
+
+/// What a cart is to wait for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+pub enum Wait {
+    /// For as many frames as it has overspent.
+    #[default]
+    Overrun,
+    /// For those, and then for the start of the next.
+    Frame { flips: bool },
+}
+
+/// How a cart ends its own run.
+pub enum Ending {
+    /// By `stop`, or by reaching the end of the code with no callbacks.
+    Stop,
     Restart {
         parameter: Option<Vec<u8>>,
     },
-    /// By `stop`, or by reaching the end of the code with no callbacks.
-    End,
-    Fail(Failure),
-}
-
-pub enum Reply {
-    Continue,
-    Save(Option<Box<Save>>),
-    Rom(Option<Box<Rom>>),
-    Lines(Vec<String>),
-    /// While the cart waits: call this item's callback with these buttons.
-    Menu {
-        item: usize,
-        buttons: u8,
+    Load {
+        breadcrumb: Option<Vec<u8>>,
+        parameter: Vec<u8>,
     },
-    Halt,
+    GoBack,
 }
 
+type Names<const COUNT: usize> = [*mut layout::Text; COUNT];
+
+/// But for the system, none of this outlasts a step, or matters if it does.
 pub(super) struct Runtime {
     pub system: System,
-    pub yielder: *const Yielder<Reply, Request>,
-    pub names: [*mut layout::Text; Name::TEXTS.len()],
-    pub kind_names: [*mut layout::Text; Kind::ALL.len()],
-    /// The error that is being raised is not a new one.
-    pub passing_error: bool,
+    pub services: Option<NonNull<dyn Services>>,
+    /// Null until it is first used.
+    pub names: Names<{ Name::TEXTS.len() }>,
+    pub kind_names: Names<{ Kind::ALL.len() }>,
+    pub rerun: Rerun,
+    /// The coming rerun repeats a first run, which left nothing in the journal.
+    pub is_restarting: bool,
+    /// Why the cart is being put down.
+    pub wait: Wait,
+    pub ending: Option<Ending>,
     pub latest_error: Failure,
     /// The last error that a coroutine died of, which the cart may yet report itself.
     pub caught_error: Option<Failure>,
 }
 
 impl Runtime {
-    pub fn note_caught_error(&mut self) {
-        self.caught_error = Some(std::mem::take(&mut self.latest_error));
+    pub fn new(system: System, names: Names<{ Name::TEXTS.len() }>, kind_names: Names<{ Kind::ALL.len() }>) -> Self {
+        Self {
+            system,
+            services: None,
+            names,
+            kind_names,
+            rerun: Rerun::default(),
+            is_restarting: false,
+            wait: Wait::default(),
+            ending: None,
+            latest_error: Failure::default(),
+            caught_error: None,
+        }
     }
 }

@@ -2,6 +2,9 @@
 
 use mlua::ffi::{self, lua_State};
 
+/// What Lua, and so PICO-8, says when calls that need a native frame are nested too deep.
+pub const TOO_DEEP: &str = "C stack overflow";
+
 /// Levels beyond this many are left out.
 const MAX_LEVELS: i32 = 64;
 
@@ -45,7 +48,7 @@ pub(super) unsafe fn levels(thread: *mut lua_State) -> Vec<Level> {
 
 impl<'c> super::call::Call<'c> {
     /// The cart's functions that are running in a coroutine, or in this thread.
-    pub fn levels(&self, coroutine: Option<super::nested::Coroutine<'c>>) -> Vec<Level> {
+    pub fn levels(&self, coroutine: Option<super::threads::Coroutine<'c>>) -> Vec<Level> {
         // SAFETY: both are live threads.
         unsafe { levels(coroutine.map_or(self.state, |coroutine| coroutine.0)) }
     }

@@ -197,13 +197,17 @@ impl<'c> Table<'c> {
             };
             let hash = (*text.cast::<layout::Text>()).hash as usize;
             let mut node = (*self.0).nodes.add(hash & ((1 << (*self.0).node_bits) - 1));
-            while !node.is_null() {
+            // C counts the toil of a search that is longer than this.
+            for _ in 0..8 {
                 if (*node).key_tag == layout::SHORT_STRING && (*node).key_payload.assume_init() == text {
                     return Value::from_slot((*node).value);
                 }
                 node = (*node).next;
+                if node.is_null() {
+                    return Value::NIL;
+                }
             }
-            Value::NIL
+            Value::from_slot(*layout::bonk8_get(self.0, &key.0))
         }
     }
 
@@ -238,6 +242,13 @@ impl<'c> Table<'c> {
     pub fn set_metatable(self, metatable: Option<Self>) {
         // SAFETY: both are alive, and the collector needs no barrier: see vm/heap.c.
         unsafe { (*self.0).metatable = metatable.map_or(ptr::null_mut(), |table| table.0) }
+    }
+
+    /// The key and the value after `key`, or two nils after the last. None if the table has no such key.
+    pub fn next(self, key: Value<'c>) -> Option<[Value<'c>; 2]> {
+        let mut entry = [key.0, Value::NIL.0];
+        // SAFETY: the table and the key are alive, and so is all that the table holds.
+        unsafe { (layout::bonk8_next(self.0, &mut entry) != 0).then(|| entry.map(|slot| Value::from_slot(slot))) }
     }
 
     /// Every key with its value, in the order of `pairs`.

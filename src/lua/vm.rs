@@ -1,219 +1,218 @@
-//! One cart's Lua, running on a stack of its own so that it can be suspended anywhere: in a metamethod, a coroutine
-//! or a built-in function, and without the cart seeing it.
+//! One cart's Lua. Between two steps it has no native frame, and so is nothing but data.
 
 use std::ffi::c_void;
-use std::io::Write;
-use std::ptr;
+use std::ptr::NonNull;
+use std::rc::Rc;
 
-use corosensei::stack::DefaultStack;
-use corosensei::{Coroutine, CoroutineResult};
 use mlua::Lua;
-use mlua::chunk::ChunkMode;
 use mlua::ffi::{self, lua_State};
 
-use super::api::{self, Availability};
+use super::api;
 use super::call::Call;
-use super::layout;
+use super::layout::{self, Shared};
 use super::names::Name;
-use super::runtime::{Reply, Request, Runtime, System};
-use super::traceback::{Failure, Level};
-use super::value::Kind;
+use super::runtime::{Ending, MENU_ITEMS, Runtime, Services, System, Wait};
+use super::schedule::Schedule;
+use super::script::{self, Script};
+use super::traceback::Failure;
+use super::value::{Kind, Value};
 
-/// Lua nests at most 200 calls that use this stack.
-const STACK_SIZE: usize = 4 << 20;
+/// The places in the registry after Lua's own two and the cart's code: the menu's callbacks, then the threads of those
+/// that are under way.
+pub(super) const FIRST_CALLBACK: i32 = 4;
+const FIRST_THREAD: i32 = FIRST_CALLBACK + MENU_ITEMS as i32;
 
-/// A cart's generated Lua, and how the cart uses the names that it does not declare.
-pub struct Script<'a> {
-    /// The first line must be empty.
-    pub lua: &'a [u8],
-    /// Whether the cart is to have this function in this way.
-    pub wants: &'a dyn Fn(&str, Availability) -> bool,
+/// A Lua of ours, which is closed with this.
+pub(super) struct Heap(pub *mut lua_State);
+
+impl Heap {
+    pub fn new() -> Self {
+        // SAFETY: it takes nothing, and gives a new Lua.
+        Self(unsafe { layout::bonk8_open() })
+    }
+
+    /// A heap whose main thread is about to call `source`. It holds mlua's objects too, so it is only ever copied.
+    pub fn compiled(source: &[u8], script: Option<&Script>) -> Result<Self, Failure> {
+        let heap = Self::new();
+        heap.make_lasting_strings();
+        // SAFETY: the state is live and idle, mlua's handle to it does not outlive this block, and the function has
+        // just been compiled.
+        unsafe {
+            let lua = Lua::get_or_init_from_ptr(heap.0);
+            script.map_or(Ok(()), |script| script.fill_globals(lua))?;
+            let chunk = script::compile(lua, source)?;
+            // These names are in every heap that a replay was made with, and `stat(0)` would show their absence.
+            lua.set_named_registry_value("chunk", &chunk).expect("a name and a function can always be stored");
+            heap.lasting_string("chunk");
+            heap.lasting_string("error");
+            layout::bonk8_adopt(heap.0, chunk.to_pointer(), FIRST_THREAD);
+        }
+        Ok(heap)
+    }
+
+    pub fn lasting_string(&self, text: &str) -> *mut layout::Text {
+        // SAFETY: the state is live, and Lua copies the text.
+        unsafe { layout::bonk8_lasting_string(self.0, text.as_ptr(), text.len()) }
+    }
+
+    fn make_lasting_strings(&self) {
+        for text in Name::TEXTS[..Name::FROM_THE_START].iter().copied().chain(Kind::ALL.map(Kind::name)) {
+            self.lasting_string(text);
+        }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // SAFETY: nothing is running in it, and nothing uses it after this.
+        unsafe { layout::bonk8_close(self.0) }
+    }
 }
 
 pub struct Vm {
-    state: *mut lua_State,
-    runtime: *mut Runtime,
-    fiber: Coroutine<Reply, Request, Request>,
+    pub(super) heap: Heap,
+    /// What was compiled, which a snapshot holds in place of bytecode.
+    pub(super) source: Rc<[u8]>,
+    pub(super) schedule: Schedule,
+    runtime: NonNull<Runtime>,
+}
+
+/// How a thread has come back to the console.
+pub(super) enum Halt {
+    Waits(Wait),
+    Returned { is_true: bool },
+    Ended(Ending),
+    Failed(Failure),
 }
 
 impl Vm {
     /// Loads a script, ready to run with the `System` that the caller then puts in place.
     pub fn new(script: &Script) -> Result<Self, Failure> {
-        let out_of_memory = || Failure { message: b"out of memory".to_vec(), ..Failure::default() };
-        let stack = DefaultStack::new(STACK_SIZE).map_err(|_| out_of_memory())?;
-        // SAFETY: it takes nothing, and gives a new Lua or null.
-        let state = ptr::NonNull::new(unsafe { layout::bonk8_open() }).ok_or_else(out_of_memory)?.as_ptr();
-        // SAFETY: the state is live, and Lua copies the text.
-        let lasting = |text: &str| unsafe { layout::bonk8_lasting_string(state, text.as_ptr(), text.len()) };
-        let runtime = Box::into_raw(Box::new(Runtime {
-            system: System::default(),
-            yielder: ptr::null(),
-            names: std::array::from_fn(|name| lasting(Name::TEXTS[name])),
-            kind_names: Kind::ALL.map(Kind::name).map(lasting),
-            passing_error: false,
-            latest_error: Failure::default(),
-            caught_error: None,
-        }));
-        // SAFETY: the VM owns the state and the runtime, and lets the fiber finish before it frees them.
-        let fiber = Coroutine::with_stack(stack, move |yielder, _| unsafe {
-            (*runtime).yielder = yielder;
-            run(state)
+        let source = script.source();
+        let heap = Heap::compiled(&source, Some(script))?.copy();
+        let too_large = || Failure { message: b"out of memory: the code is too large".to_vec(), ..Failure::default() };
+        let heap = heap.ok_or_else(too_large)?;
+        Ok(Self::around(heap, source.into(), Schedule::default(), System::default()))
+    }
+
+    pub(super) fn around(heap: Heap, source: Rc<[u8]>, schedule: Schedule, system: System) -> Self {
+        let is_there = |name: usize| name < Name::FROM_THE_START;
+        let names = std::array::from_fn(|name| match is_there(name) {
+            true => heap.lasting_string(Name::TEXTS[name]),
+            false => std::ptr::null_mut(),
         });
-        let vm = Self { state, runtime, fiber };
-        // SAFETY: the state is live and idle, and mlua's handle to it does not outlive this block.
-        unsafe {
-            let shared = &mut *layout::shared(state);
-            shared.runtime = runtime.cast::<c_void>();
-            (shared.all_step, shared.next, shared.inext) = (Some(api::ALL_STEP), Some(api::NEXT), Some(api::INEXT));
-            shared.cycles = i64::MAX;
-            set_up(Lua::get_or_init_from_ptr(state), script).map_err(load_failure)?;
-        }
-        Ok(vm)
+        let kind_names = Kind::ALL.map(|kind| heap.lasting_string(kind.name()));
+        let runtime = NonNull::from(Box::leak(Box::new(Runtime::new(system, names, kind_names))));
+        let mut vm = Self { heap, source, schedule, runtime };
+        let shared = vm.shared_mut();
+        shared.runtime = runtime.as_ptr().cast::<c_void>();
+        shared.all_step = Some(api::ALL_STEP);
+        shared.next = Some(api::NEXT);
+        shared.inext = Some(api::INEXT);
+        vm
     }
 
     pub fn system(&self) -> &System {
-        // SAFETY: the fiber touches the runtime only inside `resume`, which borrows the VM.
-        unsafe { &(*self.runtime).system }
+        // SAFETY: the cart touches the runtime only inside `enter`, which borrows the VM.
+        unsafe { &self.runtime.as_ref().system }
     }
 
     pub fn system_mut(&mut self) -> &mut System {
-        // SAFETY: as in `system`.
-        unsafe { &mut (*self.runtime).system }
+        &mut self.runtime_mut().system
     }
 
     /// The last error that ended a coroutine, once.
     pub fn take_caught_error(&mut self) -> Option<Failure> {
-        // SAFETY: as in `system`.
-        unsafe { (*self.runtime).caught_error.take() }
+        self.runtime_mut().caught_error.take()
     }
 
-    /// Runs the cart until it next needs the console.
-    pub fn resume(&mut self, reply: Reply) -> Request {
-        if self.fiber.done() {
-            return Request::End;
-        }
-        let ram = self.system_mut().machine.ram.as_mut_ptr();
+    fn runtime_mut(&mut self) -> &mut Runtime {
+        // SAFETY: as in `system`.
+        unsafe { self.runtime.as_mut() }
+    }
+
+    pub(super) fn shared(&self) -> &Shared {
         // SAFETY: the state is live and idle.
-        unsafe { (*layout::shared(self.state)).ram = ram };
-        let (CoroutineResult::Yield(request) | CoroutineResult::Return(request)) = self.fiber.resume(reply);
-        request
+        unsafe { &*layout::shared(self.heap.0) }
+    }
+
+    pub(super) fn shared_mut(&mut self) -> &mut Shared {
+        // SAFETY: as in `shared`.
+        unsafe { &mut *layout::shared(self.heap.0) }
+    }
+
+    /// For reading and making values while the cart is not running.
+    fn at_rest(&mut self) -> Call<'_> {
+        // SAFETY: the main thread always has a frame, and the collector cannot run while the VM is borrowed.
+        unsafe { Call::new(self.heap.0) }
+    }
+
+    /// Makes the thread at `depth` one that will call a menu item's callback, if there is one.
+    pub(super) fn prepare_callback(&mut self, depth: usize, item: usize, buttons: u8) -> bool {
+        let mut call = self.at_rest();
+        let registry = call.registry();
+        let callback = registry.item(FIRST_CALLBACK + item as i32);
+        let exists = item < MENU_ITEMS && callback.kind() == Kind::Function;
+        if exists {
+            let thread = call.new_coroutine([callback, buttons.into()]);
+            call.set_item(registry, FIRST_THREAD + depth as i32 - 1, thread);
+        }
+        exists
+    }
+
+    /// Runs the main thread, or with a `depth` a callback's, which if it is new has so many arguments.
+    pub(super) fn enter(&mut self, depth: usize, arguments: usize, services: &mut dyn Services) -> Halt {
+        let (main, place) = (self.heap.0, FIRST_THREAD + depth as i32 - 1);
+        let callback = self.at_rest().registry().item(place).as_coroutine().filter(|_| depth > 0);
+        let thread = callback.map_or(main, |callback| callback.0);
+        self.shared_mut().ram = self.system_mut().machine.ram.as_mut_ptr();
+        // SAFETY: the services are borrowed for longer than the runtime keeps them, and the thread is idle.
+        let status = unsafe {
+            let services = std::mem::transmute::<&mut dyn Services, &'static mut dyn Services>(services);
+            self.runtime_mut().services = Some(NonNull::from(services));
+            layout::bonk8_run(thread, arguments as _)
+        };
+        self.runtime_mut().services = None;
+        if let Some(ending) = self.runtime_mut().ending.take() {
+            return Halt::Ended(ending);
+        }
+        match status {
+            ffi::LUA_YIELD if !self.shared().halted => Halt::Waits(std::mem::take(&mut self.runtime_mut().wait)),
+            ffi::LUA_OK => {
+                // SAFETY: the thread has just finished, so its stack holds its results.
+                let is_true = unsafe { Call::new(thread) }.value(0).is_true();
+                let mut call = self.at_rest();
+                let registry = call.registry();
+                if depth > 0 {
+                    call.set_item(registry, place, Value::NIL);
+                }
+                Halt::Returned { is_true }
+            }
+            ffi::LUA_ERRERR => Halt::Failed(Failure { message: b"stack overflow".to_vec(), ..Failure::default() }),
+            _ => Halt::Failed(self.final_failure()),
+        }
+    }
+
+    fn final_failure(&mut self) -> Failure {
+        let globals = self.at_rest().registry().item(ffi::LUA_RIDX_GLOBALS as i32).as_table();
+        let entries = globals.into_iter().flat_map(|globals| globals.entries());
+        let globals = entries.filter_map(|(name, _)| name.as_text().map(<[u8]>::to_vec)).collect();
+        let runtime = self.runtime_mut();
+        let mut failure = Failure { globals, ..std::mem::take(&mut runtime.latest_error) };
+        // As in `assert(coresume(c))`, the cart is reporting a coroutine's error, whose place matters more.
+        let mentions = |caught: &mut Failure| {
+            failure.message.windows(caught.message.len().max(1)).any(|part| part == caught.message)
+        };
+        if let Some(caught) = runtime.caught_error.take_if(mentions) {
+            failure.levels.splice(..0, caught.levels);
+        }
+        failure
     }
 }
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        // Halting unwinds the cart by Lua's own errors, which drops what the waiting bindings hold.
-        if self.fiber.started() {
-            self.resume(Reply::Halt);
-        }
-        // SAFETY: the fiber is over or has never begun, so nothing else points to these two.
-        unsafe {
-            layout::bonk8_close(self.state);
-            drop(Box::from_raw(self.runtime));
-        }
-    }
-}
-
-const PRELUDE: &str = include_str!("prelude.lua");
-const CART_MARK: &str = "--[[ the cart's code ]]";
-const CHUNK: &std::ffi::CStr = c"chunk";
-
-/// Fills in the globals, and leaves the cart's code, within the prelude, in the registry.
-fn set_up(lua: &Lua, script: &Script) -> mlua::Result<()> {
-    let globals = lua.globals();
-    let mut locals = Vec::new();
-    for function in api::functions() {
-        let (name, availability) = (function.name(), function.availability);
-        let wanted = (script.wants)(name, availability);
-        if availability == Availability::Local && wanted {
-            locals.push(name);
-        }
-        if let Some(native) = function.native.filter(|_| wanted || availability == Availability::Local) {
-            // SAFETY: every function in the table keeps Lua's rules for a C function.
-            let native = unsafe { lua.create_c_function(native)? };
-            globals.raw_set(name, native)?;
-        }
-    }
-    for (glyph, value) in api::glyph_constants() {
-        globals.raw_set(lua.create_string([glyph])?, f64::from(value.0) / 65536.0)?;
-    }
-
-    let (before, after) = PRELUDE.split_once(CART_MARK).expect("the prelude has a place for the cart");
-    let mut code = Vec::with_capacity(script.lua.len() + 2 * PRELUDE.len());
-    // All that comes before the cart is put on its empty first line, so that its own lines keep their numbers.
-    before.lines().filter(|line| !line.starts_with("--")).try_for_each(|line| write!(code, "{line} "))?;
-    if !locals.is_empty() {
-        write!(code, "local {0}={0};", locals.join(","))?;
-    }
-    code.extend_from_slice(script.lua);
-    code.extend_from_slice(after.as_bytes());
-    let chunk = lua.load(code).set_name("=cart").set_mode(ChunkMode::Text).into_function()?;
-    // SAFETY: it is a Lua function that has just been loaded.
-    unsafe { layout::bonk8_decode(chunk.to_pointer()) };
-    lua.set_named_registry_value(&CHUNK.to_string_lossy(), chunk)
-}
-
-/// Lua has limits and rules for `goto` that the compiler leaves to it. Its messages speak of generated lines.
-fn load_failure(error: mlua::Error) -> Failure {
-    let text = match error {
-        mlua::Error::SyntaxError { message, .. } => message,
-        other => other.to_string(),
-    };
-    let leading_number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
-    let (place, message) = text.split_once(": ").unwrap_or(("", &text));
-    let mut line = place.strip_prefix("cart:").and_then(leading_number);
-    let mut message = message.split(" near ").next().unwrap_or(message).to_owned();
-    if let Some(at) = message.find(" at line ").or(message.find(" on line ")) {
-        let number = &message[at + " at line ".len()..];
-        line = leading_number(number).or(line);
-        message = format!("{}{}", &message[..at], number.trim_start_matches(|c: char| c.is_ascii_digit()));
-    }
-    let message = message.replace("<break>", "`break` is").replace("<goto>", "`goto`");
-    let levels = line.map(|line| Level { line, function_line: 0 }).into_iter().collect();
-    Failure { message: message.into_bytes(), levels, globals: Vec::new() }
-}
-
-/// # Safety
-/// `state` must have been set up, and this must run on the VM's own stack.
-unsafe fn run(state: *mut lua_State) -> Request {
-    // SAFETY: the registry holds the chunk, and the call is protected.
-    unsafe {
-        let mut call = Call::new(state);
-        call.grant_first_frame();
-        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CHUNK.as_ptr());
-        match ffi::lua_pcall(state, 0, 0, 0) {
-            ffi::LUA_OK => Request::End,
-            ffi::LUA_ERRRUN => Request::Fail(final_failure(&mut call)),
-            _ => Request::Fail(Failure { message: b"stack overflow".to_vec(), ..Failure::default() }),
-        }
-    }
-}
-
-fn final_failure(call: &mut Call) -> Failure {
-    let globals = call.registry().item(ffi::LUA_RIDX_GLOBALS as i32).as_table().map(|globals| globals.entries());
-    let names = globals.into_iter().flatten().filter_map(|(name, _)| name.as_text().map(<[u8]>::to_vec));
-    let runtime = call.runtime();
-    let mut failure = Failure { globals: names.collect(), ..std::mem::take(&mut runtime.latest_error) };
-    // As in `assert(coresume(c))`, the cart is reporting a coroutine's error, whose place matters more.
-    let mentions =
-        |caught: &mut Failure| failure.message.windows(caught.message.len().max(1)).any(|part| part == caught.message);
-    if let Some(caught) = runtime.caught_error.take_if(mentions) {
-        failure.levels.splice(..0, caught.levels);
-    }
-    failure
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// No cart gets this far, as the compiler comes first. So the loader is asked directly, and told to take bytecode.
-    #[test]
-    fn the_loader_has_no_reader_of_bytecode() {
-        let vm = Vm::new(&Script { lua: b"\n", wants: &|_, _| true }).ok().unwrap();
-        // SAFETY: the state is live and idle for as long as `vm` is.
-        let chunk = unsafe { Lua::get_or_init_from_ptr(vm.state) }.load(&b"\x1bLuaR\0\x01\x04\x08\x04\x08\0"[..]);
-        let refusal = chunk.set_mode(ChunkMode::Binary).into_function().unwrap_err().to_string();
-        assert!(refusal.contains("bytecode is not loaded"), "{refusal}");
+        // SAFETY: it came from a box, and closing the heap does not use it.
+        drop(unsafe { Box::from_raw(self.runtime.as_ptr()) });
     }
 }

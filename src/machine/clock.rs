@@ -1,12 +1,19 @@
 //! Time as a cart sees it: `t()`, the frame rate and the CPU's budget. The wall clock has no part in it.
 
+use std::ops::Range;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::spec::fix::Fix;
+use crate::spec::stored::possible;
 
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The CPU runs at 2^23 cycles a second. [cpu/frame_share]
 pub const CYCLES_PER_TICK: i64 = (1 << 23) / TICKS_PER_SECOND as i64;
+/// Far more than a cart can spend or owe between two flips, and few enough that no sum of them overflows.
+pub const CYCLE_COUNTS: Range<i64> = -(1 << 45)..1 << 45;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Clock {
     /// What `t()` counts.
     ticks: u32,
@@ -26,19 +33,20 @@ pub struct Clock {
     pub overran: bool,
 }
 
+possible!(Clock { fps: [15, 30, 60], granted: CYCLE_COUNTS, system_cycles: CYCLE_COUNTS, update_began: CYCLE_COUNTS });
+
 impl Default for Clock {
     /// A cart starts one frame in. [loop/order_30]
     fn default() -> Self {
-        let (granted, system_cycles, update_began) = (0, 0, 0);
         Self {
             ticks: 2,
             fps: 30,
             probation: 0,
             in_main_loop: false,
             holds_frame: false,
-            granted,
-            system_cycles,
-            update_began,
+            granted: 0,
+            system_cycles: 0,
+            update_began: 0,
             overran: false,
         }
     }
@@ -102,7 +110,8 @@ impl Clock {
     }
 
     pub fn begin_update(&mut self, used: i64) {
-        (self.update_began, self.overran) = (used, false);
+        self.update_began = used;
+        self.overran = false;
     }
 
     /// Judges a frame of the main loop by its last update and its draw. The first one shares its time with `_init`,

@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::spec::memory::{BUTTONS, DEVKIT, REPEAT_DELAY, REPEAT_INTERVAL, Ram};
+use crate::spec::stored::{Possible, stored_apart};
 
 pub const PLAYERS: usize = 8;
 /// Characters that wait for `stat(31)`. More are dropped.
@@ -35,8 +38,12 @@ pub struct Mouse {
     pub wheel: i8,
 }
 
-#[derive(Clone, Debug, Default)]
+stored_apart!(mod stored_input for Input { buttons, mouse in stored_mouse, keys, typed, motion });
+stored_apart!(mod stored_mouse for Mouse { x, y, buttons, wheel });
+
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Controls {
+    #[borsh(serialize_with = "stored_input::write", deserialize_with = "stored_input::read")]
     now: Input,
     /// Presses since the last poll, so that a tap between two polls counts.
     tapped: [u8; PLAYERS],
@@ -46,6 +53,7 @@ pub struct Controls {
     moved: (i16, i16),
     typed: VecDeque<u8>,
     /// The mouse as of the last poll, and how far it had moved.
+    #[borsh(serialize_with = "stored_mouse::write", deserialize_with = "stored_mouse::read")]
     pub mouse: Mouse,
     pub mouse_movement: (i16, i16),
     held: [u8; PLAYERS],
@@ -53,6 +61,12 @@ pub struct Controls {
     pub pressed: [u8; PLAYERS],
     /// Polls until each held button repeats, or 0 for never.
     countdowns: [[u16; 8]; PLAYERS],
+}
+
+impl Possible for Controls {
+    fn is_possible(&self) -> bool {
+        self.typed.len() <= TYPING_LIMIT
+    }
 }
 
 impl Controls {

@@ -1,13 +1,15 @@
 //! Files that were dropped on the window, until `serial` has read them.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// What is left of one file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Stream {
     /// Last byte first, so that reading takes from the end.
     reversed: Vec<u8>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Drops {
     /// `serial(0x800)` and `stat(120)`.
     pub file: Stream,

@@ -8,15 +8,19 @@ pub mod drops;
 pub mod random;
 pub mod video;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use self::audio::Audio;
 use self::clock::Clock;
 use self::controls::Controls;
 use self::drops::Drops;
 use self::video::Video;
 use crate::spec::memory::{self, RAM_SIZE, ROM_SIZE, Ram, Rom};
+use crate::spec::stored::possible;
 
+#[derive(BorshSerialize, BorshDeserialize)]
 pub struct Machine {
-    /// Never replaced, as the interpreter keeps its address.
+    /// Not to be replaced while the cart runs, as the interpreter keeps its address.
     pub ram: Box<Ram>,
     pub video: Video,
     pub audio: Audio,
@@ -24,6 +28,8 @@ pub struct Machine {
     pub clock: Clock,
     pub drops: Drops,
 }
+
+possible!(Machine { video, audio, controls, clock });
 
 impl Default for Machine {
     fn default() -> Self {

@@ -8,11 +8,17 @@ fn store(ram: &mut Ram, high: u32, low: u32) {
     ram[RANDOM_STATE + 4..][..4].copy_from_slice(&low.to_le_bytes());
 }
 
+/// The generator's next state. The first word is the number that it gives.
+#[inline]
+pub fn step([high, low]: [u32; 2]) -> [u32; 2] {
+    let high = high.rotate_left(16).wrapping_add(low);
+    [high, low.wrapping_add(high)]
+}
+
 pub fn next(ram: &mut Ram) -> u32 {
     let word = |at: usize| u32::from_le_bytes([ram[at], ram[at + 1], ram[at + 2], ram[at + 3]]);
-    let low = word(RANDOM_STATE + 4);
-    let high = word(RANDOM_STATE).rotate_left(16).wrapping_add(low);
-    store(ram, high, low.wrapping_add(high));
+    let [high, low] = step([word(RANDOM_STATE), word(RANDOM_STATE + 4)]);
+    store(ram, high, low);
     high
 }
 

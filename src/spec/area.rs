@@ -2,6 +2,10 @@
 
 use std::ops::{Add, Range, Sub};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use super::stored::possible;
+
 /// The screen and the sheet are this many pixels each way.
 pub const SIDE: i32 = 128;
 /// A sprite, and a cell of the map, are this many pixels each way.
@@ -13,11 +17,13 @@ pub struct Flip {
     pub y: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
 }
+
+possible!(Point { x: -(1 << 30)..(1 << 30) + 1024, y: -(1 << 30)..(1 << 30) + 1024 });
 
 impl Point {
     pub const fn new(x: i32, y: i32) -> Self {

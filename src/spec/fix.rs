@@ -2,8 +2,10 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// A signed number with 16 whole and 16 fraction bits. Arithmetic wraps.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, BorshSerialize, BorshDeserialize)]
 #[repr(transparent)]
 pub struct Fix(pub i32);
 

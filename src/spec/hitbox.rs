@@ -1,12 +1,15 @@
 //! The hitbox table of a sprite sheet, as plain data.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::fix::Fix;
+use super::stored::Possible;
 
 pub const MAX_NAME_LENGTH: usize = 32;
 pub const MAX_NAMES_PER_SPRITE: usize = 64;
 
 /// A box in pixels from a sprite's top left corner, edges included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Hitbox {
     pub x1: Fix,
     pub y1: Fix,
@@ -21,7 +24,7 @@ impl Hitbox {
 }
 
 /// The size of a sprite in cells of 8x8 pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Cells {
     pub width: u8,
     pub height: u8,
@@ -39,7 +42,7 @@ impl Default for Cells {
 }
 
 /// What the metadata says about one sprite.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct SpriteBoxes {
     /// With none, the box is the bounds of the sprite's pixels.
     pub body: Option<Hitbox>,
@@ -48,6 +51,13 @@ pub struct SpriteBoxes {
     pub mask: Option<u8>,
     /// By P8SCII name, sorted.
     named: Vec<(Box<[u8]>, Hitbox)>,
+}
+
+impl Possible for SpriteBoxes {
+    fn is_possible(&self) -> bool {
+        [self.size.width, self.size.height].iter().all(|side| (1..=Cells::MAX_SIDE).contains(side))
+            && self.named.len() <= MAX_NAMES_PER_SPRITE
+    }
 }
 
 impl SpriteBoxes {

@@ -12,4 +12,5 @@ pub mod number_text;
 pub mod p8scii;
 pub mod palette;
 pub mod source;
+pub mod stored;
 pub mod suggestion;

@@ -58,21 +58,21 @@ fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnost
     let seconds = |ticks: u64| ticks / u64::from(TICKS_PER_SECOND);
     let mut last_flip = 0;
     loop {
-        let step = console.step(&Input { buttons: console.system().test.buttons, ..Input::default() });
+        let step = console.step(&Input { buttons: console.system().outbox.test.buttons, ..Input::default() });
         let flipped = step.flipped;
         for event in step.events {
             if let Event::Printed(line) | Event::Notice(line) | Event::DataLost(line) = event {
                 bench.print(&line);
             }
         }
-        for shot in std::mem::take(&mut console.system_mut().test.screens) {
+        for shot in std::mem::take(&mut console.system_mut().outbox.test.screens) {
             bench.compare(&shot.name, &shot.picture).map_err(|message| console.explain(&message, shot.levels))?;
         }
         if flipped {
             last_flip = console.ticks();
         }
         let message = match console.state() {
-            _ if console.system().test.has_passed => return Ok(()),
+            _ if console.system().outbox.test.has_passed => return Ok(()),
             State::Failed(failure) => return Err(failure.clone()),
             State::Ended => "the game ended before the test did".to_owned(),
             _ if seconds(console.ticks() - last_flip) >= LONGEST_FRAME => {

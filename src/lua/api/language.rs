@@ -30,31 +30,30 @@ pub const NEXT: lua_CFunction = native!(next);
 pub const INEXT: lua_CFunction = native!(inext);
 
 /// What a loop over nil calls. In PICO-8 it is an empty Lua function, whose return costs 2 cycles.
-pub fn empty_iterator<'c>() -> Value<'c> {
-    Value::from_native(native!(|call| {
-        call.charge(2);
-        NOTHING
-    }))
-}
+pub const EMPTY_STEP: lua_CFunction = native!(|call| {
+    call.charge(2);
+    NOTHING
+});
+
+pub const UNNAMED: &[Unnamed] = &[("nil:step", EMPTY_STEP, 0)];
 
 /// In PICO-8 this is a Lua wrapper that lets nil through. [cpu/iterators]
 fn iterate<'c>(call: &mut Call<'c>, name: &str, handler: Name, step: lua_CFunction, start: Value<'c>) -> Outcome {
     let subject = call.value(0);
     if subject.is_nil() {
         call.charge(6);
-        return call.give(empty_iterator());
+        return call.give(Value::from_native(EMPTY_STEP));
     }
     call.charge(9);
-    let handler = call.metamethod(subject, handler);
-    if handler.is_nil() {
-        return call.give_all([Value::from_native(step), call.table(0, name)?.into(), start]);
+    match call.ask_metamethod::<3>(subject, handler)? {
+        Some(results) => call.give_all(results),
+        None => call.give_all([Value::from_native(step), call.table(0, name)?.into(), start]),
     }
-    let results = call.invoke::<3>(handler, &[subject])?;
-    call.give_all(results)
 }
 
 fn next(call: &mut Call) -> Outcome {
-    let [key, value] = call.next(call.table(0, "next")?, call.value(1))?;
+    let [key, value] =
+        call.table(0, "next")?.next(call.value(1)).ok_or_else(|| Raise::error("invalid key to 'next'"))?;
     if key.is_nil() { call.give(key) } else { call.give_all([key, value]) }
 }
 

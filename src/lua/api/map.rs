@@ -1,5 +1,7 @@
 //! The map.
 
+use mlua::ffi::lua_CFunction;
+
 use super::binding::*;
 use super::drawing::{draw, point, ram};
 use crate::machine::video::lines::{self, Precision, Texture};
@@ -9,16 +11,19 @@ use crate::spec::area::Area;
 
 #[rustfmt::skip]
 pub const SECTION: Section = Section { title: "Map", functions: &[
-    Function::new("map([cell_x],[cell_y],[x],[y],[w],[h],[layers])", native!(map),
+    Function::new("map([cell_x],[cell_y],[x],[y],[w],[h],[layers])", MAP,
         "Draws `w` by `h` cells of the map, all of it by default, at `x,y`. Tile 0 is left out, and with `layers` so \
          are tiles that have none of those flags."),
-    Function::new("mapdraw([cell_x],[cell_y],[x],[y],[w],[h],[layers])", native!(map), "The old name of `map`."),
+    Function::new("mapdraw([cell_x],[cell_y],[x],[y],[w],[h],[layers])", MAP, "The old name of `map`."),
     Function::new("mget(x,y)", native!(mget), "Gives the tile in a cell, or 0 outside the map.").local(),
     Function::new("mset(x,y,tile)", native!(mset), "Puts a tile in a cell.").local(),
     Function::new("tline(x0,y0,x1,y1,mx,my,[mdx],[mdy],[layers])", native!(tline),
         "Draws a line in the map's pixels, reading from `mx,my`, in cells, and moving by `mdx,mdy` for each pixel. \
          `tline(bits)` sets how many bits of those are fractions of a pixel: 13 at first, and 16 to work in pixels.").local(),
 ]};
+
+/// Two names for one function, which are equal in every build.
+const MAP: lua_CFunction = native!(map);
 
 /// Here, unlike elsewhere, a nil size is one that was left out. [map/map_defaults]
 fn map(call: &mut Call) -> Outcome {
@@ -27,7 +32,7 @@ fn map(call: &mut Call) -> Outcome {
     let cells = Area::sized(point(call, 0), size(4, whole.width()), size(5, whole.height()));
     let (corner, layers) = (point(call, 2), call.int(6));
     let system = call.system();
-    if let Some(trace) = &mut system.trace {
+    if let Some(trace) = &mut system.outbox.trace {
         trace.note_map(state::camera(&system.machine.ram) + cells.corner().cell_corner() - corner);
     }
     // Empty cells are free.

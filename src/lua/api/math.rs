@@ -72,14 +72,17 @@ fn rnd(call: &mut Call) -> Outcome {
         let number = random::below(&mut call.machine().ram, limit);
         return call.give(number);
     };
-    let length = list.length();
-    if length <= 0 {
+    let index = match call.recall() {
+        Some(drawn) => drawn,
         // An empty list takes no step, but is still read. [tables/meta_and_library]
-        let first = call.index(list.into(), 1.into())?;
-        return call.give(first);
+        None if list.length() <= 0 => 1.into(),
+        None => ((random::next(&mut call.machine().ram) >> 8) as i32 % list.length() + 1).into(),
+    };
+    // `__index` may have the function run again, and the number must not be drawn twice.
+    if call.stage() == 0 && list.metatable().is_some() && list.get(index).is_nil() {
+        return Err(call.next_stage(1, &[index]));
     }
-    let index = (random::next(&mut call.machine().ram) >> 8) as i32 % length + 1;
-    let item = call.index(list.into(), index.into())?;
+    let item = call.index(list.into(), index)?;
     call.give(item)
 }
 

@@ -25,13 +25,15 @@ mod unavailable;
 use mlua::ffi::lua_CFunction;
 
 pub(super) use language::{INEXT, NEXT};
+pub use storage::is_save_id;
 pub(super) use tables::ALL_STEP;
 
+use super::layout::Native;
 use crate::spec::fix::Fix;
 
 /// What every file of bindings needs.
 mod binding {
-    pub(super) use super::{Availability, Function, Section};
+    pub(super) use super::{Availability, Function, Section, Unnamed};
     pub(super) use crate::lua::call::{Call, NOTHING, Outcome, Raise, native};
     pub(super) use crate::lua::value::{Kind, Table, Value};
     pub(super) use crate::spec::fix::Fix;
@@ -112,6 +114,16 @@ impl Function {
 pub fn functions() -> impl Iterator<Item = &'static Function> {
     SECTIONS.iter().flat_map(|section| section.functions)
 }
+
+/// Every function that is not Lua, by the name that snapshots know it by. Such a name may never change.
+pub(super) fn natives() -> impl Iterator<Item = (&'static str, Native)> {
+    let named = functions().filter_map(|function| Some((function.name(), function.native?, 0)));
+    let unnamed = [tables::UNNAMED, language::UNNAMED, collision::UNNAMED].into_iter().flatten().copied();
+    named.chain(unnamed).map(|(name, function, upvalues)| (name, Native { function: Some(function), upvalues }))
+}
+
+/// A function that no global holds, such as an iterator: its name in snapshots, and how many upvalues it has.
+type Unnamed = (&'static str, lua_CFunction, u32);
 
 /// The glyphs from 128 up that are preset globals: button numbers, and patterns for `fillp`.
 /// [syntax/glyph_constants]

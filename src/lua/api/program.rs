@@ -1,17 +1,20 @@
 //! Frames, time, the pause menu, and starting and stopping.
 
+use mlua::ffi::lua_CFunction;
+
 use super::binding::*;
 use super::{strings, unavailable};
-use crate::lua::runtime::{Event, MENU_ITEMS, MenuItem, Request};
+use crate::lua::outbox::Event;
+use crate::lua::runtime::{Ending, MENU_ITEMS, MenuItem, Wait};
 use crate::spec::p8scii;
 
 #[rustfmt::skip]
 pub const SECTION: Section = Section { title: "The program", functions: &[
-    Function::new("time()", native!(time), "Gives the seconds since the cart started, by its count of frames.").local(),
-    Function::new("t()", native!(time), "Is short for `time()`."),
+    Function::new("time()", TIME, "Gives the seconds since the cart started, by its count of frames.").local(),
+    Function::new("t()", TIME, "Is short for `time()`."),
     Function::new("flip()", native!(|call| call.give_frame(true)),
         "Shows the screen and waits for the next frame. A cart with `_update` or `_draw` does not need it."),
-    Function::new("holdframe()", native!(holdframe), "Keeps the screen from being shown until the next `flip`."),
+    Function::new("holdframe()", HOLD_FRAME, "Keeps the screen from being shown until the next `flip`."),
     Function::new("_set_fps(fps)", native!(set_fps), "Sets the rate of `flip`: 15, 30 or 60."),
     Function::new("menuitem(index,[label],[action])", native!(menuitem),
         "Puts an item in place 1 to 5 of the pause menu, or removes it. `action` gets the pressed buttons, and keeps \
@@ -24,17 +27,23 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
          `\"screen\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
     Function::new("_set_mainloop_exists(state)", native!(set_main_loop),
         "Is a step of the main loop: unless `state` is 0, `flip` no longer moves `t()` or `btnp`."),
-    Function::new("_startframe()", native!(holdframe), "Is a step of the main loop, and does what `holdframe` does."),
+    Function::new("_startframe()", HOLD_FRAME, "Is a step of the main loop, and does what `holdframe` does."),
     Function::new("_mark_cpu(stage)", native!(mark_cpu), "Is a step of the main loop: stage 0 begins an update, and 1 the draw."),
     Function::new("_update_framerate()", native!(update_framerate),
         "Is a step of the main loop: it halves the frame rate if the last update and draw were over budget."),
     Function::new("__flip()", native!(|call| call.give_frame(false)), "Is `flip`, but `--frames` does not count it."),
 ]};
 
+/// Two names for one function, which are equal in every build.
+const TIME: lua_CFunction = native!(time);
+
 fn time(call: &mut Call) -> Outcome {
     let time = call.machine().clock.time();
     call.give(time)
 }
+
+/// Two names for one function, which are equal in every build.
+const HOLD_FRAME: lua_CFunction = native!(holdframe);
 
 fn holdframe(call: &mut Call) -> Outcome {
     call.machine().clock.holds_frame = true;
@@ -67,8 +76,12 @@ fn mark_cpu(call: &mut Call) -> Outcome {
 }
 
 fn update_framerate(call: &mut Call) -> Outcome {
-    call.charge(AFTER_DRAW);
-    call.catch_up()?;
+    if call.stage() == 0 {
+        call.charge(AFTER_DRAW);
+    }
+    if call.is_spent() {
+        return Err(call.next_stage_after(Wait::Overrun, 1, &[]));
+    }
     let (used, system) = (call.used_cycles(), call.system());
     if !system.unthrottled {
         system.machine.clock.judge_frame(used);
@@ -77,7 +90,6 @@ fn update_framerate(call: &mut Call) -> Outcome {
 }
 
 fn menuitem(call: &mut Call) -> Outcome {
-    const LABEL_LENGTH: usize = 16;
     call.charge(42);
     let (index, label, callback) = (call.value(0).to_number().map(Fix::int), call.text(1), call.value(2));
     let system = call.system();
@@ -85,13 +97,12 @@ fn menuitem(call: &mut Call) -> Outcome {
     let Some(item) = item.filter(|&item| item < MENU_ITEMS) else { return NOTHING };
     let old_mask = system.menu[item].as_ref().map_or(0, |old| old.ignored_buttons);
     system.menu[item] = label.map(|label| MenuItem {
-        label: label[..label.len().min(LABEL_LENGTH)].to_vec(),
+        label: label[..label.len().min(MenuItem::LONGEST_LABEL)].to_vec(),
         ignored_buttons: index.map_or(old_mask, |index| (index >> 8) as u8),
     });
     // Renaming an item keeps its callback.
     if label.is_none() || !callback.is_nil() {
-        let registry = call.registry();
-        call.set(registry, Call::menu_key(item), callback);
+        call.set_menu_callback(item, callback);
     }
     NOTHING
 }
@@ -102,19 +113,20 @@ fn run(call: &mut Call) -> Outcome {
 
 fn restart(call: &mut Call, parameter: Option<&[u8]>) -> Outcome {
     call.system().cycles_at_restart = Some(call.shared().cycles.max(0));
-    call.ask(Request::Restart { parameter: parameter.map(<[u8]>::to_vec) }).and(NOTHING)
+    Err(call.end(Ending::Restart { parameter: parameter.map(<[u8]>::to_vec) }))
 }
 
 fn stop(call: &mut Call) -> Outcome {
-    if !call.value(0).is_nil() {
-        let message = p8scii::to_unicode(strings::to_text(call, call.value(0))?);
-        call.system().events.push(Event::Notice(format!("the cart stopped: {message}")));
-        let print = super::functions().find(|function| function.name() == "print").and_then(|print| print.native);
+    const PRINTING: u8 = 1;
+    if call.stage() == PRINTING {
         let arguments: Vec<_> = (0..call.count().min(4)).map(|index| call.value(index)).collect();
-        call.invoke::<0>(print.map(Value::from_native).into(), &arguments)?;
+        call.invoke::<1>(Value::from_native(super::text::PRINT), &arguments)?;
+    } else if !call.value(0).is_nil() {
+        let message = p8scii::to_unicode(strings::to_text(call, call.value(0))?);
+        call.outbox().events.push(Event::Notice(format!("the cart stopped: {message}")));
+        return Err(call.next_stage(PRINTING, &[]));
     }
-    call.ask(Request::End)?;
-    NOTHING
+    Err(call.end(Ending::Stop))
 }
 
 fn reset(call: &mut Call) -> Outcome {
@@ -132,9 +144,11 @@ fn extcmd(call: &mut Call) -> Outcome {
         p8scii::to_unicode(&text[..text.len().min(LONGEST)])
     };
     let scale = u8::try_from(call.int(1)).ok().filter(|&scale| scale > 0);
-    let event = match text(0).as_str() {
+    let (command, argument) = (text(0), text(1));
+    let event = match command.as_str() {
         "reset" => return restart(call, None),
-        "go_back" | "breadcrumb" => return call.ask(Request::GoBack).and(NOTHING),
+        "go_back" | "breadcrumb" if call.system().breadcrumb.is_some() => return Err(call.end(Ending::GoBack)),
+        "go_back" | "breadcrumb" => return NOTHING,
         "pause" => Event::Pause,
         "shutdown" => Event::Quit,
         "screen" => Event::Screenshot { scale },
@@ -142,14 +156,14 @@ fn extcmd(call: &mut Call) -> Outcome {
         "video" => Event::SaveVideo { scale },
         "audio_rec" => Event::StartAudio,
         "audio_end" => Event::SaveAudio,
-        "set_filename" => Event::SetFileName(text(1)),
-        "set_title" => Event::SetTitle(text(1)),
+        "set_filename" => Event::SetFileName(argument),
+        "set_title" => Event::SetTitle(argument),
         other => {
             unavailable::say(call, &format!("extcmd(\"{other}\")"), "There is no such command here.");
             return call.give(Value::NIL);
         }
     };
     call.toil(100_000);
-    call.system().events.push(event);
+    call.outbox().events.push(event);
     call.give(Value::NIL)
 }

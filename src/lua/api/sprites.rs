@@ -30,7 +30,7 @@ fn spr(call: &mut Call) -> Outcome {
     let pixels = |index| if call.count() > 3 { call.number(index).0 >> 13 } else { CELL };
     let (target, flip) = (Area::sized(point(call, 1), pixels(3), pixels(4)), flip(call, 5));
     let system = call.system();
-    if let Some(trace) = &mut system.trace {
+    if let Some(trace) = &mut system.outbox.trace {
         trace.note_sprite(target.corner(), state::camera(&system.machine.ram));
     }
     draw(call, |ram| sprites::sprite(ram, sprite, target, flip))

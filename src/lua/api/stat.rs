@@ -20,13 +20,19 @@ pub const SECTION: Section = Section { title: "Status", functions: &[
          38 and 39: its movement, which `poke(0x5f2d,5)` frees from the edges of the screen."),
 ]};
 
+const HAS_COLLECTED: u8 = 1;
+
 fn stat(call: &mut Call) -> Outcome {
+    if call.stage() == HAS_COLLECTED {
+        let in_use = memory_in_use(call.heap_bytes());
+        return call.give(in_use);
+    }
     call.charge_system(32);
     let (index, used) = (call.int(0), call.used_cycles());
     let system = call.system();
     let clock = &system.machine.clock;
     let value: Value = match index {
-        0 => memory_in_use(call.heap_bytes()).into(),
+        0 => return Err(call.next_stage_after_collecting(HAS_COLLECTED)),
         1 => clock.share(used).into(),
         2 => clock.share(clock.system_cycles).into(),
         4 | 6 | 100 => {
@@ -50,7 +56,7 @@ fn stat(call: &mut Call) -> Outcome {
         28..=39 => return devices(call, index),
         80..=85 => date_part(system.date, 0, index - 80).into(),
         90..=95 => date_part(system.date, system.utc_offset, index - 90).into(),
-        99 => memory_in_use(call.shared().heap_bytes).into(),
+        99 => memory_in_use(call.heap_bytes()).into(),
         64..=71 | 101 => Value::NIL,
         120 => system.machine.drops.file.has_more().into(),
         121 => system.machine.drops.image.has_more().into(),
@@ -66,8 +72,8 @@ fn stat(call: &mut Call) -> Outcome {
 }
 
 /// PICO-8's objects are about half the size of ours.
-fn memory_in_use(heap_bytes: usize) -> Fix {
-    Fix::ratio(heap_bytes as i64 / 2, 1024)
+fn memory_in_use(heap_bytes: i64) -> Fix {
+    Fix::ratio(heap_bytes / 2, 1024)
 }
 
 fn devices(call: &mut Call, index: i32) -> Outcome {

@@ -1,8 +1,11 @@
 //! Saves, other carts and logs. The console does the reading and writing.
 
+use mlua::ffi::lua_CFunction;
+
 use super::binding::*;
 use super::{strings, unavailable};
-use crate::lua::runtime::{Event, Reply, Request};
+use crate::lua::outbox::Event;
+use crate::lua::runtime::Ending;
 use crate::machine::bus;
 use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, ROM_SIZE};
 use crate::spec::p8scii;
@@ -22,8 +25,8 @@ pub const SECTION: Section = Section { title: "Saves and other carts", functions
     Function::new("load(cart,[breadcrumb],[parameter])", native!(load),
         "Runs another cart from the first one's folder. `breadcrumb` labels a pause menu item that leads back. \
          A BBS name such as `#game` is looked for there too."),
-    Function::new("ls([folder])", native!(ls), "Gives a list of the carts and folders beside the first cart."),
-    Function::new("dir([folder])", native!(ls), "Is the same as `ls`."),
+    Function::new("ls([folder])", LIST, "Gives a list of the carts and folders beside the first cart."),
+    Function::new("dir([folder])", LIST, "Is the same as `ls`."),
     Function::new("printh(text,[file],[overwrite])", native!(printh),
         "Prints a line on standard output, or adds it to a file that is kept with the saves. \
          The file `\"@clip\"` is what `stat(4)` reads."),
@@ -39,16 +42,27 @@ fn name(call: &Call, index: usize) -> Option<String> {
     call.value(index).as_text().map(|name| p8scii::to_unicode(&name[..name.len().min(256)]))
 }
 
+fn or_say<T>(call: &mut Call, result: Result<T, String>) -> Option<T> {
+    result.map_err(|problem| call.outbox().say_once(problem)).ok()
+}
+
+fn report_loss(call: &mut Call, written: Result<(), String>) {
+    written.unwrap_or_else(|loss| call.outbox().report_loss(loss));
+}
+
+pub fn is_save_id(id: &[u8]) -> bool {
+    (1..=64).contains(&id.len()) && id.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
 /// [memory/cartdata]
 fn cartdata(call: &mut Call) -> Outcome {
     let Some(id) = call.text(0) else { return NOTHING };
-    let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if id.is_empty() || id.len() > 64 || !id.iter().all(is_legal) {
+    if !is_save_id(id) {
         return Err(call.fatal("cartdata() takes an id of up to 64 letters, digits, _ and -"));
     }
     call.toil(FILE_TOIL);
-    let Reply::Save(save) = call.ask(Request::OpenSave(p8scii::to_unicode(id)))? else { return NOTHING };
-    let system = call.system();
+    let (services, system) = call.services();
+    let save = services.open_save(&p8scii::to_unicode(id), system);
     system.has_save = true;
     system.machine.ram[CART_DATA..][..CART_DATA_SIZE].copy_from_slice(save.as_deref().unwrap_or(&[0; CART_DATA_SIZE]));
     call.give(save.is_some())
@@ -88,7 +102,8 @@ fn reload(call: &mut Call) -> Outcome {
     let ((to, from, length), cart) = (range(call), name(call, 3));
     call.toil(if cart.is_some() { FILE_TOIL / 2 } else { 1000 });
     call.charge_system(16 * length.min(MOST_BYTES_CHARGED) as i64);
-    let Reply::Rom(Some(rom)) = call.ask(Request::ReadRom(cart))? else { return call.give(0) };
+    let rom = call.services().0.read_rom(cart.as_deref());
+    let Some(rom) = or_say(call, rom) else { return call.give(0) };
     let mut bytes = rom.get(usize::from(from)..).unwrap_or_default().to_vec();
     bytes.resize(length, 0);
     bus::write_many(&mut call.machine().ram, to, &bytes);
@@ -102,7 +117,8 @@ fn cstore(call: &mut Call) -> Outcome {
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
     call.toil(FILE_TOIL);
     call.charge_system(128 * length.min(MOST_BYTES_CHARGED) as i64);
-    call.ask(Request::WriteRom { name, address, bytes })?;
+    let written = call.services().0.write_rom(name.as_deref(), address, &bytes);
+    report_loss(call, written);
     call.give(length as i32)
 }
 
@@ -111,15 +127,22 @@ fn load(call: &mut Call) -> Outcome {
     let (breadcrumb, parameter) = (call.text(1).map(<[u8]>::to_vec), call.text(2).unwrap_or_default().to_vec());
     let is_from_bbs = name.starts_with('#');
     call.toil(FILE_TOIL);
-    call.ask(Request::Load { name, breadcrumb, parameter })?;
+    let found = call.services().0.find_cart(&name);
+    if or_say(call, found).is_some() {
+        return Err(call.end(Ending::Load { breadcrumb, parameter }));
+    }
     if is_from_bbs {
         unavailable::say(call, "load() from the BBS", "Put that cart in the same folder as this one.");
     }
     call.give(false)
 }
 
+/// Two names for one function, which are equal in every build.
+const LIST: lua_CFunction = native!(ls);
+
 fn ls(call: &mut Call) -> Outcome {
-    let Reply::Lines(names) = call.ask(Request::List(name(call, 0).unwrap_or_default()))? else { return NOTHING };
+    let folder = name(call, 0).unwrap_or_default();
+    let names = call.services().0.list(&folder);
     call.toil(FILE_TOIL + 5000 * names.len());
     let list = call.new_table(names.len(), 0);
     for (name, index) in names.iter().zip(1..) {
@@ -142,14 +165,16 @@ fn printh(call: &mut Call) -> Outcome {
         Some(name) if name == "@clip" => {
             let system = call.system();
             system.clipboard = text.to_vec();
-            system.events.retain(|event| !matches!(event, Event::Copied(_)));
-            system.events.push(Event::Copied(p8scii::to_unicode(text)));
+            system.outbox.events.retain(|event| !matches!(event, Event::Copied(_)));
+            system.outbox.events.push(Event::Copied(p8scii::to_unicode(text)));
         }
         Some(name) if !name.is_empty() => {
             call.toil(FILE_TOIL / 5);
-            call.ask(Request::WriteLog { name, line: p8scii::to_unicode(text), overwrite: call.value(2).is_true() })?;
+            let overwrite = call.value(2).is_true();
+            let written = call.services().0.write_log(&name, &p8scii::to_unicode(text), overwrite);
+            report_loss(call, written);
         }
-        _ => call.system().events.push(Event::Printed(p8scii::to_unicode(text))),
+        _ => call.outbox().events.push(Event::Printed(p8scii::to_unicode(text))),
     }
     NOTHING
 }

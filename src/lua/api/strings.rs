@@ -73,9 +73,8 @@ pub fn to_text<'c>(call: &mut Call<'c>, value: Value<'c>) -> Result<&'c [u8], Ra
     Ok(spell(call, value, false)?.as_text().unwrap_or_default())
 }
 
-fn spell<'c>(call: &mut Call<'c>, value: Value<'c>, with_address: bool) -> Result<Value<'c>, Raise> {
-    let handler = call.metamethod(value, Name::ToString);
-    let value = if handler.is_nil() { value } else { call.invoke::<1>(handler, &[value])?[0] };
+pub fn spell<'c>(call: &mut Call<'c>, value: Value<'c>, with_address: bool) -> Result<Value<'c>, Raise> {
+    let value = call.ask_metamethod(value, Name::ToString)?.map_or(value, |[text]| text);
     Ok(match value.kind() {
         Kind::String => value,
         Kind::Number => call.string(value.as_number().unwrap_or_default().spell().as_bytes()),

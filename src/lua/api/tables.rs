@@ -98,6 +98,7 @@ const INDEX: usize = 1;
 const LAST: usize = 2;
 
 pub const ALL_STEP: lua_CFunction = native!(all_step);
+pub const UNNAMED: &[Unnamed] = &[("all:step", ALL_STEP, 3)];
 
 /// In PICO-8 this is Lua with a refund, which makes the first 16 items free. [cpu/iterators]
 fn all(call: &mut Call) -> Outcome {
@@ -109,7 +110,7 @@ fn all(call: &mut Call) -> Outcome {
     };
     if length == 0 {
         call.charge(if list.is_nil() { 6 } else { 10 });
-        return call.give(super::language::empty_iterator());
+        return call.give(Value::from_native(super::language::EMPTY_STEP));
     }
     call.charge(24 - 2 * i64::from(length.clamp(0, 16)));
     call.toil(50);

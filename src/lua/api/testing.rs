@@ -1,7 +1,8 @@
 //! What the driver of `bonk8 test` is built on.
 
 use super::binding::*;
-use crate::lua::runtime::{Request, Screenshot};
+use crate::lua::outbox::Screenshot;
+use crate::lua::runtime::Ending;
 use crate::machine::controls::{Input, PLAYERS};
 use crate::machine::video;
 use crate::spec::p8scii;
@@ -22,7 +23,7 @@ fn hold(call: &mut Call) -> Outcome {
         buttons[button / 8] |= 1 << (button % 8);
     }
     let system = call.system();
-    system.test.buttons = buttons;
+    system.outbox.test.buttons = buttons;
     system.machine.controls.receive(&Input { buttons, ..Input::default() });
     NOTHING
 }
@@ -36,11 +37,11 @@ fn screen(call: &mut Call) -> Outcome {
     call.toil(1_000_000);
     let system = call.system();
     video::display(&system.machine.ram, &mut shot.picture);
-    system.test.screens.push(shot);
+    system.outbox.test.screens.push(shot);
     NOTHING
 }
 
 fn pass(call: &mut Call) -> Outcome {
-    call.system().test.has_passed = true;
-    call.ask(Request::End).and(NOTHING)
+    call.outbox().test.has_passed = true;
+    Err(call.end(Ending::Stop))
 }

@@ -35,5 +35,5 @@ pub const SECTION: Section = Section { title: "Not available", functions: &[
 
 pub fn say(call: &mut Call, what: &str, reason: &str) {
     call.toil(500);
-    call.system().say_once(format!("{what} is not available. {reason}"));
+    call.outbox().say_once(format!("{what} is not available. {reason}"));
 }

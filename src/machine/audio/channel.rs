@@ -1,15 +1,18 @@
 //! One channel. There are four for sfx and four for music, each of which follows the patterns by itself.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::TICK;
 use super::mixer::Lane;
 use super::music::{Fade, Song};
 use super::noise::Randomness;
 use super::playhead::Playhead;
 use super::registers::Registers;
-use super::score::{Pattern, Sfx};
+use super::score::{CHANNELS, Pattern, Sfx};
 use super::synth::Synth;
 use super::voice::Voice;
 use crate::spec::memory::Ram;
+use crate::spec::stored::possible;
 
 /// What the channels have in common while they play.
 pub struct Stage<'a> {
@@ -18,13 +21,15 @@ pub struct Stage<'a> {
     pub randomness: &'a mut Randomness,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Place {
     pub playhead: Option<Playhead>,
     pub song: Option<Song>,
 }
 
-#[derive(Clone)]
+possible!(Place { playhead, song });
+
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Channel {
     number: usize,
     pub playhead: Option<Playhead>,
@@ -38,6 +43,8 @@ pub struct Channel {
     /// The samples of the synth's last tick that have not been played yet.
     unplayed: usize,
 }
+
+possible!(Channel { number: 0..CHANNELS, playhead, song, heard, voice, synth, unplayed: 0..=TICK });
 
 impl Channel {
     pub fn new(number: usize, unplayed: usize) -> Self {

@@ -23,6 +23,8 @@ mod tone;
 mod voice;
 mod waves;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use channel::{Channel, Stage};
 use mixer::Lane;
 use music::Fade;
@@ -34,6 +36,7 @@ pub use score::{CHANNELS, LAST_SOUND};
 pub use stats::Stat;
 
 use crate::spec::memory::{AUDIO_PAUSE, Ram};
+use crate::spec::stored::possible;
 
 pub const SAMPLE_RATE: u32 = 22_050;
 /// The samples in a tick, which is the sequencer's unit of time.
@@ -43,7 +46,7 @@ const HEAD_START: usize = 368;
 /// The most samples in 1/60 s.
 const BATCH: usize = 368;
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Audio {
     effects: [Channel; CHANNELS],
     music: [Channel; CHANNELS],
@@ -54,6 +57,8 @@ pub struct Audio {
     pcm: Pcm,
     samples_played: u64,
 }
+
+possible!(Audio { effects, music, fade, pcm, samples_played: 0..1 << 53 });
 
 impl Default for Audio {
     fn default() -> Self {

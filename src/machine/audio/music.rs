@@ -1,16 +1,21 @@
 //! A piece of music as it goes from pattern to pattern, and its fades.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::score::{LAST_SOUND, Pattern};
 use crate::spec::memory::Ram;
+use crate::spec::stored::possible;
 
 /// A place in the music.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
 pub struct Song {
     pub pattern: u8,
     pub patterns_played: i32,
     pub tick: i32,
     pub length: i32,
 }
+
+possible!(Song { pattern: 0..=LAST_SOUND, tick: 0..1 << 16 });
 
 impl Song {
     /// None at an empty pattern.
@@ -31,13 +36,15 @@ impl Song {
 }
 
 /// The music's volume, on its way to full or to nothing. [sounds/fades]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Fade {
     from: i64,
     to: i64,
     elapsed_ms: i64,
     length_ms: i64,
 }
+
+possible!(Fade { from: 0..=FULL, to: 0..=FULL, elapsed_ms: 0..1 << 50, length_ms: -(1 << 31)..1 << 31 });
 
 const FULL: i64 = 1 << 16;
 

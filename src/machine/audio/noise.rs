@@ -1,12 +1,19 @@
 //! Instrument 6: a random walk, or with the noiz filter a run of random levels. [sounds/noise]
+//!
+//! The constants here have no known reason. They were worked out from recordings of PICO-8's output, until the
+//! samples were the same, and `tests/sounds` holds them to that.
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::tone::{FULL_VOLUME, SEMITONE, Tone};
 use super::waves::PERIOD;
+use crate::machine::random;
+use crate::spec::stored::possible;
 
 const PEAK: i32 = 6143;
 
 /// The generator behind `rnd`, in a copy of its own that all channels draw from.
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Randomness {
     high: u32,
     low: u32,
@@ -25,13 +32,12 @@ impl Randomness {
         if width == 0 {
             return 0;
         }
-        self.high = self.high.rotate_left(16).wrapping_add(self.low);
-        self.low = self.low.wrapping_add(self.high);
+        [self.high, self.low] = random::step([self.high, self.low]);
         (self.high % width as u32) as i32 - width / 2
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Noise {
     level: i32,
     /// The walk moves on every other sample.
@@ -40,6 +46,8 @@ pub struct Noise {
     next: i32,
     held_for: i32,
 }
+
+possible!(Noise { level: -PEAK..=PEAK, held: -PEAK..=PEAK, next: -PEAK..=PEAK, held_for: 0..1024 });
 
 impl Noise {
     pub fn walk(&mut self, tone: &Tone, phase: &mut i32, randomness: &mut Randomness, out: &mut [i32]) {

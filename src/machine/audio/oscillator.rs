@@ -1,16 +1,21 @@
 //! Makes the samples of a tone. A pitched one is two waves, the second at half the level.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::noise::{Noise, Randomness};
 use super::tone::{Tone, Wave};
 use super::waves::{self, PERIOD};
+use crate::spec::stored::possible;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Oscillator {
     phase: i32,
     /// Runs over two periods.
     second_phase: i32,
     noise: Noise,
 }
+
+possible!(Oscillator { phase: 0..PERIOD, second_phase: 0..2 * PERIOD, noise });
 
 impl Oscillator {
     /// Silence sends the first wave back to its start.

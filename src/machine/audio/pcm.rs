@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::spec::memory::{CHIPSET_FLAGS, Ram};
+use crate::spec::stored::Possible;
 
 /// Almost a minute.
 const CAPACITY: usize = 1 << 18;
@@ -10,12 +13,19 @@ const REPEATS: u8 = 4;
 /// The bit of the chipset flags that turns smoothing off.
 const RAW: u8 = 0x20;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Pcm {
     queue: VecDeque<u8>,
     level: i32,
     last_level: i32,
     repeats: u8,
+}
+
+impl Possible for Pcm {
+    fn is_possible(&self) -> bool {
+        let is_level = |level: i32| i16::try_from(level).is_ok();
+        self.queue.len() <= CAPACITY && is_level(self.level) && is_level(self.last_level) && self.repeats < REPEATS
+    }
 }
 
 impl Pcm {

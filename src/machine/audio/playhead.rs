@@ -1,7 +1,10 @@
 //! A place in an sfx that is playing.
 
-use super::score::{NOTES, Sfx};
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use super::score::{LAST_SOUND, NOTES, Sfx};
 use crate::spec::memory::Ram;
+use crate::spec::stored::Possible;
 
 /// Some of the notes of an sfx.
 #[derive(Clone, Copy)]
@@ -18,7 +21,7 @@ impl Passage {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
 pub struct Playhead {
     pub sfx: u8,
     /// The next tick to be played.
@@ -26,6 +29,12 @@ pub struct Playhead {
     pub speed: i32,
     ticks_left: Option<i32>,
     released: bool,
+}
+
+impl Possible for Playhead {
+    fn is_possible(&self) -> bool {
+        self.sfx <= LAST_SOUND && self.tick >= 0 && self.speed > 0 && self.ticks_left != Some(i32::MIN)
+    }
 }
 
 impl Playhead {

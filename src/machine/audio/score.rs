@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::spec::memory::{MUSIC, Ram, SFX, SFX_SIZE};
+use crate::spec::stored::possible;
 
 pub const CHANNELS: usize = 4;
 pub const NOTES: i32 = 32;
@@ -33,7 +36,7 @@ pub enum Effect {
     SlowArpeggio,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Note(u16);
 
 impl Note {
@@ -72,7 +75,7 @@ impl Note {
 }
 
 /// The switches of an sfx. The last three have levels 0 to 2.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Filters {
     pub noiz: bool,
     pub buzz: bool,
@@ -80,6 +83,8 @@ pub struct Filters {
     pub reverb: u8,
     pub dampen: u8,
 }
+
+possible!(Filters { detune: 0..=2, reverb: 0..=2, dampen: 0..=3 });
 
 impl Filters {
     /// The stronger of each pair.

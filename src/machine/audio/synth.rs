@@ -1,10 +1,13 @@
 //! One channel's way from tones to samples: the cross-fade between ticks, echo, distortion and low-pass.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::TICK;
 use super::noise::Randomness;
 use super::oscillator::Oscillator;
 use super::registers::Distortion;
 use super::tone::{Tone, Wave};
+use crate::spec::stored::Possible;
 
 /// One tick of samples.
 pub type Block = [i32; TICK];
@@ -16,7 +19,7 @@ const HISTORY: usize = 4;
 /// How many sixteenths of the last sample each level of dampening keeps.
 const INERTIA: [i32; 4] = [0, 8, 12, 15];
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Synth {
     oscillator: Oscillator,
     tone: Tone,
@@ -24,6 +27,13 @@ pub struct Synth {
     history: [Block; HISTORY],
     newest: usize,
     silent_ticks: usize,
+}
+
+impl Possible for Synth {
+    fn is_possible(&self) -> bool {
+        let loudest = self.history.as_flattened().iter().fold(0, |loudest, sample| loudest | sample.unsigned_abs());
+        self.oscillator.is_possible() && self.tone.is_possible() && self.newest < HISTORY && loudest < 1 << 20
+    }
 }
 
 impl Default for Synth {

@@ -1,8 +1,11 @@
 //! What a channel sounds like for one tick.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::SAMPLE_RATE;
 use super::registers::Registers;
 use super::score::{Filters, Waveform};
+use crate::spec::stored::possible;
 
 /// Pitches are semitones in 16.16.
 pub const SEMITONE: i32 = 1 << 16;
@@ -10,7 +13,7 @@ pub const SEMITONE: i32 = 1 << 16;
 pub const VOLUME_STEP: i32 = 256;
 pub const FULL_VOLUME: i32 = 7 * VOLUME_STEP;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Wave {
     #[default]
     Triangle,
@@ -31,7 +34,7 @@ impl Wave {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Tone {
     pub wave: Wave,
     pub pitch: i32,
@@ -46,6 +49,15 @@ pub struct Tone {
     /// Whether the channel has reverb on, which keeps the oscillator going through rests.
     pub rings: bool,
 }
+
+possible!(Tone {
+    pitch: -64 * SEMITONE..128 * SEMITONE,
+    written_pitch: -64..128,
+    step: 0..36_000,
+    volume: 0..=FULL_VOLUME,
+    filters,
+    crackle: 0..=7 * FULL_VOLUME,
+});
 
 impl Tone {
     /// With what the registers add.

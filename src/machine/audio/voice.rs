@@ -1,8 +1,11 @@
 //! Turns the notes of an sfx into tones: effects, and the instruments that are sfx themselves.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::score::{Effect, Filters, Note, Sfx};
 use super::tone::{FULL_VOLUME, SEMITONE, Tone, VOLUME_STEP, Wave, step_for};
 use crate::spec::memory::Ram;
+use crate::spec::stored::possible;
 
 /// The pitch that leaves an instrument untransposed, and that a first note slides from.
 const MIDDLE_C: i32 = 24;
@@ -86,13 +89,15 @@ fn wave_of(ram: &Ram, note: Note) -> (Wave, i32) {
 }
 
 /// What a channel remembers from note to note, even of another sfx.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Voice {
     previous: Note,
     previous_in_instrument: Note,
     instrument_tick: i32,
     instrument_filters: Filters,
 }
+
+possible!(Voice { instrument_tick: 0.., instrument_filters });
 
 impl Voice {
     /// The tone of a tick of an sfx, moved by `transpose` semitones.

@@ -1,5 +1,7 @@
 //! Lines, plain and textured.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::canvas::{Canvas, banks, banks_mut, read_pixel, wrap, write_pixel};
 use super::ink::{Ink, SpriteInk};
 use super::map::{Map, TileFilter};
@@ -52,7 +54,7 @@ fn remember_end(ram: &mut Ram, end: Point) {
 }
 
 /// How many bits of a [`Texture`]'s coordinates are fractions of a pixel. [map/tline_layers_precision]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Precision(pub i32);
 
 impl Default for Precision {

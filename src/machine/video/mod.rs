@@ -21,6 +21,8 @@ pub mod sprites;
 pub mod state;
 pub mod text;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 pub use display::{Picture, blank_layer, display};
 pub use font::{GLYPHS, draw_text};
 pub use mapping::{is_remapped, remap};
@@ -28,6 +30,7 @@ pub use registers::DISPLAY_PALETTE;
 
 use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::memory::Ram;
+use crate::spec::stored::possible;
 
 /// Bytes in a row of the screen or the sheet.
 const PITCH: usize = 64;
@@ -44,11 +47,13 @@ fn cost(pixels: u32, per_tick: u32) -> Cycles {
 }
 
 /// The video state that is not in RAM.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Video {
     pub cursor: text::Cursor,
     pub tline_precision: lines::Precision,
 }
+
+possible!(Video { cursor });
 
 impl Video {
     /// Sets the registers as a cart finds them. [memory/power_on]

@@ -10,13 +10,10 @@ use std::rc::Rc;
 use witness::Witness;
 
 use crate::cart::Cart;
-use crate::console::{Console, Diagnostic, Event, Input, State, Storage};
+use crate::console::{Console, Diagnostic, Event, Input, Storage};
 use crate::player::Tape;
 use crate::player::replay::{Action, Moment, Recording, Replay, Start};
 use crate::player::screens::presses::PAUSE;
-
-/// The steps that a cart gets to finish a frame in which it may turn down the pause button.
-const PAUSE_PATIENCE: u8 = 8;
 
 pub struct Playthrough {
     console: Console,
@@ -26,9 +23,6 @@ pub struct Playthrough {
     tape: Option<Box<dyn Tape>>,
     /// Since the last step.
     actions: Vec<Action>,
-    pause_was_held: bool,
-    /// Steps since a press of the pause button that is still to be answered.
-    pause_pending: Option<u8>,
 }
 
 /// What a step made.
@@ -50,15 +44,7 @@ impl Playthrough {
         let recording = Rc::new(RefCell::new(Recording::new(&start.options)));
         let options = start.options.clone();
         let console = Console::with_storage(cart, options, Box::new(Witness::new(storage, start, recording.clone())))?;
-        Ok(Self {
-            console,
-            script,
-            recording,
-            tape: None,
-            actions: Vec::new(),
-            pause_was_held: false,
-            pause_pending: None,
-        })
+        Ok(Self { console, script, recording, tape: None, actions: Vec::new() })
     }
 
     /// Keeps the recording on `tape` from now on, and closes it when the playthrough is dropped.
@@ -72,6 +58,11 @@ impl Playthrough {
 
     pub fn console(&self) -> &Console {
         &self.console
+    }
+
+    /// Goes to a saved state. A script goes on from that state's frame.
+    pub fn restore(&mut self, state: &[u8]) -> Result<(), Box<Diagnostic>> {
+        self.console.load_state(state)
     }
 
     pub fn set_tracing(&mut self, on: bool) {
@@ -154,25 +145,14 @@ impl Playthrough {
         output
             .events
             .extend(failures.iter().map(|cause| Event::Notice(format!("the replay has gone astray: {cause}"))));
-        if self.pause_is_due(&moment.input, output.shown) {
+        let pause_is_held = moment.input.buttons.iter().any(|buttons| buttons & PAUSE != 0);
+        if self.console.pause_is_due(pause_is_held, output.shown) {
             output.events.push(Event::Pause);
         }
         // The recorded person's visit to the menu is in the replay already.
         output.events.retain(|event| *event != Event::Pause || !self.is_replaying());
         self.update_tape();
         output
-    }
-
-    /// The cart sees the pause button for a frame, in which it can ask to keep the menu shut.
-    fn pause_is_due(&mut self, input: &Input, frame_is_done: bool) -> bool {
-        let is_held = input.buttons.iter().any(|buttons| buttons & PAUSE != 0);
-        let is_new = !std::mem::replace(&mut self.pause_was_held, is_held) && is_held;
-        let Some(waited) = self.pause_pending.take().or(is_new.then_some(0)) else { return false };
-        if !frame_is_done && waited < PAUSE_PATIENCE && *self.console.state() == State::Running {
-            self.pause_pending = Some(waited + 1);
-            return false;
-        }
-        !self.console.take_pause_refusal()
     }
 
     fn update_tape(&mut self) {

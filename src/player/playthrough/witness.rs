@@ -44,6 +44,14 @@ impl Storage for Witness {
         self.storage.write_save(id, save)
     }
 
+    fn keep_copy(&mut self, id: &str, expected: &Save) -> Result<(), String> {
+        self.storage.keep_copy(id, expected)
+    }
+
+    fn stored_name(&self, name: &str) -> String {
+        self.storage.stored_name(name)
+    }
+
     fn read_stored(&mut self, name: &str) -> Option<Box<Rom>> {
         let stem = cart::stem(name);
         let rom = self.start.stored.get(stem).cloned().unwrap_or_else(|| self.storage.read_stored(name));

@@ -74,11 +74,16 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let mut data = launch.data_folder();
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
-    let ticks = replay_end.unwrap_or(frames.saturating_mul(2).saturating_add(600));
+    let ticks = frames.saturating_mul(2).saturating_add(600);
+    // From a state, both count on from where that is, but a recording's end stays where it is.
+    let (first_flip, first_tick) = (game.console().flips(), game.console().ticks());
+    let (last_flip, last_tick) =
+        (first_flip.saturating_add(frames), replay_end.unwrap_or(first_tick.saturating_add(ticks)));
     let mut outputs = Outputs::create(args)?;
+    let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
-    while game.console().flips() < frames && game.console().ticks() < ticks && !quit {
+    while game.console().flips() < last_flip && game.console().ticks() < last_tick && !quit {
         let step = game.step(&Input::default());
         game.discard_recording();
         let console = game.console();
@@ -108,7 +113,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         if step.flipped {
             outputs.add_frame(console.picture())?;
         }
-        progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() });
+        progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() - first_flip });
         // A recording may go on to reset a cart that has ended.
         quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
         quit |= interruption::is_asked();
@@ -123,6 +128,9 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
             ));
         }
         launch.dropped.borrow().iter().for_each(|&area| tell_of_dropped(area, launch, args));
+    }
+    if let Some((path, draft)) = launch.save_state.as_deref().zip(state) {
+        draft.holding(&game.console().save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
     }
     outputs.finish(&overlay::draw(game.console()))?;
     match game.console().state() {

@@ -32,6 +32,12 @@ pub struct Args {
     /// Hand the cart a file, as if it were dropped on the window: a PNG for serial(0x802), any other for 0x800
     #[arg(long, value_name = "FILE")]
     drop: Option<PathBuf>,
+    /// Start from a saved state, which brings its own seed, date and parameter
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Write the console's whole state when the run ends
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
     /// The text that stat(6) gives the cart
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     param: Option<String>,
@@ -79,6 +85,8 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         shows_hitboxes: args.hitboxes,
         data_dir: args.data_dir.clone(),
         record: args.record.clone(),
+        state: args.state.clone(),
+        save_state: args.save_state.clone(),
         handed: args.drop.clone(),
         ..Launch::default()
     };
@@ -94,18 +102,27 @@ pub fn play(origin: Origin, args: &Args) -> Result {
 /// Catches what is not worth opening a window for.
 fn checked(path: &Path, args: &Args) -> Result<PathBuf> {
     let is_folder = path.metadata().map_err(cannot("open", path))?.is_dir();
-    if is_folder && (args.headless.headless || args.input.is_some() || args.record.is_some()) {
-        return Err(report::failure(format!("{} is a folder; --headless and replays need one cart", path.display())));
+    let has_state = args.state.is_some() || args.save_state.is_some();
+    if is_folder && (args.headless.headless || args.input.is_some() || args.record.is_some() || has_state) {
+        return Err(report::failure(format!(
+            "{} is a folder; --headless, replays and states need one cart",
+            path.display()
+        )));
     }
     Ok(path.to_owned())
 }
 
 fn guard_outputs(origin: &Origin, args: &Args) -> Result {
     let record = args.record.as_deref().map(|path| ("--record", path, Content::Other));
-    let outputs: Vec<_> = record.into_iter().chain(args.headless.outputs()).collect();
+    let save_state = args.save_state.as_deref().map(|path| ("--save-state", path, Content::Other));
+    let outputs: Vec<_> = save_state.into_iter().chain(record).chain(args.headless.outputs()).collect();
     let mut guard = Guard::new(args.input.iter().chain(&args.drop).cloned());
     guard.spare(companions::files_of(&Library::new(origin.clone()), outputs.iter().map(|(_, path, _)| *path)));
-    outputs.into_iter().try_for_each(|(flag, path, content)| guard.allow(flag, path, content))
+    // A run may put its last state in the place of its first, but nothing else.
+    let (state, others) = outputs.split_at(save_state.iter().len());
+    state.iter().try_for_each(|&(flag, path, content)| guard.allow(flag, path, content))?;
+    guard.spare(args.state.clone());
+    others.iter().try_for_each(|&(flag, path, content)| guard.allow(flag, path, content))
 }
 
 fn read_replay(path: &Path) -> Result<Replay> {

@@ -47,6 +47,8 @@ struct Disk {
     noted: HashSet<PathBuf>,
     /// Files that could be neither read nor set aside. They are left as they are.
     untouchable: HashSet<PathBuf>,
+    /// The copies that this run has made of each save.
+    copies: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
 /// Names that are remembered, as a cart may make up any number.
@@ -104,6 +106,7 @@ impl Saves {
             sought: HashSet::new(),
             noted: HashSet::new(),
             untouchable: HashSet::new(),
+            copies: HashMap::new(),
         });
         Self { library, memory: MemoryStorage::default(), disk, dropped: Dropped::default() }
     }
@@ -111,11 +114,6 @@ impl Saves {
     pub fn noting(mut self, dropped: Dropped) -> Self {
         self.dropped = dropped;
         self
-    }
-
-    /// One name for a cart, however the game spells it.
-    fn stored_name(&self, name: &str) -> String {
-        self.library.carts().map_or_else(|_| name.to_owned(), |carts| carts.usual_name(name))
     }
 
     fn save_path(&self, id: &str) -> Option<PathBuf> {
@@ -194,6 +192,25 @@ impl Disk {
         None
     }
 
+    /// A run keeps its first copy of a save and its latest, as rewinding may ask for any number.
+    fn keep_copy(&mut self, path: &Path, save: &Save) -> Result<(), String> {
+        let copies = self.copies.entry(path.to_owned()).or_default();
+        let mut names = (1..).map(|number| path.with_added_extension(format!("before-load-{number}")));
+        let new = names.find(|name| !name.exists()).filter(|_| copies.len() < 2);
+        let copy = new.as_ref().or(copies.last()).expect("there is a new name or an old one").clone();
+        let text = p8d::write(save);
+        let kept = self.folder.reserve(Area::CartData, &copy, |_| text.len() as u64).and_then(|()| {
+            fs::create_dir_all(files::folder_of(&copy))?;
+            fs::write(&copy, text)
+        });
+        kept.map_err(|cause| format!("it is from after the state, and cannot be copied first: {cause}"))?;
+        if copies.is_empty() {
+            report::notice(&format!("the game is saving over later progress, which is kept as {}", copy.display()));
+        }
+        copies.extend(new);
+        Ok(())
+    }
+
     fn remember(&mut self, path: PathBuf, data: &[u8]) {
         if self.known.len() < MOST_KNOWN || self.known.contains_key(&path) {
             self.known.insert(path, data.to_vec());
@@ -230,6 +247,16 @@ impl Storage for Saves {
     fn write_save(&mut self, id: &str, save: &Save) -> Result<(), String> {
         let kept = self.memory.write_save(id, save);
         self.write(Format::Save, self.save_path(id).as_deref(), save, kept)
+    }
+
+    fn stored_name(&self, name: &str) -> String {
+        self.library.carts().map_or_else(|_| name.to_owned(), |carts| carts.usual_name(name))
+    }
+
+    fn keep_copy(&mut self, id: &str, expected: &Save) -> Result<(), String> {
+        let real = self.read_save(id).filter(|real| **real != *expected);
+        let Some((real, (path, disk))) = real.zip(self.save_path(id).zip(self.disk.as_mut())) else { return Ok(()) };
+        disk.keep_copy(&path, &real)
     }
 
     fn read_cart(&mut self, name: &str) -> Result<Cart, String> {

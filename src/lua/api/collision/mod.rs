@@ -10,6 +10,8 @@ mod world;
 
 use super::binding::*;
 
+pub const UNNAMED: &[Unnamed] = &[pairs::STEP];
+
 const fn ours(function: Function) -> Function {
     function.available(Availability::IfMentioned)
 }
@@ -20,11 +22,11 @@ pub const SECTION: Section = Section { title: "Collision", functions: &[
         "Tells whether two objects' boxes overlap. An object has `x`, `y`, and either `spr` or a box `hb={x1,y1,x2,y2}`. \
          The mode `\"screen\"` floors positions first, and `\"pixel\"` also compares the sprites' pixels.")
         .available(Availability::IfCalled),
-    ours(Function::new("hbfirst(a,list,[mode])", native!(queries::hbfirst),
+    ours(Function::new("hbfirst(a,list,[mode])", native!(|call| call.overdrawing(queries::hbfirst)),
         "Gives the first object in `list` that `a` hits, and its index, or nil. Skips `a` itself.")),
-    ours(Function::new("hball(a,list,[mode])", native!(queries::hball),
+    ours(Function::new("hball(a,list,[mode])", native!(|call| call.overdrawing(queries::hball)),
         "Gives a table of all the objects in `list` that `a` hits, in the list's order.")),
-    ours(Function::new("hbpairs(as,[bs],[mode])", native!(pairs::hbpairs),
+    ours(Function::new("hbpairs(as,[bs],[mode])", native!(|call| call.overdrawing(pairs::hbpairs)),
         "For a `for` loop over each `a,b` that collide, in the lists' order. With no `bs`, each pair within `as` once. \
          An object that is deleted from its list during the loop gives no more pairs.")),
     ours(Function::new("hbmap(a,flags)", native!(world::hbmap),

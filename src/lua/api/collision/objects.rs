@@ -52,7 +52,7 @@ impl Origin {
 
     #[cold]
     pub fn notice_ignored(self, call: &mut Call, advice: &str) {
-        call.system().say_once(format!("{} ignores its argument #{}{advice}", self.function, self.argument + 1));
+        call.outbox().say_once(format!("{} ignores its argument #{}{advice}", self.function, self.argument + 1));
     }
 
     #[cold]
@@ -130,7 +130,7 @@ pub fn body<'c>(call: &mut Call<'c>, object: Value<'c>, mode: Mode, origin: Orig
 /// The usual object, whose position and box are plain numbers in its own fields. Nothing here can fail or run Lua.
 #[inline(always)]
 pub fn simple_body<'c>(call: &mut Call<'c>, object: Table<'c>) -> Option<Body> {
-    let hb = object.get(call.name(Name::Hitbox)).as_table()?;
+    let hb = object.get(call.name(Name::Hitbox)).as_table().filter(|_| !call.is_rerun())?;
     let (x, y) = (own_number(call, object, Name::X)?, own_number(call, object, Name::Y)?);
     let hitbox = Hitbox {
         x1: own_edge(call, hb, Name::X1, 1)?,
@@ -233,7 +233,7 @@ pub fn is_one_object<'c>(call: &mut Call<'c>, a: Value<'c>, b: Value<'c>) -> boo
 #[inline]
 pub fn item<'c>(call: &mut Call<'c>, list: Value<'c>, index: i32) -> Result<Value<'c>, Raise> {
     match list.as_table().map(|table| table.item(index)) {
-        Some(value) if !value.is_nil() => Ok(value),
+        Some(value) if !value.is_nil() && !call.is_rerun() => Ok(value),
         _ => call.index(list, index.into()),
     }
 }
@@ -319,7 +319,7 @@ pub fn hit(call: &mut Call, a: &Body, b: &Body, mode: Mode) -> bool {
 
 #[inline(always)]
 pub fn note_tested(call: &mut Call, body: Option<&Body>) {
-    if let Some((trace, body)) = call.system().trace.as_mut().zip(body) {
+    if let Some((trace, body)) = call.outbox().trace.as_mut().zip(body) {
         trace.note_object(body.position());
         trace.mark(Mark::Tested(body.pixels()));
     }
@@ -327,7 +327,7 @@ pub fn note_tested(call: &mut Call, body: Option<&Body>) {
 
 #[inline]
 pub fn mark(call: &mut Call, mark: Mark) {
-    if let Some(trace) = &mut call.system().trace {
+    if let Some(trace) = &mut call.outbox().trace {
         trace.mark(mark);
     }
 }

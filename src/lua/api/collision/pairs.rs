@@ -5,6 +5,7 @@ use super::cost;
 use super::objects::{List, Origin, body, hit, is_one_object, item};
 use crate::collision::{Mode, overlapping_pairs};
 use crate::lua::api::binding::*;
+use crate::lua::runtime::Wait;
 use crate::spec::hitbox::Hitbox;
 
 /// Every pair in a heap of 724 objects. Going through so many takes a cart half a second.
@@ -18,6 +19,8 @@ const MODE: usize = 4;
 const PAIRS: usize = 5;
 /// How many of them have been looked at, as a number's raw bits.
 const DONE: usize = 6;
+
+pub const STEP: Unnamed = ("hbpairs:step", native!(next_pair), DONE as u32 + 1);
 
 const fn argument(index: usize) -> Origin {
     Origin::argument("hbpairs", index)
@@ -42,7 +45,7 @@ pub fn hbpairs(call: &mut Call) -> Outcome {
     let (lists, copies) = ([first.table, second.unwrap_or(first).table], [firsts.copy, seconds.copy]);
     let [a, b, a_copy, b_copy] = [lists[0], lists[1], copies[0], copies[1]].map(Value::from);
     let upvalues = [a, b, a_copy, b_copy, (mode as u8).into(), call.string(pairs.as_flattened()), Fix::ZERO.into()];
-    let iterator = call.closure(native!(next_pair), &upvalues);
+    let iterator = call.closure(STEP.1, &upvalues);
     call.give(iterator)
 }
 
@@ -68,13 +71,19 @@ impl<'c> Snapshot<'c> {
 }
 
 fn next_pair(call: &mut Call) -> Outcome {
+    /// The first pair that is left was charged for before a wait.
+    const HAS_PAID: u8 = 1;
     let (pairs, _) = call.upvalue(PAIRS).as_text().unwrap_or_default().as_chunks::<4>();
-    let mode = Mode::ALL[call.upvalue(MODE).as_number().unwrap_or_default().int() as usize];
-    let done = call.upvalue(DONE).as_number().unwrap_or_default().0;
-    for (&[a_high, a_low, b_high, b_low], done) in pairs[done as usize..].iter().zip(done + 1..) {
-        call.set_upvalue(DONE, Fix(done));
-        call.charge_system(cost::PAIR);
-        call.wait_if_spent()?;
+    let mode = call.upvalue(MODE).as_number().and_then(|mode| Mode::ALL.get(mode.int() as usize).copied());
+    let (mode, first) = (mode.unwrap_or(Mode::Plain), call.upvalue(DONE).as_number().unwrap_or_default().0 as usize);
+    for (done, &[a_high, a_low, b_high, b_low]) in pairs.iter().enumerate().skip(first) {
+        if done > first || call.stage() != HAS_PAID {
+            call.charge_system(cost::PAIR);
+        }
+        if call.is_spent() {
+            call.set_upvalue(DONE, Fix(done as i32));
+            return Err(call.next_stage_after(Wait::Overrun, HAS_PAID, &[]));
+        }
         let [i, j] = [[a_high, a_low], [b_high, b_low]].map(|bytes| i32::from(u16::from_be_bytes(bytes)));
         let Some(a) = still_listed(call, 0, i)? else { continue };
         let Some(b) = still_listed(call, 1, j)?.filter(|&b| !is_one_object(call, a, b)) else { continue };
@@ -82,9 +91,11 @@ fn next_pair(call: &mut Call) -> Outcome {
         let bodies =
             body(call, a, mode, argument(0).item(i))?.zip(body(call, b, mode, argument(second_argument).item(j))?);
         if bodies.is_some_and(|(a, b)| hit(call, &a, &b, mode)) {
+            call.set_upvalue(DONE, Fix(done as i32 + 1));
             return call.give_all([a, b]);
         }
     }
+    call.set_upvalue(DONE, Fix(pairs.len() as i32));
     call.give(Value::NIL)
 }
 
@@ -93,7 +104,7 @@ fn still_listed<'c>(call: &mut Call<'c>, side: usize, index: i32) -> Result<Opti
     let (list, Some(copy)) = (call.upvalue(LISTS[side]), call.upvalue(COPIES[side]).as_table()) else {
         return Ok(None);
     };
-    let object = copy.item(index);
+    let object = call.observed(copy.item(index))?;
     if object.is_nil() || item(call, list, index)?.is_same(object) {
         return Ok((!object.is_nil()).then_some(object));
     }

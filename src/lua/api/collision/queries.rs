@@ -11,7 +11,7 @@ pub fn collided(call: &mut Call) -> Outcome {
     call.charge_system(cost::CALL);
     // Carts call this in their innermost loops, so the usual call skips all that it does not need.
     if call.count() == 2
-        && call.system().trace.is_none()
+        && call.outbox().trace.is_none()
         && let (Some(a), Some(b)) = (call.value(0).as_table(), call.value(1).as_table())
         && let Some(a) = simple_body(call, a)
         && let Some(b) = simple_body(call, b)
@@ -79,7 +79,6 @@ fn each_hit<'c, T>(
     note_tested(call, a.as_ref());
     let Some(a) = a else { return Ok(None) };
     for index in 1..list.length + 1 {
-        call.wait_if_spent()?;
         if let Some((object, b)) = list.get(call, index, mode, call.value(0))?
             && hit(call, &a, &b, mode)
             && let ControlFlow::Break(result) = visit(call, object, index)

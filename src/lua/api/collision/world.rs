@@ -84,7 +84,7 @@ pub fn hbray(call: &mut Call) -> Outcome {
 }
 
 pub fn mark_obstacles(call: &mut Call, obstacles: &[Obstacle]) {
-    if let Some(trace) = &mut call.system().trace {
+    if let Some(trace) = &mut call.outbox().trace {
         obstacles.iter().for_each(|obstacle| trace.mark(Mark::Tested(obstacle.pixels)));
     }
 }

@@ -1,16 +1,21 @@
 //! The text cursor.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::machine::video::Point;
 use crate::machine::video::registers::{CURSOR, HOME_X};
 use crate::spec::memory::Ram;
+use crate::spec::stored::possible;
 
 /// The cursor can be anywhere, but its registers show one byte of each number. This keeps the rest, for as long as
 /// the cart does not poke them. [text/cursor]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Cursor {
     position: Point,
     home_x: i32,
 }
+
+possible!(Cursor { position, home_x: -(1 << 15)..1 << 15 });
 
 impl Cursor {
     pub fn position(&self, ram: &Ram) -> Point {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::codes::{Code, Reader};
 use super::cursor::Cursor;
 use super::glyph::{Colours, Glyph};
-use super::style::{Outline, Style};
+use super::style::{Outline, SIZES, Style};
 use crate::machine::video::canvas::{Canvas, banks_mut};
 use crate::machine::video::ink::Ink;
 use crate::machine::video::mapping::{remap, screen_address};
@@ -14,6 +16,7 @@ use crate::machine::video::shapes::fill_cost;
 use crate::machine::video::{Area, Cycles, Point, SIDE, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
 use crate::spec::p8scii;
+use crate::spec::stored::Possible;
 
 const CYCLES_PER_CALL: Cycles = 4;
 const CYCLES_PER_BYTE: Cycles = 2;
@@ -37,6 +40,7 @@ pub enum Pause {
     Sound(Range<usize>),
 }
 
+#[derive(BorshSerialize, BorshDeserialize)]
 pub struct Printer {
     /// How much of the text has been read.
     read: usize,
@@ -89,6 +93,16 @@ impl Printer {
             delay: 0,
             spent: CYCLES_PER_CALL,
         }
+    }
+
+    /// Whether a printer from a snapshot can have stopped in a text of this length.
+    pub fn could_be_printing(&self, length: usize) -> bool {
+        let mut sizes = [self.last_width, self.times].into_iter().chain(self.line_height);
+        [self.position, self.home, self.previous, self.after_decoration.unwrap_or_default()].is_possible()
+            && self.style.is_possible()
+            && sizes.all(|size| SIZES.contains(&size))
+            && self.read <= length + 1
+            && self.spent == 0
     }
 
     /// Goes on with `text`, which must be the same each time, and gives what that cost.

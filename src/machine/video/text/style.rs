@@ -1,12 +1,19 @@
 //! The attributes of one `print`, and the characters that they and the font give.
 
+use std::ops::Range;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::glyph::Glyph;
 use crate::machine::video::Point;
 use crate::machine::video::font::{CELL_HEIGHT, CELL_WIDTH, FIRST_GLYPH, FIRST_WIDE_GLYPH, GLYPHS};
 use crate::machine::video::registers::{self, Chipset, PRINT_DEFAULTS};
 use crate::spec::memory::{CUSTOM_FONT, Ram};
+use crate::spec::stored::possible;
 
 const DEFAULT_TAB_WIDTH: i32 = 16;
+/// What a font or a code can give a size as, with room to spare.
+pub const SIZES: Range<i32> = -1024..1024;
 
 /// The bytes at the start of a custom font.
 const FONT_FLAGS: usize = CUSTOM_FONT + 5;
@@ -16,7 +23,7 @@ const FONT_ADJUSTMENTS: usize = CUSTOM_FONT + 8;
 const ADJUSTS_SIZES: u8 = 1;
 const TABS_FROM_HOME: u8 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Outline {
     pub colour: u8,
     /// The character itself is left out.
@@ -26,7 +33,7 @@ pub struct Outline {
 }
 
 /// How characters are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Effects {
     pub wide: bool,
     pub tall: bool,
@@ -45,7 +52,7 @@ impl Effects {
 }
 
 /// A font's sizes in pixels, before scaling, which codes may change.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Metrics {
     pub width: i32,
     pub wide_width: i32,
@@ -53,6 +60,8 @@ pub struct Metrics {
     /// From the cursor to a character's corner.
     pub offset: Point,
 }
+
+possible!(Metrics { width: SIZES, wide_width: SIZES, height: SIZES, offset });
 
 impl Metrics {
     fn of_font(ram: &Ram, custom: bool) -> Self {
@@ -63,7 +72,7 @@ impl Metrics {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Style {
     pub effects: Effects,
     pub padded: bool,
@@ -71,6 +80,8 @@ pub struct Style {
     pub tab_width: i32,
     custom_font: bool,
 }
+
+possible!(Style { metrics, tab_width: SIZES });
 
 impl Style {
     /// What every `print` starts with. [text/default_attributes]

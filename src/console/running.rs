@@ -1,0 +1,136 @@
+//! Runs the cart, and goes from one cart to the next.
+
+use std::rc::Rc;
+
+use super::{Console, Game, State};
+use crate::collision::{Sheet, SheetBoxes};
+use crate::lua::{Ending, Stop};
+use crate::machine::{random, video};
+use crate::spec::fix::Fix;
+use crate::spec::memory::{SCREEN, SCREEN_SIZE};
+
+/// Breadcrumbs that are remembered. Older ones are dropped.
+pub const LONGEST_TRAIL: usize = 16;
+
+impl Console {
+    /// Runs until the cart has to wait.
+    pub(super) fn run(&mut self) {
+        let mut stop = self.vm.run(&mut self.around);
+        // A callback that waited has returned, which ends the wait that it broke into.
+        while let Stop::MenuDone { .. } = stop {
+            stop = self.vm.run(&mut self.around);
+        }
+        self.settle(stop);
+    }
+
+    /// Calls the callback of one of the items in [`Self::menu`], with the buttons that chose it, and tells whether the
+    /// menu is to stay open.
+    pub(crate) fn choose_menu_item(&mut self, item: usize, buttons: u8) -> bool {
+        let stop = self.vm.run_menu_item(item, buttons, &mut self.around);
+        self.settle(stop)
+    }
+
+    /// Starts the running cart again, as `run()` does.
+    pub(crate) fn restart(&mut self) {
+        self.restart_with(self.system().parameter.clone());
+    }
+
+    /// Follows the breadcrumb, if there is one.
+    pub(crate) fn go_back(&mut self) -> bool {
+        self.around.trail.pop().map(|(game, _)| self.switch_to(game, Vec::new())).is_some()
+    }
+
+    /// Tells whether a menu item's callback asked to keep the menu open.
+    fn settle(&mut self, stop: Stop) -> bool {
+        let keeps_menu_open = matches!(stop, Stop::MenuDone { keep_open: true });
+        match stop {
+            Stop::Waits { ticks, flipped, shows } => {
+                self.due = self.ticks + u64::from(ticks);
+                self.flips += u64::from(flipped);
+                if shows {
+                    self.show();
+                }
+            }
+            Stop::MenuDone { .. } => {}
+            Stop::Ended(ending) => self.follow(ending),
+            Stop::Failed(failure) => self.state = State::Failed(Box::new(self.around.game.explain(&failure))),
+        }
+        if let Some(failure) = self.vm.take_caught_error() {
+            let error = self.around.game.explain(&failure);
+            let help = error.help.iter().map(|help| format!(" ({help})")).collect::<String>();
+            self.system_mut().outbox.say_once(format!("a coroutine stopped on an error: {error}{help}"));
+        }
+        self.around.store_save(self.vm.system_mut());
+        keeps_menu_open
+    }
+
+    fn follow(&mut self, ending: Ending) {
+        match ending {
+            Ending::Restart { parameter: None } => self.restart(),
+            Ending::Restart { parameter: Some(parameter) } => self.restart_with(parameter),
+            Ending::GoBack if self.go_back() => {}
+            Ending::Load { breadcrumb, parameter } => self.start_found_cart(breadcrumb, parameter),
+            Ending::Stop | Ending::GoBack => {
+                self.show();
+                self.state = State::Ended;
+            }
+        }
+    }
+
+    fn start_found_cart(&mut self, breadcrumb: Option<Vec<u8>>, parameter: Vec<u8>) {
+        let (name, cart) = self.around.found.take().expect("`load` ends a cart only once it has found the next");
+        match Game::compile(&name, cart) {
+            Ok(game) => {
+                let trail = &mut self.around.trail;
+                trail.extend(breadcrumb.map(|label| (self.around.game.clone(), label)));
+                trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
+                self.switch_to(Rc::new(game), parameter);
+            }
+            Err(diagnostic) => self.state = State::Failed(diagnostic),
+        }
+    }
+
+    fn restart_with(&mut self, parameter: Vec<u8>) {
+        self.switch_to(self.around.game.clone(), parameter);
+        self.system_mut().machine.ram[SCREEN..][..SCREEN_SIZE].fill(0);
+    }
+
+    fn switch_to(&mut self, game: Rc<Game>, parameter: Vec<u8>) {
+        self.around.store_save(self.vm.system_mut());
+        let mut vm = match game.load() {
+            Ok(vm) => vm,
+            Err(diagnostic) => return self.state = State::Failed(diagnostic),
+        };
+        std::mem::swap(vm.system_mut(), self.vm.system_mut());
+        self.vm = vm;
+        self.around.game = game;
+        self.around.save = None;
+        self.state = State::Running;
+        self.prepare_system(parameter);
+        let ram = &mut self.vm.system_mut().machine.ram;
+        if self.options.repeats_seed { random::seed(ram, Fix(self.options.seed)) } else { random::reseed(ram) }
+    }
+
+    pub(super) fn prepare_system(&mut self, parameter: Vec<u8>) {
+        let game = self.around.game.clone();
+        let rom = self.around.read_stored(&game.name);
+        let system = self.vm.system_mut();
+        system.machine.start(rom.as_ref().unwrap_or(&game.cart.rom));
+        *self.loaded_sheet = *video::sheet::bytes(&system.machine.ram);
+        system.boxes = SheetBoxes::new(game.cart.hitboxes.clone(), Sheet(&self.loaded_sheet));
+        system.breadcrumb = self.around.trail.last().map(|(_, label)| label.clone());
+        system.parameter = parameter;
+        system.menu = Default::default();
+        system.chosen_item = None;
+        system.has_save = false;
+        system.utc_offset = self.options.utc_offset;
+        system.unthrottled = self.options.unthrottled;
+        self.due = self.ticks;
+    }
+
+    fn show(&mut self) {
+        video::display(&self.vm.system().machine.ram, &mut self.picture);
+        self.shown = true;
+        self.trace = self.vm.system_mut().outbox.trace.as_mut().map(std::mem::take);
+    }
+}
