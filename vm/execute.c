@@ -42,7 +42,7 @@
 
 /* Metamethods, iterators and returns can go on without a jump or a call, so time is checked there too. They get this
    much grace, so that no frame ends among them unless it must. */
-#define GRACE_CYCLES (1 << 18)
+#define GRACE_CYCLES (1 << 21)
 #define GRACE_PATIENCE 4000000
 
 #define JUMP(jump) { \

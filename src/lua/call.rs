@@ -362,12 +362,6 @@ impl<'c> Call<'c> {
         registry.as_table().expect("it was made with a table's tag")
     }
 
-    /// Keeps what the pause menu calls for an item.
-    pub fn set_menu_callback(&mut self, item: usize, callback: Value<'c>) {
-        let registry = self.registry();
-        self.set_item(registry, super::vm::FIRST_CALLBACK + item as i32, callback);
-    }
-
     pub fn kind_name(&mut self, kind: Kind) -> Value<'c> {
         // SAFETY: as in `name`.
         unsafe { Value::from_object(layout::SHORT_STRING, self.runtime().kind_names[kind as usize]) }

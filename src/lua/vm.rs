@@ -15,12 +15,34 @@ use super::runtime::{Ending, MENU_ITEMS, Runtime, Services, System, Wait};
 use super::schedule::Schedule;
 use super::script::{self, Script};
 use super::traceback::Failure;
-use super::value::{Kind, Value};
+use super::value::{Kind, Table, Value};
 
-/// The places in the registry after Lua's own two and the cart's code: the menu's callbacks, then the threads of those
-/// that are under way.
-pub(super) const FIRST_CALLBACK: i32 = 4;
-const FIRST_THREAD: i32 = FIRST_CALLBACK + MENU_ITEMS as i32;
+/// The registry's place for the menu's table, after Lua's own two and the cart's code. That table is made on first use,
+/// and has the callbacks, then the threads of those that are under way.
+const MENU: i32 = 4;
+/// Its size shows in `stat(0)`, which replays depend on.
+const MENU_PLACES: usize = 16;
+
+fn thread_place(depth: usize) -> i32 {
+    (MENU_ITEMS + depth) as i32
+}
+
+impl<'c> Call<'c> {
+    fn menu(&mut self) -> Option<Table<'c>> {
+        self.registry().item(MENU).as_table()
+    }
+
+    /// Keeps what the pause menu calls for an item.
+    pub fn set_menu_callback(&mut self, item: usize, callback: Value<'c>) {
+        self.set_in_menu(item as i32 + 1, callback);
+    }
+
+    fn set_in_menu(&mut self, place: i32, value: Value<'c>) {
+        let (registry, menu) = (self.registry(), self.menu().unwrap_or_else(|| self.new_table(MENU_PLACES, 0)));
+        self.set_item(registry, MENU, menu.into());
+        self.set_item(menu, place, value);
+    }
+}
 
 /// A Lua of ours, which is closed with this.
 pub(super) struct Heap(pub *mut lua_State);
@@ -45,7 +67,7 @@ impl Heap {
             lua.set_named_registry_value("chunk", &chunk).expect("a name and a function can always be stored");
             heap.lasting_string("chunk");
             heap.lasting_string("error");
-            layout::bonk8_adopt(heap.0, chunk.to_pointer(), FIRST_THREAD);
+            layout::bonk8_adopt(heap.0, chunk.to_pointer(), MENU);
         }
         Ok(heap)
     }
@@ -150,20 +172,18 @@ impl Vm {
     /// Makes the thread at `depth` one that will call a menu item's callback, if there is one.
     pub(super) fn prepare_callback(&mut self, depth: usize, item: usize, buttons: u8) -> bool {
         let mut call = self.at_rest();
-        let registry = call.registry();
-        let callback = registry.item(FIRST_CALLBACK + item as i32);
-        let exists = item < MENU_ITEMS && callback.kind() == Kind::Function;
-        if exists {
-            let thread = call.new_coroutine([callback, buttons.into()]);
-            call.set_item(registry, FIRST_THREAD + depth as i32 - 1, thread);
-        }
-        exists
+        let callback = call.menu().filter(|_| item < MENU_ITEMS).map(|menu| menu.item(item as i32 + 1));
+        let Some(callback) = callback.filter(|callback| callback.kind() == Kind::Function) else { return false };
+        let thread = call.new_coroutine([callback, buttons.into()]);
+        call.set_in_menu(thread_place(depth), thread);
+        true
     }
 
     /// Runs the main thread, or with a `depth` a callback's, which if it is new has so many arguments.
     pub(super) fn enter(&mut self, depth: usize, arguments: usize, services: &mut dyn Services) -> Halt {
-        let (main, place) = (self.heap.0, FIRST_THREAD + depth as i32 - 1);
-        let callback = self.at_rest().registry().item(place).as_coroutine().filter(|_| depth > 0);
+        let main = self.heap.0;
+        let menu = self.at_rest().menu().filter(|_| depth > 0);
+        let callback = menu.and_then(|menu| menu.item(thread_place(depth)).as_coroutine());
         let thread = callback.map_or(main, |callback| callback.0);
         self.shared_mut().ram = self.system_mut().machine.ram.as_mut_ptr();
         // SAFETY: the services are borrowed for longer than the runtime keeps them, and the thread is idle.
@@ -181,10 +201,8 @@ impl Vm {
             ffi::LUA_OK => {
                 // SAFETY: the thread has just finished, so its stack holds its results.
                 let is_true = unsafe { Call::new(thread) }.value(0).is_true();
-                let mut call = self.at_rest();
-                let registry = call.registry();
                 if depth > 0 {
-                    call.set_item(registry, place, Value::NIL);
+                    self.at_rest().set_in_menu(thread_place(depth), Value::NIL);
                 }
                 Halt::Returned { is_true }
             }
