@@ -9,6 +9,10 @@ const LIMIT: usize = 1 << 15;
 pub enum Mark {
     Tested(Area),
     Hit(Area),
+    /// A piece of a tile that was near a move.
+    Tile(Area),
+    /// A cell that blocked one.
+    Contact(Point),
     /// A box that was stopped, with the contact normals.
     Blocked(Area, Point),
     Ray(Point, Point),

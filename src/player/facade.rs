@@ -17,6 +17,8 @@ use crate::machine::video::Picture;
 pub struct Setup {
     pub bindings: Bindings,
     pub shows_hitboxes: bool,
+    /// Whether they are left out of each frame, for a front end that shows [`Player::with_hitboxes`] in its place.
+    pub enlarges_hitboxes: bool,
     pub reloading: Reloading,
     /// Whether the menu offers [`Errand::Quit`].
     pub can_quit: bool,
@@ -24,7 +26,13 @@ pub struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { bindings: Bindings::default(), shows_hitboxes: false, reloading: Reloading::Never, can_quit: true }
+        Self {
+            bindings: Bindings::default(),
+            shows_hitboxes: false,
+            enlarges_hitboxes: false,
+            reloading: Reloading::Never,
+            can_quit: true,
+        }
     }
 }
 
@@ -124,6 +132,12 @@ impl Player {
             errands: std::mem::take(&mut self.stage.errands),
             is_hurried: self.sitting.as_ref().is_some_and(Sitting::is_catching_up),
         }
+    }
+
+    /// The last frame, `scale` times as large and with the hitboxes in thin lines, while those are to be seen.
+    pub fn with_hitboxes(&self, scale: usize) -> Option<Vec<u8>> {
+        let console = self.console().filter(|_| self.stage.shows_hitboxes && self.is_playing())?;
+        Some(super::overlay::draw_enlarged(&self.picture, console, scale.max(1)))
     }
 
     /// Shows a line at the foot of the screen for a moment.

@@ -104,6 +104,7 @@ impl Run {
         if self.menu.is_some() {
             self.work_menu(reading.pressed, stage);
         } else if self.is_catching_up {
+            self.play.set_tracing(stage.shows_hitboxes);
             self.catch_up();
         } else {
             self.play(reading, stage);
@@ -223,7 +224,8 @@ impl Run {
 
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
         let console = self.console();
-        *picture = if stage.shows_hitboxes { overlay::draw(console) } else { *console.picture() };
+        *picture =
+            if stage.shows_hitboxes && !stage.enlarges_hitboxes { overlay::draw(console) } else { *console.picture() };
         if let Some(menu) = &self.menu {
             menu.draw(picture, &self.entries(stage));
         } else if let Some(mode) = if self.is_catching_up { Some("resuming") } else { stage.speed.name() } {

@@ -74,3 +74,40 @@ fn on_the_shelf_folders_come_first_and_lead_back() {
     let errands = tap(&mut player, [Z, Down, Z, Down, Z, Down, Z].map(key));
     assert_eq!(errands, [r#"Print("more/c.p8")"#, r#"Print("a.p8.png")"#]);
 }
+
+/// A game that its author saves again, once told to.
+struct Edited(std::rc::Rc<std::cell::Cell<Option<i32>>>);
+
+impl Source for Edited {
+    fn name(&self) -> String {
+        "game".to_owned()
+    }
+
+    fn has_settled_anew(&mut self) -> bool {
+        self.0.get().is_some()
+    }
+
+    fn start(&mut self, history: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>> {
+        let right = self.0.take().unwrap_or(7);
+        let code = format!("function _update60() hbmap({{x=10,y=10,hb={{0,0,{right},7}}}},1) end");
+        let (cart, storage) = (Cart::read_alone("game.lua", code.as_bytes()).unwrap(), Box::<MemoryStorage>::default());
+        Playthrough::new(cart, Start::default(), storage, history)
+    }
+}
+
+#[test]
+fn hitboxes_are_thin_and_stay_on_through_a_frozen_reload() {
+    let setup =
+        Setup { shows_hitboxes: true, enlarges_hitboxes: true, reloading: Reloading::Resume, ..Setup::default() };
+    let (mut player, edit) = (Player::new(setup), std::rc::Rc::default());
+    player.play(Box::new(Edited(std::rc::Rc::clone(&edit))));
+    let edges = |player: &Player| {
+        let picture = player.with_hitboxes(4).unwrap();
+        (0..100).filter(|x| picture[56 * 512 + x] != 0).collect::<Vec<_>>()
+    };
+    tap(&mut player, [Key::Z, Key::F3].map(key));
+    assert_eq!(edges(&player), [40, 71]);
+    edit.set(Some(9));
+    tap(&mut player, [Key::Z].map(key));
+    assert_eq!(edges(&player), [40, 79]);
+}

@@ -17,7 +17,7 @@ pub struct Flip {
     pub y: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Point {
     pub x: i32,
     pub y: i32,

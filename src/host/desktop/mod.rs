@@ -40,6 +40,7 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
     let mut player = Player::new(Setup {
         bindings: config::bindings()?,
         shows_hitboxes: launch.shows_hitboxes,
+        enlarges_hitboxes: true,
         reloading: args.reloading(),
         ..Setup::default()
     });
@@ -108,9 +109,13 @@ impl Shell {
         #[cfg(feature = "sound")]
         self.speaker.play(frame.samples, frame.gain);
         self.window.set_layout((SIDE as usize, SIDE as usize), true);
-        self.window.show(frame.picture)?;
-        let is_hurried = frame.is_hurried;
-        frame.errands.into_iter().try_for_each(|errand| self.run(errand))?;
+        let (is_hurried, errands, picture) = (frame.is_hurried, frame.errands, frame.picture.to_vec());
+        let detail = self.window.finest_detail();
+        match self.player.with_hitboxes(detail) {
+            Some(enlarged) => self.window.show_in_detail(&enlarged, detail)?,
+            None => self.window.show(&picture)?,
+        }
+        errands.into_iter().try_for_each(|errand| self.run(errand))?;
         self.window.set_title(&self.player.title());
         self.window.show_cursor(!self.player.hides_cursor());
         self.window.lock_pointer(self.player.locks_pointer());

@@ -7,7 +7,6 @@ use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE, SHEET};
 use crate::spec::palette::index_of;
 
 const SIDE: usize = super::SIDE as usize;
-const LAST: usize = SIDE - 1;
 
 /// Indices into [`crate::spec::palette::RGB`], by rows.
 pub type Picture = [u8; SIDE * SIDE];
@@ -29,15 +28,7 @@ pub fn display(ram: &Ram, picture: &mut Picture) {
         let table: [[u8; 2]; 256] = std::array::from_fn(|byte| look_up(&palette, byte as u8));
         unpack(screen, pairs, |byte| table[usize::from(byte)]);
     }
-    apply_mode(ram[SCREEN_MODE], picture);
-}
-
-/// Memory with an empty screen and the default draw state, which is shown in the same screen mode as `ram`.
-pub fn blank_layer(ram: &Ram) -> Box<Ram> {
-    let mut layer = Box::new([0; _]);
-    registers::reset(&mut layer);
-    layer[SCREEN_MODE] = ram[SCREEN_MODE];
-    layer
+    apply_screen_mode(ram, picture);
 }
 
 fn look_up(palette: &[u8; 16], byte: u8) -> [u8; 2] {
@@ -64,32 +55,34 @@ fn scanline_palette(ram: &Ram, mut palette: [u8; 16], y: usize) -> [u8; 16] {
     palette
 }
 
-/// Stretches, mirrors, flips or turns the picture. [display/modes_stretch_mirror, display/modes_flip_rotate]
-fn apply_mode(mode: u8, picture: &mut Picture) {
-    let mirror = |at: usize| at.min(LAST - at);
+/// Stretches, mirrors, flips or turns a square picture. [display/modes_stretch_mirror, display/modes_flip_rotate]
+#[inline]
+pub fn apply_screen_mode(ram: &Ram, picture: &mut [u8]) {
+    let last = picture.len().isqrt() - 1;
+    let mirror = |at: usize| at.min(last - at);
     const IGNORED: u8 = 0x40;
-    match mode & !IGNORED {
+    match ram[SCREEN_MODE] & !IGNORED {
         1 => resample(picture, |x, y| (x / 2, y)),
         2 => resample(picture, |x, y| (x, y / 2)),
         3 => resample(picture, |x, y| (x / 2, y / 2)),
         5 => resample(picture, |x, y| (mirror(x), y)),
         6 => resample(picture, |x, y| (x, mirror(y))),
         7 => resample(picture, |x, y| (mirror(x), mirror(y))),
-        129 => resample(picture, |x, y| (LAST - x, y)),
-        130 => resample(picture, |x, y| (x, LAST - y)),
+        129 => resample(picture, |x, y| (last - x, y)),
+        130 => resample(picture, |x, y| (x, last - y)),
         131 | 134 => picture.reverse(),
-        133 => resample(picture, |x, y| (y, LAST - x)),
-        135 => resample(picture, |x, y| (LAST - y, x)),
+        133 => resample(picture, |x, y| (y, last - x)),
+        135 => resample(picture, |x, y| (last - y, x)),
         _ => {}
     }
 }
 
-fn resample(picture: &mut Picture, source_of: impl Fn(usize, usize) -> (usize, usize)) {
-    let plain = *picture;
-    for (y, row) in picture.chunks_exact_mut(SIDE).enumerate() {
+fn resample(picture: &mut [u8], source_of: impl Fn(usize, usize) -> (usize, usize)) {
+    let (plain, side) = (picture.to_vec(), picture.len().isqrt());
+    for (y, row) in picture.chunks_exact_mut(side).enumerate() {
         for (x, pixel) in row.iter_mut().enumerate() {
             let (x, y) = source_of(x, y);
-            *pixel = plain[y * SIDE + x];
+            *pixel = plain[y * side + x];
         }
     }
 }

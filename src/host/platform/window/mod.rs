@@ -192,7 +192,20 @@ impl Window {
 
     /// Shows rows of indices into [`crate::spec::palette::RGB`].
     pub fn show(&mut self, picture: &[u8]) -> Result<(), WindowError> {
-        let viewport = self.viewport();
+        self.show_in_detail(picture, 1)
+    }
+
+    /// How many times as large as the layout a picture can be, with none of it lost in the window.
+    pub fn finest_detail(&self) -> usize {
+        /// More would take too long to draw.
+        const MOST: usize = 8;
+        let scale = self.viewport().scale().max(1);
+        scale / scale.div_ceil(MOST)
+    }
+
+    /// Shows a picture that is `detail` times as large as the layout, in the same place.
+    pub fn show_in_detail(&mut self, picture: &[u8], detail: usize) -> Result<(), WindowError> {
+        let viewport = self.viewport().in_detail(detail);
         self.frames_since_sent += 1;
         let is_as_sent = self.sent.as_ref().is_some_and(|sent| sent.0 == picture && sent.1 == viewport);
         if is_as_sent && self.frames_since_sent < REPAINT_INTERVAL {

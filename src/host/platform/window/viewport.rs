@@ -19,6 +19,15 @@ impl Viewport {
         Self { picture, window, shown: (shown.0.max(1), shown.1.max(1)) }
     }
 
+    /// Rounded down.
+    pub fn scale(self) -> usize {
+        self.shown.0 / self.picture.0
+    }
+
+    pub fn in_detail(self, detail: usize) -> Self {
+        Self { picture: (self.picture.0 * detail, self.picture.1 * detail), ..self }
+    }
+
     /// The picture's pixel under a point of the window.
     pub fn to_picture(self, (x, y): (f32, f32)) -> (i32, i32) {
         let along = |point: f32, picture: usize, window: usize, shown: usize| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::cost;
 use super::objects::{List, Origin, field, mark, note_tested, owner};
 use super::rules::Rules;
-use super::world::{mark_obstacles, terrain};
+use super::world::{mark_tiles, terrain};
 use crate::collision::{self, Actor, Body, Contact, Effort, LONGEST_CHAIN, Mark, Mode, Obstacle, Scene};
 use crate::lua::api::binding::*;
 use crate::lua::names::Name;
@@ -49,7 +49,8 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     place(call, mover, outcome.position)?;
     [body.x, body.y] = outcome.position;
     note_tested(call, Some(&body));
-    mark_obstacles(call, &obstacles);
+    mark_tiles(call, rules.solid | rules.one_way, reach);
+    contacts.iter().for_each(|contact| mark(call, Mark::Contact(contact.cell)));
     mark(call, Mark::Blocked(body.pixels(), outcome.normal));
     let other = outcome.object.map(|index| objects[index].0).into();
     let [nx, ny] = [outcome.normal.x, outcome.normal.y].map(Value::from);

@@ -2,12 +2,12 @@
 
 use super::cost;
 use super::objects::{List, Origin, mark, note_tested};
-use crate::collision::{self, Mark, Mode, Obstacle, Terrain, TileMap};
+use crate::collision::{self, Mark, Mode, Terrain, TileMap};
 use crate::lua::System;
 use crate::lua::api::binding::*;
 use crate::machine::video::map::Map;
 use crate::machine::video::sheet;
-use crate::spec::area::{Area, Point};
+use crate::spec::area::{Area, CELL, Point};
 use crate::spec::line::Line;
 use crate::spec::memory::Ram;
 
@@ -58,6 +58,7 @@ pub fn hbmap(call: &mut Call) -> Outcome {
     let terrain = terrain(call.system(), flags);
     let (cells, tile) = (terrain.cells_under(pixels).pixels(), terrain.first_in(pixels));
     call.charge_system(cost::CELL * i64::from(cells));
+    mark_tiles(call, flags, pixels);
     let Some(tile) = tile else { return call.give(Value::NIL) };
     mark(call, Mark::Hit(pixels));
     mark(call, Mark::Hit(tile.pixels));
@@ -83,8 +84,13 @@ pub fn hbray(call: &mut Call) -> Outcome {
     call.give_all([hit.pixel.x.into(), hit.pixel.y.into(), object])
 }
 
-pub fn mark_obstacles(call: &mut Call, obstacles: &[Obstacle]) {
-    if let Some(trace) = &mut call.outbox().trace {
-        obstacles.iter().for_each(|obstacle| trace.mark(Mark::Tested(obstacle.pixels)));
+/// Shows the whole of each flagged tile in the cells under `area` on the overlay.
+#[inline]
+pub fn mark_tiles(call: &mut Call, flags: u8, area: Area) {
+    if call.outbox().trace.is_some() {
+        let (cells, mut pieces) = (area.cells(), Vec::new());
+        let whole_cells = Area::sized(cells.corner().cell_corner(), cells.width() * CELL, cells.height() * CELL);
+        terrain(call.system(), flags).add_obstacles(whole_cells, flags, &mut pieces);
+        pieces.into_iter().for_each(|piece| mark(call, Mark::Tile(piece.pixels)));
     }
 }
