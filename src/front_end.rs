@@ -17,7 +17,7 @@
 //!     }
 //! }
 //!
-//! let mut player = Player::new(Setup::default());
+//! let mut player = Player::new(Setup::default(), <_>::default());
 //! player.play(Box::new(Hello));
 //! player.send(Signal::key(Key::X, true));
 //! assert_eq!(player.tick().picture[0], 8);
@@ -32,6 +32,6 @@ pub use crate::player::input::{Bindings, Key, MouseButton, PadAxis, PadButton, P
 pub use crate::player::library::{GameCarts, MemoryTree, Tree};
 pub use crate::player::playthrough::Playthrough;
 pub use crate::player::replay::{Replay, Start};
-pub use crate::player::{Errand, Folders, Frame, Player, Reloading, Setup, Source, Tape};
+pub use crate::player::{Errand, Folders, Frame, Mark, Player, Reloading, Settings, Setup, Source, Tape, Title};
 pub use crate::spec::memory::Rom;
 pub use crate::studio::editor;

@@ -129,12 +129,12 @@ fn the_shelf_outlives_a_broken_cart() {
     let folder =
         Folder::with(&[("carts/a.p8", "x=="), ("carts/b.p8", "-- bee\nprinth'b' function _draw() cls(3) end")]);
     let desktop = Desktop::open(&folder, "carts");
-    let shelf = desktop.sees("the shelf", |screenshot| count(screenshot, 7) > 0);
-    desktop.press("x");
+    let shelf = desktop.sees("the shelf", |screenshot| count(screenshot, 10) > 0 && count(screenshot, 1) > 10_000);
+    desktop.press("Return");
     desktop.sees("the error", is_error);
-    desktop.press("Escape Down x");
+    desktop.press("Escape Right Return");
     desktop.prints("b");
-    desktop.press("Return Up Up x Up");
+    desktop.press("Return Up Up x Left");
     desktop.sees("the shelf again", |screenshot| *screenshot == shelf);
     assert_eq!(desktop.quit(), Some(0));
 }

@@ -10,6 +10,7 @@ use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::host::storage::saves::{DataFolder, Dropped, Saves};
 use crate::host::storage::tape::TapeFile;
+use crate::player::camera::AskedScales;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::{Replay, Start};
 use crate::spec::fix::Fix;
@@ -23,6 +24,7 @@ pub struct Launch {
     /// Whether a person is playing, who gets the real date, a new seed and saves that last.
     pub is_live: bool,
     pub shows_hitboxes: bool,
+    pub scales: AskedScales,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
     /// The file of a state to start from, and of one to write at the end.

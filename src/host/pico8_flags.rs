@@ -6,9 +6,9 @@ use crate::cart;
 
 /// Each takes a value, and means nothing here.
 #[rustfmt::skip]
-const IGNORED: [&str; 18] = [
+const IGNORED: [&str; 16] = [
     "-width", "-height", "-volume", "-joystick", "-pixel_perfect", "-preblit_scale", "-draw_rect", "-desktop",
-    "-screenshot_scale", "-gif_scale", "-gif_len", "-gui_theme", "-timeout", "-software_blit",
+    "-gif_len", "-gui_theme", "-timeout", "-software_blit",
     "-foreground_sleep_ms", "-background_sleep_ms", "-accept_future", "-global_api",
 ];
 
@@ -31,6 +31,8 @@ pub fn translate(words: impl IntoIterator<Item = OsString>) -> Result<Translatio
             "-run" => {}
             "-x" => manner.extend(["--headless", "--as-tool"].map(OsString::from)),
             "-home" => manner.extend(["--data-dir".into(), value()?]),
+            "-screenshot_scale" => manner.extend(["--screenshot-scale".into(), value()?]),
+            "-gif_scale" => manner.extend(["--gif-scale".into(), value()?]),
             "-windowed" => manner.extend((value()? == "0").then(|| "--fullscreen".into())),
             // The parameter is the cart's, whatever it looks like.
             "-p" | "--param" => manner.extend([word.clone(), value()?]),

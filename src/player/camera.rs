@@ -8,11 +8,7 @@ use crate::console::Event;
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::video::Picture;
 
-/// PICO-8's defaults.
-const SCREENSHOT_SCALE: u8 = 3;
-pub const GIF_SCALE: u8 = 2;
 const GIF_SECONDS: usize = 8;
-const MAX_SCALE: u8 = 8;
 /// The longest GIF or sound from a marked start.
 pub const MAX_SECONDS: usize = 120;
 /// The steps that a cart must let pass between two GIFs, which are slow to make.
@@ -24,6 +20,37 @@ pub const WAV_FORMAT: hound::WavSpec = hound::WavSpec {
     bits_per_sample: 16,
     sample_format: hound::SampleFormat::Int,
 };
+
+/// How many times 128 pixels a capture is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scales {
+    pub screenshot: u8,
+    pub gif: u8,
+}
+
+impl Scales {
+    pub const MOST: u8 = 8;
+}
+
+impl Default for Scales {
+    /// PICO-8's.
+    fn default() -> Self {
+        Self { screenshot: 3, gif: 2 }
+    }
+}
+
+/// The scales for one run, which come before those of the settings.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AskedScales {
+    pub screenshot: Option<u8>,
+    pub gif: Option<u8>,
+}
+
+impl AskedScales {
+    pub fn or(self, usual: Scales) -> Scales {
+        Scales { screenshot: self.screenshot.unwrap_or(usual.screenshot), gif: self.gif.unwrap_or(usual.gif) }
+    }
+}
 
 /// A file that is ready to be kept.
 #[derive(Debug)]
@@ -59,7 +86,7 @@ impl Camera {
     }
 
     /// Does what a cart asks, unless it asks too often.
-    pub fn for_cart(&mut self, event: &Event, picture: &Picture) -> Option<Capture> {
+    pub fn for_cart(&mut self, event: &Event, picture: &Picture, scales: Scales) -> Option<Capture> {
         let rest = match event {
             Event::Screenshot { .. } => Some((&mut self.rests[0], 1)),
             Event::SaveVideo { .. } => Some((&mut self.rests[1], REST)),
@@ -70,15 +97,17 @@ impl Camera {
             Some((rest, length)) => *rest = length,
             None => {}
         }
-        self.for_person(event, picture).map(|capture| Capture { is_carts_own: true, ..capture })
+        self.for_person(event, picture, scales).map(|capture| Capture { is_carts_own: true, ..capture })
     }
 
-    pub fn for_person(&mut self, event: &Event, picture: &Picture) -> Option<Capture> {
-        let scale = |asked: &Option<u8>, usual| usize::from(asked.unwrap_or(usual).min(MAX_SCALE));
+    pub fn for_person(&mut self, event: &Event, picture: &Picture, scales: Scales) -> Option<Capture> {
+        let scale = |asked: &Option<u8>, usual| usize::from(asked.unwrap_or(usual).min(Scales::MOST));
         let (extension, bytes) = match event {
-            Event::Screenshot { scale: asked } => (".png", pictures::png(picture, 128, scale(asked, SCREENSHOT_SCALE))),
+            Event::Screenshot { scale: asked } => {
+                (".png", pictures::png(picture, 128, scale(asked, scales.screenshot)))
+            }
             Event::SaveVideo { scale: asked } => {
-                let gif = self.film.to_gif(scale(asked, GIF_SCALE)).expect("memory takes any GIF");
+                let gif = self.film.to_gif(scale(asked, scales.gif)).expect("memory takes any GIF");
                 self.film.keep(GIF_SECONDS);
                 (".gif", gif)
             }

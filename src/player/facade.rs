@@ -1,37 +1,45 @@
 //! The whole player: signals go in, and a picture, samples and errands come out.
 
-use super::camera::Capture;
-use super::input::{self, Bindings, Devices, Inbox, Reading, Shortcut, Signal};
+use super::camera::{AskedScales, Capture};
+use super::input::{self, Audience, Devices, Inbox, Reading, Shortcut, Signal};
 use super::run::Exit;
+use super::screens::canvas::Canvas;
 use super::screens::notices;
 use super::shelf::Shelf;
 use super::sitting::Sitting;
 use super::speed::Speed;
 use super::stage::Stage;
-use super::{Folders, Source};
+use super::{Folders, Settings, Source};
 use crate::console::{Console, Diagnostic};
 use crate::machine::video::Picture;
+use crate::spec::area::SIDE;
 
 /// How a player starts out, and what its front end can do.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Setup {
-    pub bindings: Bindings,
     pub shows_hitboxes: bool,
     /// Whether they are left out of each frame, for a front end that shows [`Player::with_hitboxes`] in its place.
     pub enlarges_hitboxes: bool,
     pub reloading: Reloading,
     /// Whether the menu offers [`Errand::Quit`].
     pub can_quit: bool,
+    /// Whether it has the page that changes the [`Settings`].
+    pub has_options: bool,
+    /// Whether there are save states and rewinding.
+    pub has_states: bool,
+    pub scales: AskedScales,
 }
 
 impl Default for Setup {
     fn default() -> Self {
         Self {
-            bindings: Bindings::default(),
             shows_hitboxes: false,
             enlarges_hitboxes: false,
             reloading: Reloading::Never,
             can_quit: true,
+            has_options: false,
+            has_states: false,
+            scales: AskedScales::default(),
         }
     }
 }
@@ -47,8 +55,10 @@ pub enum Reloading {
 
 /// What one tick made.
 pub struct Frame<'a> {
-    /// 128 rows of 128 indices into the palette.
-    pub picture: &'a Picture,
+    /// Rows of indices into the palette.
+    pub picture: &'a [u8],
+    /// The width and the height, which are 128 for all but the shelf.
+    pub size: (usize, usize),
     /// Mono, at 22050 Hz. There are none while the game is paused or not at its own speed.
     pub samples: &'a [i16],
     /// What to multiply the samples by, from 0 to 1.
@@ -86,19 +96,24 @@ pub struct Player {
     shelf: Option<Shelf>,
     /// In front of the shelf, if there are both.
     sitting: Option<Sitting>,
-    shows_help: bool,
+    help_page: Option<usize>,
+    /// The size of the window, in the screen's pixels.
+    room: (usize, usize),
     picture: Box<Picture>,
+    shelf_picture: Canvas,
 }
 
 impl Player {
-    pub fn new(setup: Setup) -> Self {
+    pub fn new(setup: Setup, settings: Settings) -> Self {
         Self {
             inbox: Inbox::default(),
-            stage: Stage::new(&setup),
-            devices: Devices::new(setup.bindings),
+            devices: Devices::default(),
+            room: settings.window_size,
+            stage: Stage::new(setup, settings),
             shelf: None,
             sitting: None,
-            shows_help: false,
+            help_page: None,
+            shelf_picture: Canvas::default(),
             picture: Box::new([0; _]),
         }
     }
@@ -111,8 +126,9 @@ impl Player {
 
     /// Puts a shelf behind any game, or says why there can be none.
     pub fn shelve(&mut self, folders: Box<dyn Folders>) -> Result<(), String> {
+        let invitation = folders.invitation();
         self.shelf = Some(Shelf::open(folders)?);
-        self.stage.has_shelf = true;
+        self.stage.way_to_shelf = Some(invitation);
         Ok(())
     }
 
@@ -120,15 +136,35 @@ impl Player {
         self.inbox.add(signal);
     }
 
+    /// Only the shelf minds the size of the window.
+    pub fn resize(&mut self, room: (usize, usize)) {
+        self.room = room;
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.stage.settings
+    }
+
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.stage.settings
+    }
+
     /// Runs a sixtieth of a second.
     pub fn tick(&mut self) -> Frame<'_> {
-        self.stage.samples.clear();
+        self.stage.begin_tick();
         self.update();
-        self.draw();
+        let (picture, size) = if self.draw_shelf() {
+            let Canvas { pixels, width, height } = &self.shelf_picture;
+            (&pixels[..], (*width as usize, *height as usize))
+        } else {
+            self.draw();
+            (&self.picture[..], (SIDE as usize, SIDE as usize))
+        };
         Frame {
-            picture: &self.picture,
+            picture,
+            size,
             samples: &self.stage.samples,
-            gain: self.stage.volume.gain(),
+            gain: self.stage.settings.volume.gain(),
             errands: std::mem::take(&mut self.stage.errands),
             is_hurried: self.sitting.as_ref().is_some_and(Sitting::is_catching_up),
         }
@@ -170,27 +206,43 @@ impl Player {
 
     /// Whether the buttons go to a cart.
     fn is_playing(&self) -> bool {
-        !self.shows_help && self.sitting.as_ref().is_some_and(Sitting::is_playing)
+        self.help_page.is_none() && self.sitting.as_ref().is_some_and(Sitting::is_playing)
     }
 
     fn update(&mut self) {
-        let activity = self.inbox.take();
-        let reading = self.devices.read(&activity, self.is_playing());
-        if self.shows_help {
-            self.shows_help = reading.pressed == 0 && activity.presses.iter().all(|press| press.repeat);
-            self.stage.errands.extend(reading.shortcuts.contains(&Shortcut::Quit).then_some(Errand::Quit));
-            return;
+        let audience = match self.console().filter(|_| self.is_playing()) {
+            Some(console) if console.reads_mouse() => Audience::Devkit { is_locked: console.locks_mouse() },
+            Some(_) => Audience::Cart,
+            None => Audience::Menu,
+        };
+        let reading = self.devices.read(self.inbox.take(), audience, &self.stage.settings);
+        if let Some(page) = self.help_page {
+            return self.read_help(page, &reading);
         }
         reading.shortcuts.iter().for_each(|&shortcut| self.obey(shortcut));
-        if let Some(sitting) = &mut self.sitting {
-            sitting.receive(activity.pasted, activity.dropped, &mut self.stage);
-        }
         match self.sitting.as_mut().map(|sitting| sitting.update(&reading, &mut self.stage)) {
             Some(Some(Exit::Quit)) => self.stage.errands.push(Errand::Quit),
-            Some(Some(Exit::Shelf)) => self.leave_game(),
+            Some(Some(Exit::Shelf)) => {
+                self.leave_game();
+                self.browse(&Reading::default());
+            }
             Some(None) => {}
             None => self.browse(&reading),
         }
+    }
+
+    /// F1 turns the page, and any other press closes the help.
+    fn read_help(&mut self, page: usize, reading: &Reading) {
+        self.stage.errands.extend(reading.shortcuts.contains(&Shortcut::Quit).then_some(Errand::Quit));
+        if reading.shortcuts.contains(&Shortcut::Help) {
+            self.help_page = Some(page + 1).filter(|page| page * notices::KEYS_ON_A_PAGE < self.help().len());
+        } else if reading.pressed | reading.clicked != 0 || reading.activity.presses.iter().any(|press| !press.repeat) {
+            self.help_page = None;
+        }
+    }
+
+    fn help(&self) -> Vec<(String, &'static str)> {
+        input::help(&self.stage.settings.bindings)
     }
 
     fn leave_game(&mut self) {
@@ -199,10 +251,8 @@ impl Player {
     }
 
     fn browse(&mut self, reading: &Reading) {
-        match self.shelf.as_mut().map_or(Ok(None), |shelf| shelf.press(reading.pressed)) {
-            Ok(Some(source)) => self.play(source),
-            Ok(None) => {}
-            Err(cause) => self.stage.say(&cause),
+        if let Some(source) = self.shelf.as_mut().and_then(|shelf| shelf.update(reading, self.room, &mut self.stage)) {
+            self.play(source);
         }
     }
 
@@ -211,18 +261,17 @@ impl Player {
         match (shortcut, &mut self.sitting) {
             (Shortcut::Quit, _) => stage.errands.push(Errand::Quit),
             (Shortcut::Paste, _) => stage.errands.push(Errand::Paste),
-            (Shortcut::Help, _) => self.shows_help = true,
+            (Shortcut::Help, _) => self.help_page = Some(0),
             (Shortcut::Fullscreen, _) => stage.errands.push(Errand::ToggleFullscreen),
             (Shortcut::Mute, _) => {
-                stage.volume.toggle_mute();
-                stage.say(if stage.volume.steps() == 0 { "sound off" } else { "sound on" });
+                stage.settings.volume.toggle_mute();
+                stage.say(if stage.settings.volume.heard() == 0 { "sound off" } else { "sound on" });
             }
             (Shortcut::CpuMeter, _) => stage.meter = stage.meter.is_none().then(<_>::default),
             (Shortcut::Hitboxes, _) => {
                 stage.shows_hitboxes = !stage.shows_hitboxes;
                 stage.say(if stage.shows_hitboxes { "hitboxes on" } else { "hitboxes off" });
             }
-            (Shortcut::Menu, None) => stage.say("ctrl+q quits"),
             (_, Some(sitting)) => {
                 stage.speed = stage.speed.after(shortcut);
                 sitting.obey(shortcut, stage);
@@ -231,14 +280,18 @@ impl Player {
         }
     }
 
+    /// Tells whether it is the shelf that is in front.
+    fn draw_shelf(&mut self) -> bool {
+        let shelf = self.shelf.as_ref().filter(|_| self.sitting.is_none() && self.help_page.is_none());
+        shelf.inspect(|shelf| shelf.draw(&mut self.shelf_picture, &self.stage)).is_some()
+    }
+
     fn draw(&mut self) {
-        let picture = &mut *self.picture;
-        picture.fill(0);
-        match (&self.sitting, &mut self.shelf) {
-            _ if self.shows_help => notices::draw_keys(picture, &input::help(&self.devices.bindings)),
-            (Some(sitting), _) => sitting.draw(picture, &self.stage),
-            (None, shelf) => shelf.iter_mut().for_each(|shelf| shelf.draw(picture)),
+        match (self.help_page.map(|page| (self.help(), page)), &self.sitting) {
+            (Some((keys, page)), _) => notices::draw_keys(&mut self.picture, &keys, page),
+            (None, Some(sitting)) => sitting.draw(&mut self.picture, &self.stage),
+            (None, None) => self.picture.fill(0),
         }
-        self.stage.draw_message(picture);
+        self.stage.message().inspect(|message| notices::draw_message(&mut self.picture, message));
     }
 }

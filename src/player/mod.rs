@@ -8,6 +8,7 @@ pub mod film;
 pub mod frame_hash;
 pub mod input;
 pub mod library;
+mod menus;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
@@ -15,13 +16,16 @@ pub mod replay;
 mod run;
 pub mod screens;
 mod services;
+mod settings;
 mod shelf;
 mod sitting;
 mod speed;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod toml_file;
 mod volume;
 
 pub use facade::{Errand, Frame, Player, Reloading, Setup};
-pub use services::{Folders, Source, Tape};
+pub use services::{Folders, Mark, Source, Tape, Title};
+pub use settings::Settings;

@@ -2,11 +2,11 @@
 
 use super::camera::Camera;
 use super::input::{Reading, Shortcut};
+use super::menus::{PauseMenu, Verdict};
 use super::playthrough::Playthrough;
 use super::replay::Action;
 use super::screens::notices;
-use super::screens::pause::{Entry, PauseMenu};
-use super::screens::presses::{CONFIRM, LEFT, PAUSE, RIGHT};
+use super::screens::presses::PAUSE;
 use super::speed::Speed;
 use super::stage::Stage;
 use super::{Errand, overlay};
@@ -67,7 +67,9 @@ impl Run {
     }
 
     pub fn obey(&mut self, shortcut: Shortcut, stage: &mut Stage) {
-        let mut capture = |event| self.camera.for_person(&event, self.play.console().picture()).map(Errand::Keep);
+        let scales = stage.scales();
+        let mut capture =
+            |event| self.camera.for_person(&event, self.play.console().picture(), scales).map(Errand::Keep);
         match shortcut {
             Shortcut::Screenshot => stage.errands.extend(capture(Event::Screenshot { scale: None })),
             Shortcut::SaveGif => stage.errands.extend(capture(Event::SaveVideo { scale: None })),
@@ -79,7 +81,6 @@ impl Run {
                 self.menu = None;
                 self.play.choose(Action::Reset);
             }
-            Shortcut::Menu => self.menu = self.menu.is_none().then(PauseMenu::default),
             _ => {}
         }
     }
@@ -94,15 +95,20 @@ impl Run {
 
     pub fn drop_file(&mut self, bytes: Vec<u8>, stage: &mut Stage) {
         if let Err(cause) = self.play.drop_file(bytes) {
-            stage.errands.push(Errand::Notice(format!("cannot take the file: {cause}")));
-            stage.say("cannot take that file");
+            stage.complain("cannot take that file", &cause);
         }
     }
 
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
         let was_replaying = self.play.is_replaying();
-        if self.menu.is_some() {
-            self.work_menu(reading.pressed, stage);
+        if let Some(menu) = &mut self.menu {
+            match menu.work(reading, &mut self.play, stage) {
+                Some(Verdict::Continue) => self.menu = None,
+                Some(Verdict::Leave(exit)) => return Some(exit),
+                None => {}
+            }
+        } else if reading.goes_back() {
+            self.menu = Some(PauseMenu::default());
         } else if self.is_catching_up {
             self.play.set_tracing(stage.shows_hitboxes);
             self.catch_up();
@@ -152,6 +158,7 @@ impl Run {
             meter.add(console.cpu_percent());
         }
         self.camera.add_step(console.picture(), &output.samples);
+        let scales = stage.scales();
         for event in output.events {
             match event {
                 Event::Printed(line) => stage.errands.push(Errand::Print(line)),
@@ -161,7 +168,7 @@ impl Run {
                 Event::Pause => self.menu = Some(PauseMenu::default()),
                 Event::Quit => self.exit = Some(stage.way_out()),
                 Event::SetTitle(title) => self.title = Some(title),
-                _ => stage.errands.extend(self.camera.for_cart(&event, console.picture()).map(Errand::Keep)),
+                _ => stage.errands.extend(self.camera.for_cart(&event, console.picture(), scales).map(Errand::Keep)),
             }
         }
         output.flipped
@@ -181,53 +188,15 @@ impl Run {
         matches!(self.console().state(), State::Failed(_))
     }
 
-    fn entries(&self, stage: &Stage) -> Vec<Entry> {
-        let items = self.console().menu().iter().enumerate();
-        let items = items.filter_map(|(index, item)| Some(Entry::Item { index, label: item.as_ref()?.label.clone() }));
-        let mut entries: Vec<Entry> = [Entry::Continue].into_iter().chain(items).collect();
-        entries.extend([Entry::Volume(stage.volume.steps()), Entry::Reset]);
-        entries.extend(self.console().breadcrumb().map(|label| Entry::Breadcrumb(label.to_vec())));
-        entries.extend(stage.has_shelf.then_some(Entry::Shelf));
-        entries.extend(stage.can_quit.then_some(Entry::Quit));
-        entries
-    }
-
-    fn work_menu(&mut self, pressed: u8, stage: &mut Stage) {
-        let entries = self.entries(stage);
-        let Some(entry) = self.menu.as_mut().and_then(|menu| menu.press(&entries, pressed)) else { return };
-        let (play, confirms) = (&mut self.play, pressed & CONFIRM != 0);
-        let stays_open = match *entry {
-            Entry::Continue => false,
-            Entry::Item { index: item, .. } => {
-                // Carts expect any confirming button as all three of them. No probe can reach the real menu.
-                let buttons = if confirms { CONFIRM } else { pressed & (LEFT | RIGHT) };
-                let ignored = play.console().menu()[item].as_ref().map_or(0, |item| item.ignored_buttons);
-                pressed & !ignored == 0 || play.choose(Action::Menu { item, buttons }) || !confirms
-            }
-            Entry::Volume(_) => {
-                if confirms {
-                    stage.volume.toggle_mute();
-                } else {
-                    stage.volume.turn(if pressed & LEFT != 0 { -1 } else { 1 });
-                }
-                true
-            }
-            Entry::Reset => play.choose(Action::Reset),
-            Entry::Breadcrumb(_) => play.choose(Action::GoBack),
-            Entry::Shelf | Entry::Quit => {
-                self.exit = Some(if *entry == Entry::Shelf { Exit::Shelf } else { Exit::Quit });
-                true
-            }
-        };
-        self.menu.take_if(|_| !stays_open);
-    }
-
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
         let console = self.console();
-        *picture =
-            if stage.shows_hitboxes && !stage.enlarges_hitboxes { overlay::draw(console) } else { *console.picture() };
+        *picture = if stage.shows_hitboxes && !stage.setup.enlarges_hitboxes {
+            overlay::draw(console)
+        } else {
+            *console.picture()
+        };
         if let Some(menu) = &self.menu {
-            menu.draw(picture, &self.entries(stage));
+            menu.draw(picture, console, stage);
         } else if let Some(mode) = if self.is_catching_up { Some("resuming") } else { stage.speed.name() } {
             notices::draw_badge(picture, &format!("{mode} {}", self.console().flips()));
         }

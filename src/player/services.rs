@@ -26,13 +26,40 @@ pub trait Source {
 
 /// The carts that the shelf shows. A path starts from the shelf's own folder, which is empty, and has forward slashes.
 pub trait Folders {
+    /// The pause menu's row that leads here.
+    fn invitation(&self) -> &'static str {
+        "back to shelf"
+    }
+
     /// The names of the carts in a folder, and of its folders with a slash after them, in any order.
     fn list(&mut self, folder: &str) -> Result<Vec<String>, String>;
 
-    /// A cart, for its label and title.
+    /// The titles, from any folder, that have become known since the last call, and whether there may be more.
+    /// Until its title is known, a cart goes by its file's name.
+    fn take_titles(&mut self) -> (Vec<Title>, bool);
+
+    /// A cart, for its label.
     fn peek(&mut self, path: &str) -> Option<Cart>;
 
     fn open(&mut self, path: &str) -> Box<dyn Source>;
+
+    /// The carts that have a mark, the latest to get it first.
+    fn marked(&mut self, mark: Mark) -> Vec<String>;
+
+    fn mark(&mut self, mark: Mark, path: &str, is_on: bool) -> Result<(), String>;
+}
+
+/// As [`Cart::title`] gives them.
+pub struct Title {
+    pub path: String,
+    pub title: Vec<u8>,
+    pub byline: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Favourite,
+    Recent,
 }
 
 /// Where a recording is kept as it is made.

@@ -52,17 +52,20 @@ impl Sitting {
     }
 
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
-        if stage.reloading != Reloading::Never && self.source.has_settled_anew() {
-            self.reload(stage.reloading == Reloading::Resume, stage);
+        if stage.setup.reloading != Reloading::Never && self.source.has_settled_anew() {
+            self.reload(stage.setup.reloading == Reloading::Resume, stage);
             if !self.has_failed() {
                 stage.say("reloaded");
             }
         }
         let Ok(run) = &mut self.run else {
             self.ticks_since_error = self.ticks_since_error.saturating_add(1);
-            let confirms = reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE && stage.has_shelf;
-            return (confirms || reading.shortcuts.contains(&Shortcut::Menu)).then(|| stage.way_out());
+            let confirms =
+                reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE && stage.way_to_shelf.is_some();
+            return (confirms || reading.goes_back()).then(|| stage.way_out());
         };
+        reading.activity.pasted.iter().for_each(|text| run.paste(text, stage));
+        reading.activity.dropped.iter().for_each(|bytes| run.drop_file(bytes.clone(), stage));
         let exit = run.update(reading, stage);
         if let State::Failed(diagnostic) = run.console().state().clone() {
             stage.errands.push(Errand::Report(diagnostic.clone()));
@@ -75,7 +78,7 @@ impl Sitting {
     fn stop(&mut self, error: Box<Diagnostic>, stage: &Stage) {
         self.ticks_since_error = 0;
         if let Ok(run) = std::mem::replace(&mut self.run, Err(error))
-            && stage.reloading == Reloading::Resume
+            && stage.setup.reloading == Reloading::Resume
         {
             self.history = run.playthrough().so_far().ok();
         }
@@ -99,18 +102,12 @@ impl Sitting {
         }
     }
 
-    pub fn receive(&mut self, pasted: Option<String>, dropped: Option<Vec<u8>>, stage: &mut Stage) {
-        let Ok(run) = &mut self.run else { return };
-        pasted.into_iter().for_each(|text| run.paste(&text, stage));
-        dropped.into_iter().for_each(|bytes| run.drop_file(bytes, stage));
-    }
-
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
-        let advice = if stage.reloading != Reloading::Never {
+        let advice = if stage.setup.reloading != Reloading::Never {
             "save a fix to go on"
-        } else if stage.has_shelf {
+        } else if stage.way_to_shelf.is_some() {
             "❎ back to the shelf"
-        } else if stage.can_quit {
+        } else if stage.setup.can_quit {
             "ctrl+r reload   esc quit"
         } else {
             "ctrl+r reload"

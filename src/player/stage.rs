@@ -1,24 +1,22 @@
-//! What outlasts any one game: the sound, the messages and the things that the keys switch on.
+//! What outlasts any one game: the settings, the messages and the things that the keys switch on.
 
+use super::camera::Scales;
 use super::run::Exit;
-use super::screens::notices::{self, CpuMeter};
+use super::screens::notices::CpuMeter;
 use super::speed::Speed;
-use super::volume::Volume;
-use super::{Errand, Reloading, Setup};
-use crate::machine::video::Picture;
+use super::{Errand, Settings, Setup};
 
 /// In ticks.
 const MESSAGE_TIME: u32 = 120;
 
 pub struct Stage {
-    pub volume: Volume,
+    pub setup: Setup,
+    pub settings: Settings,
     pub speed: Speed,
     pub meter: Option<CpuMeter>,
     pub shows_hitboxes: bool,
-    pub enlarges_hitboxes: bool,
-    pub reloading: Reloading,
-    pub has_shelf: bool,
-    pub can_quit: bool,
+    /// The menu's row that leads to the shelf, if there is one.
+    pub way_to_shelf: Option<&'static str>,
     /// What this tick has made so far.
     pub samples: Vec<i16>,
     pub errands: Vec<Errand>,
@@ -27,16 +25,14 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: Setup, settings: Settings) -> Self {
         Self {
-            volume: Volume::default(),
+            setup,
+            settings,
             speed: Speed::Normal,
             meter: None,
             shows_hitboxes: setup.shows_hitboxes,
-            enlarges_hitboxes: setup.enlarges_hitboxes,
-            reloading: setup.reloading,
-            has_shelf: false,
-            can_quit: setup.can_quit,
+            way_to_shelf: None,
             samples: Vec::new(),
             errands: Vec::new(),
             message: <_>::default(),
@@ -45,17 +41,29 @@ impl Stage {
 
     /// Where a game that is over leads.
     pub fn way_out(&self) -> Exit {
-        if self.has_shelf { Exit::Shelf } else { Exit::Quit }
+        if self.way_to_shelf.is_some() { Exit::Shelf } else { Exit::Quit }
     }
 
     pub fn say(&mut self, message: &str) {
         self.message = (message.to_owned(), MESSAGE_TIME);
     }
 
-    pub fn draw_message(&mut self, picture: &mut Picture) {
-        if let (message, ticks @ 1..) = &mut self.message {
-            notices::draw_message(picture, message);
-            *ticks -= 1;
-        }
+    /// Says the trouble on screen, and its cause in the log.
+    pub fn complain(&mut self, trouble: &str, cause: &str) {
+        self.errands.push(Errand::Notice(format!("{trouble}: {cause}")));
+        self.say(trouble);
+    }
+
+    pub fn message(&self) -> Option<&str> {
+        (self.message.1 > 0).then_some(&self.message.0)
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.samples.clear();
+        self.message.1 = self.message.1.saturating_sub(1);
+    }
+
+    pub fn scales(&self) -> Scales {
+        self.setup.scales.or(self.settings.scales)
     }
 }

@@ -7,7 +7,13 @@ use super::*;
 use crate::cart::Cart;
 use crate::console::{Diagnostic, MemoryStorage};
 
-struct Code(String);
+pub struct Code(String);
+
+impl Code {
+    pub fn new(code: &str) -> Self {
+        Self(code.to_owned())
+    }
+}
 
 impl Source for Code {
     fn name(&self) -> String {
@@ -20,26 +26,8 @@ impl Source for Code {
     }
 }
 
-/// Carts that print their own paths.
-struct Paths(&'static [&'static str]);
-
-impl Folders for Paths {
-    fn list(&mut self, folder: &str) -> Result<Vec<String>, String> {
-        let inside = self.0.iter().filter_map(|path| path.strip_prefix(folder)?.split_inclusive('/').next());
-        Ok(inside.map(str::to_owned).collect())
-    }
-
-    fn peek(&mut self, _: &str) -> Option<Cart> {
-        Some(Cart::default())
-    }
-
-    fn open(&mut self, path: &str) -> Box<dyn Source> {
-        Box::new(Code(format!("printh'{path}' extcmd'shutdown'")))
-    }
-}
-
 /// Taps each in turn, and gives the errands that follow.
-fn tap(player: &mut Player, signals: impl IntoIterator<Item = [Signal; 2]>) -> Vec<String> {
+pub fn tap(player: &mut Player, signals: impl IntoIterator<Item = [Signal; 2]>) -> Vec<String> {
     let mut errands = Vec::new();
     for tap in signals {
         tap.into_iter().for_each(|signal| player.send(signal));
@@ -48,31 +36,38 @@ fn tap(player: &mut Player, signals: impl IntoIterator<Item = [Signal; 2]>) -> V
     errands
 }
 
-fn key(key: Key) -> [Signal; 2] {
+pub fn key(key: Key) -> [Signal; 2] {
     [true, false].map(|is_down| Signal::key(key, is_down))
 }
 
-fn pad(button: PadButton) -> [Signal; 2] {
+pub fn pad(button: PadButton) -> [Signal; 2] {
     [true, false].map(|is_down| Signal::Pad(0, PadChange::Button(button, is_down)))
+}
+
+fn playing(code: &str) -> Player {
+    let mut player = Player::new(Setup { has_options: true, has_states: true, ..Setup::default() }, <_>::default());
+    player.play(Box::new(Code::new(code)));
+    player
 }
 
 #[test]
 fn a_pad_alone_plays_pauses_and_quits() {
     use PadButton::*;
-    let mut player = Player::new(Setup::default());
-    player.play(Box::new(Code("function _update60() if (btn(4)) printh'o'\nend".into())));
+    let mut player = playing("function _update60() if (btn(4)) printh'o'\nend");
     assert_eq!(tap(&mut player, [South, Start].map(pad)), [r#"Print("o")"#]);
     assert!(player.tick().samples.is_empty());
     assert_eq!(tap(&mut player, [Up, South].map(pad)), ["Quit"]);
 }
 
 #[test]
-fn on_the_shelf_folders_come_first_and_lead_back() {
-    use Key::*;
-    let mut player = Player::new(Setup::default());
-    player.shelve(Box::new(Paths(&["B.P8", "a.p8.png", "more/c.p8"]))).unwrap();
-    let errands = tap(&mut player, [Z, Down, Z, Down, Z, Down, Z].map(key));
-    assert_eq!(errands, [r#"Print("more/c.p8")"#, r#"Print("a.p8.png")"#]);
+fn a_pads_button_is_given_another_job_in_the_menu() {
+    use PadButton::*;
+    let mut player = playing("function _update60() if (btnp(5)) printh'x'\nend");
+    let to_the_x_button = [Start, Up, Up, Up, South, South, Down, Down, Down, Down, Down, Down, South];
+    tap(&mut player, to_the_x_button.into_iter().chain([Select]).map(pad));
+    tap(&mut player, [Key::Escape; 3].map(key));
+    assert_eq!(tap(&mut player, [East, Select].map(pad)), [r#"Print("x")"#]);
+    assert!(player.settings().to_text().ends_with("[pad]\nx = [\"Select\"]\n"));
 }
 
 /// A game that its author saves again, once told to.
@@ -99,7 +94,7 @@ impl Source for Edited {
 fn hitboxes_are_thin_and_stay_on_through_a_frozen_reload() {
     let setup =
         Setup { shows_hitboxes: true, enlarges_hitboxes: true, reloading: Reloading::Resume, ..Setup::default() };
-    let (mut player, edit) = (Player::new(setup), std::rc::Rc::default());
+    let (mut player, edit) = (Player::new(setup, <_>::default()), std::rc::Rc::default());
     player.play(Box::new(Edited(std::rc::Rc::clone(&edit))));
     let edges = |player: &Player| {
         let picture = player.with_hitboxes(4).unwrap();

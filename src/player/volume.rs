@@ -1,38 +1,38 @@
 //! How loud the game is.
 
-use super::screens::pause::VOLUME_STEPS;
+pub const STEPS: u8 = 8;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Volume {
-    steps: u8,
-    is_muted: bool,
+    /// Out of [`STEPS`], when it is not muted.
+    pub level: u8,
+    pub is_muted: bool,
 }
 
 impl Default for Volume {
     fn default() -> Self {
-        Self { steps: VOLUME_STEPS, is_muted: false }
+        Self { level: STEPS, is_muted: false }
     }
 }
 
 impl Volume {
-    /// Out of [`VOLUME_STEPS`].
-    pub fn steps(&self) -> u8 {
-        if self.is_muted { 0 } else { self.steps }
+    pub fn heard(self) -> u8 {
+        if self.is_muted { 0 } else { self.level }
     }
 
     /// Squared, so that the steps sound even.
-    pub fn gain(&self) -> f32 {
-        (f32::from(self.steps()) / f32::from(VOLUME_STEPS)).powi(2)
+    pub fn gain(self) -> f32 {
+        (f32::from(self.heard()) / f32::from(STEPS)).powi(2)
     }
 
     pub fn turn(&mut self, steps: i8) {
-        self.steps = self.steps().saturating_add_signed(steps).min(VOLUME_STEPS);
-        self.is_muted = false;
+        *self = Self { level: self.heard().saturating_add_signed(steps).min(STEPS), is_muted: false };
     }
 
     pub fn toggle_mute(&mut self) {
-        self.is_muted = self.steps() > 0;
-        if self.steps == 0 {
-            self.steps = VOLUME_STEPS;
+        self.is_muted = self.heard() > 0;
+        if self.level == 0 {
+            self.level = STEPS;
         }
     }
 }

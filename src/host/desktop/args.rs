@@ -6,9 +6,9 @@ use crate::player::Reloading;
 #[command(next_help_heading = "Window")]
 #[group(id = "window")]
 pub struct Args {
-    /// Open the window at N times 128 pixels
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=32))]
-    pub scale: u8,
+    /// Open the window at N times 128 pixels [default: as it was left, and at first 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub scale: Option<u8>,
     /// Fill the screen, as Alt+Enter does
     #[arg(long)]
     pub fullscreen: bool,
@@ -22,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn at_scale(scale: u8) -> Self {
-        Self { scale, ..Self::default() }
+        Self { scale: Some(scale), ..Self::default() }
     }
 
     pub fn reloading(&self) -> Reloading {

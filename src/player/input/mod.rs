@@ -3,17 +3,18 @@
 //! [`Signal`]s wait in an [`Inbox`], which gives one frame's worth as [`Activity`]. [`Devices`] then says what that means.
 
 mod bindings;
+mod cursor;
 mod devices;
 mod inbox;
 mod keys;
 mod pads;
 mod shortcuts;
 
-pub use bindings::Bindings;
-pub use devices::{Devices, Reading};
+pub use bindings::{Bindings, Device, REWIND, Trigger};
+pub use devices::{Audience, Devices, Reading};
 pub use inbox::{Activity, Inbox, KeyPress};
 pub use keys::{Key, KeySet};
-pub use pads::{PadAxis, PadButton, PadChange};
+pub use pads::{PadAxis, PadButton, PadChange, Stick};
 pub use shortcuts::{Shortcut, help};
 
 /// One thing that the person did, in terms that no system owns.

@@ -1,7 +1,7 @@
 //! Gamepads, which may come and go. Each takes the first free player.
 
 use crate::machine::controls::PLAYERS;
-use crate::player::screens::presses::{DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
+use crate::player::screens::presses::{DOWN, LEFT, RIGHT, UP};
 
 /// How far a stick must lean to count as a direction.
 const LEAN: f32 = 0.4;
@@ -36,6 +36,15 @@ pub enum PadButton {
     RightStick,
 }
 
+impl PadButton {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 16] = [
+        Self::Left, Self::Right, Self::Up, Self::Down, Self::South, Self::East, Self::West, Self::North,
+        Self::Start, Self::Select, Self::LeftShoulder, Self::RightShoulder, Self::LeftTrigger, Self::RightTrigger,
+        Self::LeftStick, Self::RightStick,
+    ];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadAxis {
     LeftX,
@@ -44,12 +53,43 @@ pub enum PadAxis {
     RightY,
 }
 
-#[derive(Default)]
-struct Pad {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stick {
+    Left,
+    Right,
+}
+
+/// One pad, in one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Pad {
     id: usize,
-    down: Vec<PadButton>,
-    stick: u8,
-    tapped: u8,
+    /// A bit for each button: those that are down, and those that went down in this frame.
+    down: u16,
+    tapped: u16,
+    axes: [f32; 4],
+    /// The directions in which the left stick has leant in this frame.
+    leant: u8,
+}
+
+impl Pad {
+    pub fn holds(&self, button: PadButton) -> bool {
+        (self.down | self.tapped) >> button as u16 & 1 == 1
+    }
+
+    pub fn new_presses(&self) -> impl Iterator<Item = PadButton> {
+        PadButton::ALL.into_iter().filter(|&button| self.tapped >> button as u16 & 1 == 1)
+    }
+
+    pub fn stick(&self, stick: Stick) -> (f32, f32) {
+        (self.axes[2 * stick as usize], self.axes[2 * stick as usize + 1])
+    }
+
+    /// The left stick as the console's four directions.
+    pub fn directions(&self) -> u8 {
+        let (x, y) = self.stick(Stick::Left);
+        let ways = [(-x, LEFT), (x, RIGHT), (-y, UP), (y, DOWN)];
+        ways.into_iter().filter(|&(lean, _)| lean > LEAN).fold(self.leant, |bits, (_, way)| bits | way)
+    }
 }
 
 #[derive(Default)]
@@ -57,81 +97,58 @@ pub struct Seats([Option<Pad>; PLAYERS]);
 
 impl Seats {
     pub fn apply(&mut self, id: usize, change: PadChange) {
-        let own = self.0.iter().position(|seat| seat.as_ref().is_some_and(|pad| pad.id == id));
+        let own = self.0.iter().position(|seat| seat.is_some_and(|pad| pad.id == id));
         let Some(seat) = own.or_else(|| self.0.iter().position(Option::is_none)) else { return };
-        let pad = self.0[seat].get_or_insert_with(|| Pad { id, ..Pad::default() });
-        let mut lean = |value: f32, negative: u8, positive: u8| {
-            let direction = if value < -LEAN {
-                negative
-            } else if value > LEAN {
-                positive
-            } else {
-                0
-            };
-            pad.tapped |= direction & !pad.stick;
-            pad.stick = pad.stick & !(negative | positive) | direction;
-        };
+        let pad = self.0[seat].get_or_insert(Pad { id, ..Pad::default() });
         match change {
-            PadChange::Axis(PadAxis::LeftX, value) => lean(value, LEFT, RIGHT),
-            PadChange::Axis(PadAxis::LeftY, value) => lean(value, UP, DOWN),
-            PadChange::Button(button, true) => {
-                if !pad.down.contains(&button) {
-                    pad.down.push(button);
-                    pad.tapped |= bit(button);
-                }
+            PadChange::Axis(axis, value) => {
+                let before = pad.directions();
+                pad.axes[axis as usize] = if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) };
+                pad.leant |= pad.directions() & !before;
             }
-            PadChange::Button(button, false) => pad.down.retain(|&other| other != button),
+            PadChange::Button(button, true) => {
+                pad.tapped |= 1 << button as u16 & !pad.down;
+                pad.down |= 1 << button as u16;
+            }
+            PadChange::Button(button, false) => pad.down &= !(1 << button as u16),
             PadChange::Disconnected => self.0[seat] = None,
-            PadChange::Connected | PadChange::Axis(..) => {}
+            PadChange::Connected => {}
         }
     }
 
-    /// Each player's buttons, with any that were tapped since the last call.
-    pub fn take_buttons(&mut self) -> [u8; PLAYERS] {
-        let take = |pad: &mut Pad| {
-            pad.down.iter().fold(pad.stick | std::mem::take(&mut pad.tapped), |bits, &it| bits | bit(it))
-        };
-        self.0.each_mut().map(|seat| seat.as_mut().map_or(0, take))
-    }
-}
-
-/// Opposite face buttons are alike, so that both of the usual grips reach O and X.
-fn bit(button: PadButton) -> u8 {
-    match button {
-        PadButton::Left => LEFT,
-        PadButton::Right => RIGHT,
-        PadButton::Up => UP,
-        PadButton::Down => DOWN,
-        PadButton::South | PadButton::North => O,
-        PadButton::East | PadButton::West => X,
-        PadButton::Start => PAUSE,
-        _ => 0,
+    /// Each player's pad, with whatever was tapped since the last call. An empty seat has a pad at rest.
+    pub fn take(&mut self) -> [Pad; PLAYERS] {
+        let take = |pad: &mut Pad| std::mem::replace(pad, Pad { tapped: 0, leant: 0, ..*pad });
+        self.0.each_mut().map(|seat| seat.as_mut().map(take).unwrap_or_default())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::PadButton::{East, South, Start};
     use super::*;
 
     #[test]
     fn a_pad_keeps_its_player_while_others_come_and_go() {
         let mut seats = Seats::default();
-        seats.apply(7, PadChange::Button(PadButton::East, true));
-        seats.apply(3, PadChange::Button(PadButton::South, true));
-        assert_eq!(seats.take_buttons()[..2], [32, 16]);
+        let held = |seats: &mut Seats| seats.take().map(|pad| PadButton::ALL.into_iter().find(|&it| pad.holds(it)));
+        seats.apply(7, PadChange::Button(East, true));
+        seats.apply(3, PadChange::Button(South, true));
+        assert_eq!(held(&mut seats)[..2], [Some(East), Some(South)]);
         seats.apply(7, PadChange::Disconnected);
-        assert_eq!(seats.take_buttons()[..2], [0, 16]);
-        seats.apply(9, PadChange::Button(PadButton::Start, true));
-        assert_eq!(seats.take_buttons()[..2], [64, 16]);
+        assert_eq!(held(&mut seats)[..2], [None, Some(South)]);
+        seats.apply(9, PadChange::Button(Start, true));
+        assert_eq!(held(&mut seats)[..2], [Some(Start), Some(South)]);
     }
 
     #[test]
     fn a_tap_counts_once_and_a_stick_has_a_dead_zone() {
         let mut seats = Seats::default();
-        seats.apply(0, PadChange::Button(PadButton::South, true));
-        seats.apply(0, PadChange::Button(PadButton::South, false));
+        seats.apply(0, PadChange::Button(South, true));
+        seats.apply(0, PadChange::Button(South, false));
         seats.apply(0, PadChange::Axis(PadAxis::LeftX, -0.2));
         seats.apply(0, PadChange::Axis(PadAxis::LeftY, -0.9));
-        assert_eq!([seats.take_buttons()[0], seats.take_buttons()[0]], [16 | 4, 4]);
+        let frames = [seats.take()[0], seats.take()[0]].map(|pad| (pad.holds(South), pad.directions()));
+        assert_eq!(frames, [(true, UP), (false, UP)]);
     }
 }

@@ -1,6 +1,6 @@
 //! The keys that belong to the player and not to the game.
 
-use super::{Bindings, Key, KeyPress};
+use super::{Bindings, Device, Key, KeyPress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -72,10 +72,10 @@ impl Shortcut {
 
 /// The keys and their jobs, the first player's buttons first.
 pub fn help(bindings: &Bindings) -> Vec<(String, &'static str)> {
-    let directions = [0, 1, 2, 3].map(|button| bindings.describe(button, 1)).join(" ");
+    let directions = [0, 1, 2, 3].map(|button| bindings.describe(Device::Keyboard(0), button, 1)).join(" ");
     let directions = if directions == "left right up down" { "arrows".to_owned() } else { directions };
     let buttons = [(4, 3, "🅾️ button"), (5, 3, "❎ button"), (6, 2, "pause")];
-    let buttons = buttons.map(|(button, count, job)| (bindings.describe(button, count), job));
+    let buttons = buttons.map(|(button, count, job)| (bindings.describe(Device::Keyboard(0), button, count), job));
     let shortcuts = SHORTCUTS.map(|(_, _, keys, job)| (keys.to_owned(), job));
     [(directions, "move")].into_iter().chain(buttons).chain(shortcuts).collect()
 }

@@ -5,6 +5,7 @@ use crate::console::Diagnostic;
 use crate::machine::video::{Picture, draw_text};
 use crate::spec::area::SIDE;
 
+pub const KEYS_ON_A_PAGE: usize = 14;
 const FOOTER_TOP: i32 = SIDE - 9;
 
 /// Why a cart stopped or would not load. `advice` says how to go on from here.
@@ -30,10 +31,11 @@ pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
 }
 
 /// Rows of keys and what they do.
-pub fn draw_keys(picture: &mut Picture, rows: &[(String, &str)]) {
+pub fn draw_keys(picture: &mut Picture, rows: &[(String, &str)], page: usize) {
+    let pages = rows.len().div_ceil(KEYS_ON_A_PAGE);
     picture.fill(BLACK);
-    paint::bar(picture, 0, b"keys", WHITE, NAVY);
-    for ((keys, job), y) in rows.iter().zip((12..).step_by(6)) {
+    paint::bar(picture, 0, format!("keys {}/{pages}   f1 goes on", page + 1).as_bytes(), WHITE, NAVY);
+    for ((keys, job), y) in rows.iter().skip(page * KEYS_ON_A_PAGE).take(KEYS_ON_A_PAGE).zip((14..).step_by(8)) {
         draw_text(picture, &paint::fitted(&lettered(keys), 52), 4, y, YELLOW);
         draw_text(picture, &lettered(job), 60, y, GREY);
     }

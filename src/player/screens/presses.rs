@@ -35,6 +35,11 @@ pub fn moved(row: usize, count: usize, pressed: u8) -> usize {
     (row + count + usize::from(pressed & DOWN != 0)).saturating_sub(usize::from(pressed & UP != 0)) % count.max(1)
 }
 
+/// The value before `index` for left, and the one after it for any other press.
+pub fn cycled(index: usize, count: usize, pressed: u8) -> usize {
+    (index + if pressed & LEFT == 0 { 1 } else { count - 1 }) % count
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,99 +1,307 @@
-//! The carts in a folder. Only the few on screen are ever read, so a large folder opens at once.
+//! The shelf: a grid of the carts in a folder. Only those on screen are read here, so a large folder opens at once.
+
+mod catalogue;
+mod drawing;
+mod layout;
+mod popup;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
-use super::{Folders, Source};
-use crate::machine::video::Picture;
-use crate::player::screens::lettered;
-use crate::player::screens::presses::CONFIRM;
-use crate::player::screens::shelf::{self, Cover, Cursor};
+use super::input::{Key, MouseButton, PadButton, Reading};
+use super::screens::presses::{self, DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
+use super::stage::Stage;
+use super::{Folders, Mark, Source};
+use crate::cart::Label;
+use catalogue::{Catalogue, Entry, Kind, View};
+use layout::Layout;
+use popup::Popup;
 
-/// In this order on the shelf.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Parent,
-    Folder,
-    Cart,
-}
+/// Carts that are read in one tick, so that scrolling never waits for a whole page.
+const READS_PER_TICK: usize = 3;
+const MOST_COVERS: usize = 256;
+/// The ticks that the person must have been still for, before titles that have come in change the order.
+const STILLNESS: u32 = 45;
+const LONGEST_SEARCH: usize = 40;
 
-struct Entry {
-    kind: Kind,
-    name: String,
+/// What reading a cart showed. Text is P8SCII.
+struct Cover {
+    label: Option<Label>,
+    title: Vec<u8>,
+    byline: Vec<u8>,
 }
 
 pub struct Shelf {
     folders: Box<dyn Folders>,
-    folder: String,
+    catalogue: Catalogue,
     entries: Vec<Entry>,
-    cursor: Cursor,
-    covers: HashMap<usize, Cover>,
+    chosen: usize,
+    top_row: usize,
+    layout: Layout,
+    /// By path. A cart that cannot be read has none.
+    covers: HashMap<String, Option<Cover>>,
+    popup: Option<Popup>,
+    is_reading_titles: bool,
+    /// Titles have come in since the entries were sorted.
+    is_stale: bool,
+    still_for: u32,
+    /// The hints are for whatever was last touched.
+    has_pad_in_hand: bool,
 }
 
 impl Shelf {
-    pub fn open(folders: Box<dyn Folders>) -> Result<Self, String> {
-        let cursor = Cursor { chosen: 0, count: 0 };
-        let mut shelf = Self { folders, folder: String::new(), entries: Vec::new(), cursor, covers: HashMap::new() };
-        shelf.enter(String::new())?;
-        Ok(shelf)
+    pub fn open(mut folders: Box<dyn Folders>) -> Result<Self, String> {
+        let mut catalogue = Catalogue::default();
+        catalogue.enter("", &mut *folders)?;
+        let mut shelf = Self {
+            folders,
+            catalogue,
+            entries: Vec::new(),
+            chosen: 0,
+            top_row: 0,
+            layout: Layout::new((0, 0)),
+            covers: HashMap::new(),
+            popup: None,
+            is_reading_titles: true,
+            is_stale: false,
+            still_for: 0,
+            has_pad_in_hand: false,
+        };
+        shelf.take_titles();
+        shelf.arrange(None);
+        if shelf.entries.is_empty() { Err("the folder has no carts".to_owned()) } else { Ok(shelf) }
     }
 
-    fn enter(&mut self, folder: String) -> Result<(), String> {
-        let entry = |name: String| Entry { kind: if name.ends_with('/') { Kind::Folder } else { Kind::Cart }, name };
-        let mut entries: Vec<Entry> = self.folders.list(&folder)?.into_iter().map(entry).collect();
-        entries.extend((!folder.is_empty()).then(|| Entry { kind: Kind::Parent, name: "../".to_owned() }));
-        if entries.is_empty() {
-            return Err("the folder has no .p8, .p8.png or .p8.rom files".to_owned());
+    /// One tick, in a window of `room`. Gives the game that the person has chosen, if any.
+    pub fn update(&mut self, reading: &Reading, room: (usize, usize), stage: &mut Stage) -> Option<Box<dyn Source>> {
+        self.layout = Layout::new(room);
+        let has_typed = !reading.activity.presses.is_empty() || reading.clicked != 0;
+        let has_used_pad = reading.pad_pressed != 0 || !reading.pad_buttons.is_empty();
+        self.has_pad_in_hand = has_used_pad || (self.has_pad_in_hand && !has_typed);
+        let is_still = !has_typed && !has_used_pad && reading.pointed.is_none() && reading.activity.pointer.wheel == 0;
+        self.still_for = if is_still { self.still_for + 1 } else { 0 };
+
+        let game = if self.popup.is_some() { self.work_popup(reading, stage) } else { self.browse(reading, stage) };
+        self.take_titles();
+        if self.is_stale && self.popup.is_none() && (self.still_for > STILLNESS || !self.is_reading_titles) {
+            self.still_for = 0;
+            self.rearrange();
         }
-        entries.sort_by_cached_key(|entry| (entry.kind, entry.name.to_lowercase()));
-        let came_from = entries.iter().position(|entry| folder.clone() + &entry.name == self.folder);
-        self.cursor = Cursor { chosen: came_from.unwrap_or(0), count: entries.len() };
-        self.folder = folder;
-        self.entries = entries;
-        self.covers.clear();
-        Ok(())
+        self.scroll_to_chosen();
+        self.read_covers();
+        game
     }
 
-    /// Gives the cart that `pressed` chooses, if it chooses one.
-    pub fn press(&mut self, pressed: u8) -> Result<Option<Box<dyn Source>>, String> {
-        self.cursor.press(pressed);
-        let entry = &self.entries[self.cursor.chosen];
-        let path = self.folder.clone() + &entry.name;
-        match entry.kind {
-            _ if pressed & CONFIRM == 0 => {}
-            Kind::Cart => return Ok(Some(self.folders.open(&path))),
-            Kind::Folder => self.enter(path)?,
-            Kind::Parent => {
-                let above = self.folder.trim_end_matches('/').trim_end_matches(|letter| letter != '/');
-                self.enter(above.to_owned())?;
+    fn browse(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Box<dyn Source>> {
+        let (pressed, page) = (presses_of(reading), self.layout.page() as isize);
+        let columns = self.layout.columns as isize;
+        for (button, step) in [(LEFT, -1), (RIGHT, 1), (UP, -columns), (DOWN, columns)] {
+            self.step(if pressed & button == 0 { 0 } else { step });
+        }
+        for button in &reading.pad_buttons {
+            match button {
+                PadButton::LeftShoulder => self.scroll(-page),
+                PadButton::RightShoulder => self.scroll(page),
+                PadButton::LeftTrigger => self.leap(-1),
+                PadButton::RightTrigger => self.leap(1),
+                PadButton::Select => self.next_view(),
+                _ => {}
             }
         }
-        Ok(None)
+        self.scroll(-columns * reading.activity.pointer.wheel as isize);
+        self.search_for(&reading.activity.text);
+        for press in &reading.activity.presses {
+            match press.key {
+                Key::PageUp => self.scroll(-page),
+                Key::PageDown => self.scroll(page),
+                Key::Home => self.chosen = 0,
+                Key::End => self.chosen = self.entries.len().saturating_sub(1),
+                Key::Tab if !press.alt => self.next_view(),
+                Key::F if press.ctrl => self.toggle_favourite(stage),
+                Key::Backspace if self.catalogue.search.pop().is_some() => self.arrange(None),
+                Key::Backspace if !press.repeat => drop(self.go_up(stage)),
+                _ => {}
+            }
+        }
+        let pressed = pressed | self.follow_mouse(reading);
+        let backs = pressed & X != 0 || reading.goes_back();
+        if pressed & PAUSE != 0 || (backs && !self.clear_search() && (reading.goes_back() || !self.go_up(stage))) {
+            self.open_menu();
+        }
+        if pressed & O != 0 { self.open_chosen(stage) } else { None }
     }
 
-    pub fn draw(&mut self, picture: &mut Picture) {
-        let visible = self.cursor.visible();
-        self.covers.retain(|index, _| visible.contains(index));
-        for index in visible.clone() {
-            self.covers.entry(index).or_insert_with(|| self.entries[index].cover(&self.folder, &mut *self.folders));
+    /// Gives a click on a cart as the button that it stands for.
+    fn follow_mouse(&mut self, reading: &Reading) -> u8 {
+        let Some(point) = reading.pointed else { return 0 };
+        let clicks = |button: MouseButton| reading.clicked & button as u8 != 0;
+        if let Some(view) = View::ALL.into_iter().find(|&view| self.layout.tab(view).contains(point)) {
+            if clicks(MouseButton::Left) {
+                self.show(view);
+            }
+            return 0;
         }
-        shelf::draw(picture, self.cursor, &visible.map(|index| &self.covers[&index]).collect::<Vec<_>>());
+        let under = self.visible().zip(0..).find(|&(_, place)| self.layout.cell(place).contains(point));
+        self.chosen = under.map_or(self.chosen, |(index, _)| index);
+        match under {
+            Some(_) if clicks(MouseButton::Left) => O,
+            _ if clicks(MouseButton::Right) => PAUSE,
+            _ => 0,
+        }
+    }
+
+    fn visible(&self) -> std::ops::Range<usize> {
+        let first = self.top_row * self.layout.columns;
+        first..self.entries.len().min(first + self.layout.page())
+    }
+
+    /// A step off the top stays where it is, and one off the bottom goes to the last cart.
+    fn step(&mut self, by: isize) {
+        self.chosen =
+            self.chosen.checked_add_signed(by).unwrap_or(self.chosen).min(self.entries.len().saturating_sub(1));
+    }
+
+    /// Moves the page and the choice together, by whole rows' worth of carts.
+    fn scroll(&mut self, by: isize) {
+        self.top_row = self.top_row.saturating_add_signed(by / self.layout.columns as isize);
+        self.chosen = self.chosen.saturating_add_signed(by).min(self.entries.len().saturating_sub(1));
+    }
+
+    /// Far enough to cross any list in twenty presses.
+    fn leap(&mut self, direction: isize) {
+        self.scroll(direction * (self.entries.len() / 20).max(1).next_multiple_of(self.layout.page()) as isize);
+    }
+
+    fn scroll_to_chosen(&mut self) {
+        let (row, Layout { columns, rows, .. }) = (self.chosen / self.layout.columns, self.layout);
+        let last_top = self.entries.len().div_ceil(columns).saturating_sub(rows);
+        self.top_row = self.top_row.clamp((row + 1).saturating_sub(rows), row).min(last_top);
+    }
+
+    /// Lists the entries anew, with the one at `path` chosen, or else the first.
+    fn arrange(&mut self, path: Option<&str>) {
+        self.entries = self.catalogue.entries();
+        self.chosen = self.entries.iter().position(|entry| Some(&*entry.path) == path).unwrap_or(0);
+        self.is_stale = false;
+    }
+
+    /// The same, keeping the choice unless it has not left the start.
+    fn rearrange(&mut self) {
+        let path = self.entries.get(self.chosen).filter(|_| self.chosen > 0).map(|entry| entry.path.clone());
+        self.arrange(path.as_deref());
+    }
+
+    fn search_for(&mut self, more: &str) {
+        let more = if self.catalogue.search.is_empty() { more.trim_start() } else { more };
+        if !more.is_empty() && self.catalogue.search.len() < LONGEST_SEARCH {
+            self.catalogue.search += more;
+            self.arrange(None);
+        }
+    }
+
+    /// Tells whether there was one.
+    fn clear_search(&mut self) -> bool {
+        let had_search = !std::mem::take(&mut self.catalogue.search).is_empty();
+        if had_search {
+            self.rearrange();
+        }
+        had_search
+    }
+
+    fn next_view(&mut self) {
+        self.show(View::ALL[presses::cycled(self.catalogue.view as usize, View::ALL.len(), 0)]);
+    }
+
+    fn show(&mut self, view: View) {
+        self.catalogue.view = view;
+        self.arrange(None);
+    }
+
+    /// Tells whether there was anywhere to go.
+    fn go_up(&mut self, stage: &mut Stage) -> bool {
+        match self.catalogue.above().map(str::to_owned) {
+            _ if self.catalogue.view != View::All => self.show(View::All),
+            Some(above) => self.enter(&above, stage),
+            None => return false,
+        }
+        true
+    }
+
+    fn enter(&mut self, folder: &str, stage: &mut Stage) {
+        let came_from = self.catalogue.folder().to_owned();
+        match self.catalogue.enter(folder, &mut *self.folders) {
+            Ok(()) => self.arrange(Some(&came_from).filter(|it| it.len() > folder.len()).map(String::as_str)),
+            Err(cause) => stage.say(&cause),
+        }
+    }
+
+    fn chosen_cart(&self) -> Option<&str> {
+        self.entries.get(self.chosen).filter(|entry| entry.kind == Kind::Cart).map(|entry| &*entry.path)
+    }
+
+    fn open_chosen(&mut self, stage: &mut Stage) -> Option<Box<dyn Source>> {
+        let Entry { kind, path, .. } = self.entries.get(self.chosen)?.clone();
+        if kind != Kind::Cart {
+            self.enter(&path, stage);
+            return None;
+        }
+        self.take_chosen(stage)
+    }
+
+    fn take_chosen(&mut self, stage: &mut Stage) -> Option<Box<dyn Source>> {
+        let path = self.chosen_cart()?.to_owned();
+        self.mark(Mark::Recent, &path, true, stage);
+        Some(self.folders.open(&path))
+    }
+
+    fn toggle_favourite(&mut self, stage: &mut Stage) {
+        if let Some(path) = self.chosen_cart().map(str::to_owned) {
+            self.mark(Mark::Favourite, &path, !self.catalogue.favourites.contains(&path), stage);
+        }
+    }
+
+    fn mark(&mut self, mark: Mark, path: &str, is_on: bool, stage: &mut Stage) {
+        if let Err(cause) = self.folders.mark(mark, path, is_on) {
+            stage.complain("the shelf cannot keep its lists", &cause);
+        }
+        self.catalogue.read_marks(&mut *self.folders);
+        self.arrange(Some(path));
+    }
+
+    fn take_titles(&mut self) {
+        if self.is_reading_titles {
+            let (titles, has_more) = self.folders.take_titles();
+            self.is_stale |= !titles.is_empty();
+            self.is_reading_titles = has_more;
+            titles.into_iter().for_each(|it| self.catalogue.learn(it.path, (it.title, it.byline)));
+        }
+    }
+
+    fn read_covers(&mut self) {
+        let visible = &self.entries[self.visible()];
+        if self.covers.len() > MOST_COVERS.max(2 * visible.len()) {
+            self.covers.retain(|path, _| visible.iter().any(|entry| entry.path == *path));
+        }
+        let unread = visible.iter().filter(|entry| entry.kind == Kind::Cart && !self.covers.contains_key(&entry.path));
+        for entry in unread.take(READS_PER_TICK).collect::<Vec<_>>() {
+            let cover = self.folders.peek(&entry.path).map(|cart| {
+                let (title, byline) = cart.title();
+                Cover { label: cart.label, title, byline }
+            });
+            self.covers.insert(entry.path.clone(), cover);
+        }
     }
 }
 
-impl Entry {
-    fn cover(&self, folder: &str, folders: &mut dyn Folders) -> Cover {
-        let plain =
-            |title: &str, byline: &str| Cover { title: lettered(title), byline: lettered(byline), ..Cover::default() };
-        match self.kind {
-            Kind::Parent => plain("../", "the folder above"),
-            Kind::Folder => plain(&self.name, "a folder"),
-            Kind::Cart => match folders.peek(&format!("{folder}{}", self.name)) {
-                Some(cart) => match cart.title() {
-                    (title, _) if title.is_empty() => Cover { label: cart.label, ..plain(&self.name, "") },
-                    (title, byline) => Cover { title, byline, label: cart.label, is_broken: false },
-                },
-                None => Cover { is_broken: true, ..plain(&self.name, "cannot be read") },
-            },
-        }
-    }
+/// The pads' buttons, and the keys that do not type: on the shelf, letters are for searching.
+fn presses_of(reading: &Reading) -> u8 {
+    reading.activity.presses.iter().fold(reading.pad_pressed, |pressed, press| match press.key {
+        Key::Left => pressed | LEFT,
+        Key::Right => pressed | RIGHT,
+        Key::Up => pressed | UP,
+        Key::Down => pressed | DOWN,
+        Key::Enter | Key::NumPadEnter if !press.repeat && !press.alt => pressed | O,
+        _ => pressed,
+    })
 }

@@ -17,7 +17,7 @@ use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::output::Draft;
 use crate::host::storage::saves::Area;
 use crate::machine::video::Picture;
-use crate::player::camera::{self, Camera, GIF_SCALE, WAV_FORMAT};
+use crate::player::camera::{self, AskedScales, Camera, Scales, WAV_FORMAT};
 use crate::player::film::Film;
 use crate::player::frame_hash::FrameHasher;
 use crate::player::overlay;
@@ -38,7 +38,7 @@ pub struct Args {
     /// Write the CRC-32 of each frame's RGB bytes, one to a line
     #[arg(long, value_name = "FILE", requires = "headless")]
     hashes: Option<PathBuf>,
-    /// Write the last picture as a 128x128 PNG
+    /// Write the last picture as a PNG
     #[arg(long, value_name = "FILE", requires = "headless")]
     screenshot: Option<PathBuf>,
     /// Write all the sound as a WAV file
@@ -71,6 +71,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let mut game = launch.start(&library, None)?;
     game.set_tracing(launch.shows_hitboxes);
     let mut camera = launch.data_dir.is_some().then(|| Camera::new(&library.name()));
+    let scales = launch.scales.or(Scales::default());
     let mut data = launch.data_folder();
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
@@ -101,7 +102,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
                     launch.dropped.borrow_mut().insert(Area::Captures);
                 }
                 _ => {
-                    let capture = camera.as_mut().and_then(|camera| camera.for_cart(&event, console.picture()));
+                    let capture = camera.as_mut().and_then(|camera| camera.for_cart(&event, console.picture(), scales));
                     let kept = capture.map(|capture| captures::keep(&mut data, &capture));
                     kept.inspect(|outcome| progress.0.suspend(|| captures::tell(outcome)));
                 }
@@ -132,7 +133,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     if let Some((path, draft)) = launch.save_state.as_deref().zip(state) {
         draft.holding(&game.console().save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
     }
-    outputs.finish(&overlay::draw(game.console()))?;
+    outputs.finish(&overlay::draw(game.console()), launch.scales)?;
     match game.console().state() {
         State::Failed(diagnostic) => Err(diagnostic.clone()),
         _ => Ok(()),
@@ -211,7 +212,7 @@ impl<'a> Outputs<'a> {
         writeln!(file, "{:08x}", self.hasher.hash(picture)).map_err(cannot("write", path))
     }
 
-    fn finish(self, picture: &Picture) -> Result {
+    fn finish(self, picture: &Picture, scales: AskedScales) -> Result {
         if let Some((path, file)) = self.hashes {
             file.into_inner().map_err(io::Error::from).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
@@ -220,10 +221,13 @@ impl<'a> Outputs<'a> {
             draft.commit().map_err(cannot("write", path))?;
         }
         if let Some((path, draft)) = self.screenshot {
-            draft.holding(&pictures::png(picture, 128, 1)).and_then(Draft::commit).map_err(cannot("write", path))?;
+            draft
+                .holding(&pictures::png(picture, 128, scales.screenshot.unwrap_or(1).into()))
+                .and_then(Draft::commit)
+                .map_err(cannot("write", path))?;
         }
         if let Some(((path, draft), film)) = self.gif {
-            let gif = film.to_gif(GIF_SCALE.into()).map_err(cannot("write", path))?;
+            let gif = film.to_gif(scales.or(Scales::default()).gif.into()).map_err(cannot("write", path))?;
             draft.holding(&gif).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
         Ok(())

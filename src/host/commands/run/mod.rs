@@ -11,6 +11,7 @@ use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::{bundle, companions, files};
+use crate::player::camera::{AskedScales, Scales};
 use crate::player::replay::Replay;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
@@ -50,6 +51,12 @@ pub struct Args {
     /// Draw the boxes that the cart tests over each frame, as F2 does
     #[arg(long)]
     hitboxes: bool,
+    /// Make screenshots N times 128 pixels [default: 1 for --screenshot; for others as in the options, at first 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Scales::MOST.into()))]
+    screenshot_scale: Option<u8>,
+    /// Make GIFs N times 128 pixels [default: as in the options, and at first or when headless 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Scales::MOST.into()))]
+    gif_scale: Option<u8>,
     #[cfg(feature = "window")]
     #[command(flatten)]
     window: crate::host::desktop::Args,
@@ -83,6 +90,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         is_live: !args.headless.headless && script.is_none(),
         script,
         shows_hitboxes: args.hitboxes,
+        scales: AskedScales { screenshot: args.screenshot_scale, gif: args.gif_scale },
         data_dir: args.data_dir.clone(),
         record: args.record.clone(),
         state: args.state.clone(),

@@ -54,6 +54,11 @@ impl DataFolder {
         Self { root, usage: HashMap::new() }
     }
 
+    #[cfg(feature = "window")]
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// A path directly inside the area's folder, whatever `name` holds.
     pub fn path(&self, area: Area, name: &[u8], extension: &str) -> PathBuf {
         self.root.join(area.folder_name()).join(file_name(name) + extension)

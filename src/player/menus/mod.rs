@@ -1,0 +1,8 @@
+//! The pause menu and the pages behind it.
+
+mod controls;
+mod options;
+mod pause;
+
+pub use options::OptionsMenu;
+pub use pause::{PauseMenu, Verdict};

@@ -1,0 +1,108 @@
+//! The pause menu.
+
+use super::OptionsMenu;
+use crate::console::Console;
+use crate::machine::video::Picture;
+use crate::player::input::Reading;
+use crate::player::playthrough::Playthrough;
+use crate::player::replay::Action;
+use crate::player::run::Exit;
+use crate::player::screens::menu::{Menu, Row};
+use crate::player::screens::paint;
+use crate::player::screens::presses::{CONFIRM, LEFT, RIGHT};
+use crate::player::stage::Stage;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Continue,
+    /// One of the cart's own, from `menuitem`.
+    Item(usize),
+    Volume,
+    Options,
+    Reset,
+    /// The way back to the cart that loaded this one.
+    Breadcrumb,
+    Leave(Exit),
+}
+
+/// What the menu needs done, after which it closes.
+pub enum Verdict {
+    Continue,
+    Leave(Exit),
+}
+
+#[derive(Default)]
+pub struct PauseMenu {
+    menu: Menu,
+    page: Option<Page>,
+}
+
+enum Page {
+    Options(OptionsMenu),
+}
+
+impl PauseMenu {
+    pub fn work(&mut self, reading: &Reading, play: &mut Playthrough, stage: &mut Stage) -> Option<Verdict> {
+        match &mut self.page {
+            Some(Page::Options(options)) => {
+                if options.work(reading, stage) {
+                    self.page = None;
+                }
+                None
+            }
+            None if reading.goes_back() => Some(Verdict::Continue),
+            None => {
+                let (choice, pressed) = self.menu.work(&rows(play.console(), stage), reading)?;
+                self.choose(choice, pressed, play, stage)
+            }
+        }
+    }
+
+    fn choose(&mut self, choice: Choice, pressed: u8, play: &mut Playthrough, stage: &mut Stage) -> Option<Verdict> {
+        let confirms = pressed & CONFIRM != 0;
+        let stays_open = match choice {
+            Choice::Continue => false,
+            Choice::Item(item) => {
+                // Carts expect any confirming button as all three of them. No probe can reach the real menu.
+                let buttons = if confirms { CONFIRM } else { pressed & (LEFT | RIGHT) };
+                let ignored = play.console().menu()[item].as_ref().map_or(0, |item| item.ignored_buttons);
+                pressed & !ignored == 0 || play.choose(Action::Menu { item, buttons }) || !confirms
+            }
+            Choice::Volume => {
+                super::options::work_volume(&mut stage.settings.volume, pressed);
+                true
+            }
+            Choice::Options => {
+                self.page = Some(Page::Options(OptionsMenu::default()));
+                true
+            }
+            Choice::Reset => play.choose(Action::Reset),
+            Choice::Breadcrumb => play.choose(Action::GoBack),
+            Choice::Leave(exit) => return Some(Verdict::Leave(exit)),
+        };
+        (!stays_open).then_some(Verdict::Continue)
+    }
+
+    pub fn draw(&self, picture: &mut Picture, console: &Console, stage: &Stage) {
+        paint::dim(picture);
+        match &self.page {
+            Some(Page::Options(options)) => options.draw(picture, stage),
+            None => self.menu.draw(picture, &rows(console, stage)),
+        }
+    }
+}
+
+fn rows(console: &Console, stage: &Stage) -> Vec<Row<Choice>> {
+    let mut rows = vec![Row::new(Choice::Continue, "continue")];
+    for (index, item) in console.menu().iter().enumerate() {
+        rows.extend(item.as_ref().map(|item| Row::lettered(Choice::Item(index), &item.label).sideways()));
+    }
+    rows.push(Row::new(Choice::Volume, "volume").with_meter(stage.settings.volume.heard()));
+    rows.extend(stage.setup.has_options.then(|| Row::new(Choice::Options, "options")));
+    rows.push(Row::new(Choice::Reset, "reset cart"));
+    let breadcrumb = console.breadcrumb().filter(|label| !label.is_empty());
+    rows.extend(breadcrumb.map(|label| Row::lettered(Choice::Breadcrumb, label)));
+    rows.extend(stage.way_to_shelf.map(|label| Row::new(Choice::Leave(Exit::Shelf), label)));
+    rows.extend(stage.setup.can_quit.then(|| Row::new(Choice::Leave(Exit::Quit), "quit")));
+    rows
+}

@@ -1,0 +1,149 @@
+//! A list in a panel, to be worked with buttons or the mouse.
+
+use super::paint::{self, GREY, LILAC, NAVY, ROW, WHITE, YELLOW, lettered};
+use super::presses::{self, CONFIRM, DOWN, LEFT, O, RIGHT, UP};
+use crate::machine::video::{Picture, draw_text};
+use crate::player::input::{MouseButton, Reading};
+use crate::player::volume;
+use crate::spec::area::SIDE;
+
+const MARGIN: i32 = 11;
+const RIGHT_MARGIN: i32 = 6;
+const WIDEST: i32 = SIDE - 2 * MARGIN + 1;
+const METER_WIDTH: i32 = 4 * volume::STEPS as i32;
+
+pub struct Row<Choice> {
+    choice: Choice,
+    /// In P8SCII.
+    label: Vec<u8>,
+    value: Value,
+    takes_sideways: bool,
+}
+
+/// What stands at the right of a row.
+enum Value {
+    Text(Vec<u8>),
+    Meter(u8),
+}
+
+impl<Choice> Row<Choice> {
+    pub fn new(choice: Choice, label: &str) -> Self {
+        Self::lettered(choice, &lettered(label))
+    }
+
+    pub fn lettered(choice: Choice, label: &[u8]) -> Self {
+        Self { choice, label: paint::fitted(label, WIDEST - 7), value: Value::Text(Vec::new()), takes_sideways: false }
+    }
+
+    pub fn showing(self, value: &str) -> Self {
+        Self { value: Value::Text(paint::fitted(&lettered(value), WIDEST - 8 - paint::width(&self.label))), ..self }
+    }
+
+    /// Out of [`volume::STEPS`].
+    pub fn with_meter(self, level: u8) -> Self {
+        Self { value: Value::Meter(level), ..self.sideways() }
+    }
+
+    /// Left and right choose it too.
+    pub fn sideways(self) -> Self {
+        Self { takes_sideways: true, ..self }
+    }
+
+    fn value_width(&self) -> i32 {
+        match &self.value {
+            Value::Text(text) => paint::width(text),
+            Value::Meter(_) => METER_WIDTH,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Menu {
+    row: usize,
+}
+
+impl Menu {
+    /// Gives what the person chose, if anything, and with which buttons. The rows may change from frame to frame.
+    pub fn work<Choice: Copy>(&mut self, rows: &[Row<Choice>], reading: &Reading) -> Option<(Choice, u8)> {
+        self.work_at(rows, reading, reading.pressed, reading.pointed)
+    }
+
+    /// The same, for a screen that has its own idea of what is pressed and where the pointer is.
+    pub fn work_at<Choice: Copy>(
+        &mut self,
+        rows: &[Row<Choice>],
+        reading: &Reading,
+        mut pressed: u8,
+        pointed: Option<(i32, i32)>,
+    ) -> Option<(Choice, u8)> {
+        let turned = [DOWN, 0, UP][(reading.activity.pointer.wheel.signum() + 1) as usize];
+        self.row = presses::moved(self.row.min(rows.len().checked_sub(1)?), rows.len(), pressed | turned);
+        let (width, height) = size(rows);
+        let inside = pointed.map(|(x, y)| (x - (SIDE - width) / 2, (y - (SIDE - height) / 2 - 5).div_euclid(ROW)));
+        if let Some((x, row)) = inside.filter(|(x, row)| (0..width).contains(x) && (0..rows.len() as i32).contains(row))
+        {
+            self.row = row as usize;
+            let along_meter = x - (width - RIGHT_MARGIN - METER_WIDTH);
+            pressed |= match rows[self.row].value {
+                _ if reading.clicked & MouseButton::Left as u8 == 0 => 0,
+                Value::Meter(level) if along_meter >= 4 * i32::from(level) => RIGHT,
+                Value::Meter(_) if along_meter >= 0 => LEFT,
+                _ => O,
+            };
+        }
+        let row = &rows[self.row];
+        (pressed & (CONFIRM | if row.takes_sideways { LEFT | RIGHT } else { 0 }) != 0).then_some((row.choice, pressed))
+    }
+
+    pub fn draw<Choice>(&self, picture: &mut Picture, rows: &[Row<Choice>]) {
+        const POINTER: &[u8] = &[23];
+        let (width, height) = size(rows);
+        let (left, top) = paint::panel(picture, (width, height));
+        for ((index, row), y) in rows.iter().enumerate().zip((top + 6..).step_by(ROW as usize)) {
+            let is_chosen = index == self.row.min(rows.len() - 1);
+            if is_chosen {
+                draw_text(picture, POINTER, left + 5, y, WHITE);
+            }
+            draw_text(picture, &row.label, left + MARGIN, y, if is_chosen { WHITE } else { LILAC });
+            let x = left + width - RIGHT_MARGIN - row.value_width();
+            match row.value {
+                Value::Text(ref text) => draw_text(picture, text, x, y, if is_chosen { YELLOW } else { GREY }),
+                Value::Meter(level) => (0..volume::STEPS).for_each(|step| {
+                    paint::fill(picture, (x + 4 * i32::from(step), y), (3, 5), if step < level { GREY } else { NAVY });
+                }),
+            }
+        }
+    }
+}
+
+fn size<Choice>(rows: &[Row<Choice>]) -> (i32, i32) {
+    let width = |row: &Row<Choice>| paint::width(&row.label) + row.value_width() + row.value_width().min(4);
+    (rows.iter().map(width).fold(60, i32::max) + MARGIN + RIGHT_MARGIN, rows.len() as i32 * ROW + 9)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::presses::X;
+    use super::*;
+
+    fn rows() -> [Row<char>; 3] {
+        [Row::new('c', "continue"), Row::new('v', "volume").with_meter(3), Row::new('q', "quit")]
+    }
+
+    #[test]
+    fn sideways_reaches_only_rows_that_take_it() {
+        let mut menu = Menu::default();
+        let mut press = |pressed, count| menu.work(&rows()[..count], &Reading { pressed, ..Reading::default() });
+        let chosen = [LEFT, DOWN, LEFT, UP, UP, RIGHT, X].map(|pressed| press(pressed, 3));
+        assert_eq!(chosen, [None, None, Some(('v', LEFT)), None, None, None, Some(('q', X))]);
+        assert_eq!(press(X, 1), Some(('c', X)));
+    }
+
+    #[test]
+    fn a_click_chooses_the_row_under_it() {
+        let click =
+            |at| Menu::default().work(&rows(), &Reading { pointed: Some(at), clicked: 1, ..Reading::default() });
+        let chosen = [(40, 55), (40, 71), (92, 63), (66, 63), (40, 20), (5, 55)].map(click);
+        assert_eq!(chosen, [Some(('c', O)), Some(('q', O)), Some(('v', RIGHT)), Some(('v', LEFT)), None, None]);
+    }
+}
