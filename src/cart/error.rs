@@ -59,9 +59,9 @@ pub enum Problem {
     NoSections,
     #[error("a .p8.rom file has 32768 bytes, and this one has {0}")]
     RomSize(usize),
-    /// What is wrong with a zip file or a playlist.
+    /// What is wrong with a zip file or a playlist, or odd about a row.
     #[error("{0}")]
-    Pack(String),
+    Worded(String),
 
     #[error("the picture is damaged or cut off ({0})")]
     DamagedPicture(String),
@@ -102,6 +102,10 @@ pub enum Problem {
     SheetSize(u32, u32),
     #[error("the sheet must be a PNG picture")]
     SheetFormat,
+    #[error("this is not a PNG picture")]
+    NotPng,
+    #[error("the picture is {0}x{1}, and {2}, or a whole number of times that")]
+    ImportSize(u32, u32, &'static str),
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

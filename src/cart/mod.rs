@@ -6,6 +6,7 @@ mod editing;
 mod error;
 mod hex;
 mod hitbox_text;
+mod import;
 mod include;
 mod picture;
 mod png;
@@ -14,6 +15,7 @@ mod rewrite;
 mod rom;
 mod sections;
 mod sheet;
+mod sound_slips;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,7 @@ mod text;
 
 use std::io;
 
-pub use art::{Art, ArtData};
+pub use art::Art;
 pub use editing::Original;
 pub use error::{CartError, Problem, SourceLine, WriteError};
 pub use hitbox_text::sprite_range;
@@ -33,6 +35,7 @@ pub use provenance::{lost_under, stamped};
 pub use rewrite::replace_section;
 pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
 pub use sections::decode as decode_text;
+pub use sound_slips::sound_slips;
 
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;

@@ -1,5 +1,6 @@
 //! PNG pictures, and their colours as the console's.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -70,4 +71,37 @@ pub fn nearest_among(rgb: [u8; 3], colours: &[[u8; 3]]) -> u8 {
         channels.map(|((ours, theirs), weight)| u32::from(ours.abs_diff(theirs)).pow(2) * weight).sum()
     };
     (0..colours.len() as u8).min_by_key(distance).unwrap_or_default()
+}
+
+/// Finds the console's colours for a picture's, and counts those that were not exact.
+pub struct Matcher {
+    choices: u8,
+    known: HashMap<[u8; 3], u8>,
+    stray_colours: usize,
+    stray_pixels: usize,
+}
+
+impl Matcher {
+    pub fn new(choices: u8) -> Self {
+        Self { choices, known: HashMap::new(), stray_colours: 0, stray_pixels: 0 }
+    }
+
+    pub fn colour(&mut self, [red, green, blue, alpha]: [u8; 4]) -> u8 {
+        if alpha < 128 {
+            return 0;
+        }
+        let (rgb, known) = ([red, green, blue], self.known.len());
+        let colour = *self.known.entry(rgb).or_insert_with(|| nearest(rgb, self.choices));
+        if palette::RGB[usize::from(colour)] != rgb {
+            self.stray_colours += self.known.len() - known;
+            self.stray_pixels += 1;
+        }
+        colour
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (colours, pixels) = (count(self.stray_colours, "colour"), count(self.stray_pixels, "pixel"));
+        (self.stray_pixels > 0).then(|| format!("took the nearest in the palette for {colours} in {pixels}"))
+    }
 }

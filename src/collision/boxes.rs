@@ -1,9 +1,9 @@
 //! The box of each sprite: from the metadata, or else from its pixels.
 
-use crate::spec::area::{Area, CELL, Flip, Point};
+use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::fix::Fix;
 use crate::spec::hitbox::{Hitbox, Hitboxes, SpriteBoxes};
-use crate::spec::memory::SCREEN_SIZE;
+use crate::spec::memory::{self, SCREEN_SIZE};
 
 /// The pixels of a sprite sheet, laid out as in memory.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub struct Sheet<'a>(pub &'a [u8; SCREEN_SIZE]);
 impl Sheet<'_> {
     /// Whether there is a pixel here that is not colour 0.
     pub fn is_set(self, point: Point) -> bool {
-        Area::WHOLE.contains(point) && self.0[(point.y * 64 + point.x / 2) as usize] >> (point.x % 2 * 4) & 0xf != 0
+        Area::WHOLE.contains(point) && memory::pixel(self.0, (point.y * SIDE + point.x) as usize) != 0
     }
 
     /// The bounds of a sprite's pixels, if it has any.

@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
-use crate::host::commands::{api, check, demos, export, new, run, test};
+use crate::host::commands::{api, check, demos, export, import, new, run, test};
 use crate::host::storage::saves;
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
@@ -32,7 +32,7 @@ enum Command {
     Run(run::Args),
     /// List the built-in games, play one, or copy one to learn from
     Demos(demos::Args),
-    /// Draw a cart's sprites, hitboxes and map
+    /// Make a cart's sprites, hitboxes, map, sounds and music
     #[cfg(feature = "window")]
     Edit(edit::Args),
     /// Make a folder with a small game to start from
@@ -43,8 +43,10 @@ enum Command {
     Test(test::Args),
     /// Explain a function, or list them all
     Api(api::Args),
-    /// Write a cart that runs on stock PICO-8, convert one, or take its pictures out
+    /// Write a cart that runs on stock PICO-8, convert one, or take its pictures and sounds out
     Export(export::Args),
+    /// Put sounds, a label or a sprite sheet into a cart
+    Import(import::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -90,6 +92,7 @@ fn obey(cli: Cli) -> report::Result {
         #[cfg(feature = "window")]
         Command::Edit(args) => edit::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bonk8", &mut script);

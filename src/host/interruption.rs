@@ -18,6 +18,15 @@ pub fn is_asked() -> bool {
     SIGNAL.get_or_init(listen).load(Ordering::Relaxed) != 0
 }
 
+/// Has the program stop when its standard input closes, as it does when whoever started it ends in any way.
+#[cfg(feature = "window")]
+pub fn at_end_of_input() {
+    thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        SIGNAL.get_or_init(listen).store(SIGTERM as usize, Ordering::Relaxed);
+    });
+}
+
 /// Ends the program by the signal that came, if any did, so that a shell's loop stops too.
 pub fn pass_on() {
     if let Some(signal @ 1..) = SIGNAL.get().map(|signal| signal.load(Ordering::Relaxed)) {

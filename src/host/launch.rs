@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::cart::Art;
+use crate::cart::Cart;
 use crate::console::{LARGEST_DROP, LARGEST_STATE, Options};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::host::storage::saves::{DataFolder, Dropped, Saves};
 use crate::host::storage::tape::TapeFile;
+#[cfg(feature = "window")]
+use crate::host::storage::unsaved::Work;
 use crate::player::camera::AskedScales;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::{Replay, Start};
@@ -30,8 +32,9 @@ pub struct Launch {
     /// The file of a state to start from, and of one to write at the end.
     pub state: Option<PathBuf>,
     pub save_state: Option<PathBuf>,
-    /// What the editor has in place of the first cart's own art.
-    pub art: Option<Art>,
+    /// The file in which an editor has put its changes to the first cart.
+    #[cfg(feature = "window")]
+    pub unsaved: Option<PathBuf>,
     pub dropped: Dropped,
     /// A file that the cart finds as if it had been dropped on the window.
     pub handed: Option<PathBuf>,
@@ -40,8 +43,7 @@ pub struct Launch {
 impl Launch {
     /// Starts the library's first cart, and replays `resumed` in place of any replay from the command line.
     pub fn start(&self, library: &Rc<Library>, resumed: Option<Replay>) -> Result<Playthrough> {
-        let mut cart = library.first()?;
-        self.art.iter().for_each(|art| art.put_in(&mut cart));
+        let cart = self.first_cart(library)?;
         cart.warnings.iter().for_each(|warning| report::notice(warning));
         let is_resumed = resumed.is_some();
         let script = resumed.or_else(|| self.script.clone());
@@ -64,6 +66,17 @@ impl Launch {
             play.record_on(Box::new(TapeFile::create(path)?));
         }
         Ok(play)
+    }
+
+    fn first_cart(&self, library: &Library) -> Result<Cart> {
+        #[cfg(feature = "window")]
+        if let Some(path) = &self.unsaved {
+            library.note_as_read(path);
+            let (work, mut cart) = (Work::read(path).map_err(cannot("read", path))?, library.first()?);
+            work.applied_to(&crate::cart::Art::of(&cart)).put_in(&mut cart);
+            return Ok(cart);
+        }
+        Ok(library.first()?)
     }
 
     /// A full replay brings its own saves, and watching it must not change the person's.

@@ -5,4 +5,5 @@ pub mod check;
 pub mod editor;
 pub mod export;
 pub mod reference;
+pub mod sound;
 pub mod testing;

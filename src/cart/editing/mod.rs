@@ -16,8 +16,6 @@ use super::{Art, Cart, CartError, File, Files, hitbox_text, include, picture, re
 use crate::spec::memory::{self, FLAGS, MAP, SHEET};
 use crate::spec::palette;
 
-const ART_SECTIONS: [DataSection; 3] = [DataSection::Gfx, DataSection::Gff, DataSection::Map];
-
 #[derive(Debug, thiserror::Error)]
 #[error("only a .p8 file in UTF-8 can be edited")]
 pub struct NotEditable;
@@ -75,14 +73,18 @@ impl Original {
         // The light touch fails where one line or section overrides another, as an old 64-row map does.
         for is_thorough in [false, true] {
             let mut text = self.text.clone();
-            for section in ART_SECTIONS {
+            for section in DataSection::ALL {
                 let (name, is) = (section.name(), section.write(&new));
-                if is_thorough {
+                let is_sound = matches!(section, DataSection::Sfx | DataSection::Music);
+                if is_thorough && !is_sound {
                     text = replace_section(&text, name, &is);
                 } else if section.write(&old) != is {
                     let lines: Vec<_> = document.lines(name).collect();
                     text = replace_section(&text, name, rows::revised(section, &lines, &old, &new));
                 }
+            }
+            if art.label != self.cart.label {
+                text = replace_section(&text, "label", art.label.as_ref().map(hex::write_label).unwrap_or_default());
             }
             if art.hitboxes != self.cart.hitboxes {
                 let lines = document.lines(HITBOX_SECTION);
@@ -105,9 +107,8 @@ impl Original {
         if let (Some(file), Some(sheet)) = (named.last_mut(), sheet) {
             file.bytes = sheet.to_vec();
         }
-        Cart::read(&self.name, text, &mut InTurn(named.into_iter())).is_ok_and(|cart| {
-            (&cart.rom, &cart.hitboxes, cart.code.text()) == (&wanted.rom, &wanted.hitboxes, wanted.code.text())
-        })
+        Cart::read(&self.name, text, &mut InTurn(named.into_iter()))
+            .is_ok_and(|cart| Art::of(&cart) == Art::of(wanted) && cart.code.text() == wanted.code.text())
     }
 }
 

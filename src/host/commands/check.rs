@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::cart::{self, CartError, Problem};
 use crate::console::{Diagnostic, Game};
 use crate::host::report::{self, Result};
+use crate::host::storage::files;
 use crate::host::storage::library::{Library, Origin};
 use crate::studio::check::check;
 use crate::studio::export::{self, Count};
@@ -22,6 +24,14 @@ pub fn run(args: &Args) -> Result {
     let game = Game::compile("", Library::new(Origin::File(args.cart.clone())).first()?)?;
     let mut findings = check(&game);
     findings.warnings.extend(game.cart.warnings.iter().map(Diagnostic::new));
+    let file = files::read(&args.cart).unwrap_or_default();
+    findings.warnings.extend(cart::sound_slips(&file, &game.cart).into_iter().map(|(line, slip)| {
+        Diagnostic::from(CartError {
+            file: args.cart.display().to_string(),
+            line: Some(line),
+            problem: Problem::Worded(slip),
+        })
+    }));
     for count in export::counts(&game.cart, game.program.tokens) {
         report::print(&format!("{count}\n"));
         let Count { unit, used, limit } = count;

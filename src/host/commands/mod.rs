@@ -6,6 +6,7 @@ pub mod demos;
 #[cfg(feature = "window")]
 pub mod edit;
 pub mod export;
+pub mod import;
 pub mod new;
 pub mod run;
 pub mod test;

@@ -21,10 +21,6 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn at_scale(scale: u8) -> Self {
-        Self { scale: Some(scale), ..Self::default() }
-    }
-
     pub fn reloading(&self) -> Reloading {
         match (self.resume, self.watch) {
             (true, _) => Reloading::Resume,

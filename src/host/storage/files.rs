@@ -91,3 +91,9 @@ pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     }
     Ok(bytes)
 }
+
+/// Renames a damaged file, and gives its new path.
+pub fn set_aside(path: &Path) -> Option<PathBuf> {
+    let aside = (1..).map(|number| path.with_added_extension(format!("damaged-{number}"))).find(|it| !it.exists())?;
+    fs::rename(path, &aside).ok().and(Some(aside))
+}

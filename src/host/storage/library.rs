@@ -51,6 +51,12 @@ impl Library {
         self.files_read.take()
     }
 
+    /// Counts another file among those.
+    #[cfg(feature = "window")]
+    pub fn note_as_read(&self, path: &Path) {
+        self.files_read.borrow_mut().push(path.to_owned());
+    }
+
     pub fn first(&self) -> Result<Cart, CartError> {
         self.carts()?.first()
     }

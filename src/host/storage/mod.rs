@@ -9,4 +9,7 @@ pub mod library;
 pub mod names;
 pub mod output;
 pub mod saves;
+pub mod source_cart;
 pub mod tape;
+#[cfg(feature = "window")]
+pub mod unsaved;

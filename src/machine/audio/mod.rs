@@ -13,7 +13,7 @@ mod playhead;
 mod print_code;
 mod recording;
 mod registers;
-mod score;
+pub mod score;
 mod sequencer;
 mod stats;
 mod synth;
@@ -83,11 +83,16 @@ impl Audio {
 
     /// Makes the next samples.
     pub fn render(&mut self, ram: &Ram, out: &mut [i16]) {
+        self.render_without(0, ram, out);
+    }
+
+    /// The same, with the music's channels that have a bit in `muted` playing on unheard.
+    pub fn render_without(&mut self, muted: u8, ram: &Ram, out: &mut [i16]) {
         for out in out.chunks_mut(BATCH) {
             let start_ms = self.clock_ms();
             out.fill(0);
             if ram[AUDIO_PAUSE] != 1 {
-                self.render_batch(ram, out);
+                self.render_batch(muted, ram, out);
             }
             self.samples_played += out.len() as u64;
             // Fades go by the clock, not by ticks.
@@ -105,14 +110,14 @@ impl Audio {
     }
 
     /// Channels take their turns a whole batch at a time, which decides who gets which random numbers.
-    fn render_batch(&mut self, ram: &Ram, out: &mut [i16]) {
+    fn render_batch(&mut self, muted: u8, ram: &Ram, out: &mut [i16]) {
         let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
         let mut lanes: [Lane; 2 * CHANNELS] = [None; _];
         for (channel, lane) in self.effects.iter_mut().chain(&mut self.music).zip(&mut lanes) {
             channel.render(&mut stage, out.len(), lane);
         }
-        for (effect, part) in self.effects.iter().zip(&mut lanes[CHANNELS..]) {
-            if effect.playhead.is_some() {
+        for (channel, (effect, part)) in self.effects.iter().zip(&mut lanes[CHANNELS..]).enumerate() {
+            if effect.playhead.is_some() || muted >> channel & 1 == 1 {
                 *part = None;
             }
         }

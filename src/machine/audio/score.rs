@@ -36,7 +36,7 @@ pub enum Effect {
     SlowArpeggio,
 }
 
-#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Note(u16);
 
 impl Note {
@@ -44,6 +44,11 @@ impl Note {
     pub fn new(pitch: u8, instrument: u8, volume: u8, effect: u8) -> Self {
         let field = |value: u8, bits: u32, shift: u32| (u16::from(value) & ((1 << bits) - 1)) << shift;
         Self(field(pitch, 6, 0) | field(instrument, 3, 6) | field(volume, 3, 9) | field(effect, 3, 12))
+    }
+
+    /// The same note, played by the sfx that has its instrument's number.
+    pub fn customised(self) -> Self {
+        Self(self.0 | 0x8000)
     }
 
     pub fn to_bytes(self) -> [u8; 2] {
@@ -106,8 +111,9 @@ pub type Waveform = [u8; 64];
 pub struct Sfx<'a>(&'a [u8]);
 
 impl<'a> Sfx<'a> {
-    pub fn read(ram: &'a Ram, number: u8) -> Self {
-        Self(&ram[sfx_addresses(number)])
+    /// `memory` is the RAM, or a cart's data.
+    pub fn read<const SIZE: usize>(memory: &'a [u8; SIZE], number: u8) -> Self {
+        Self(&memory[sfx_addresses(number)])
     }
 
     pub fn note(self, index: i32) -> Note {
@@ -183,8 +189,8 @@ impl<'a> Sfx<'a> {
 pub struct Pattern([u8; CHANNELS]);
 
 impl Pattern {
-    pub fn read(ram: &Ram, number: u8) -> Self {
-        Self(std::array::from_fn(|channel| ram[MUSIC + usize::from(number) * CHANNELS + channel]))
+    pub fn read<const SIZE: usize>(memory: &[u8; SIZE], number: u8) -> Self {
+        Self(std::array::from_fn(|channel| memory[MUSIC + usize::from(number) * CHANNELS + channel]))
     }
 
     /// The sfx of each channel.

@@ -52,7 +52,7 @@ impl Tree for Archive {
 }
 
 pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
-    let refusal = |cause: String| CartError::in_file(name, Problem::Pack(cause));
+    let refusal = |cause: String| CartError::in_file(name, Problem::Worded(cause));
     if bytes.len() > MAX_ARCHIVE_SIZE {
         return Err(refusal(format!("the zip file is over the limit of {} MiB", MAX_ARCHIVE_SIZE >> 20)));
     }

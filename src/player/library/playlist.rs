@@ -18,10 +18,10 @@ pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<GameCarts, CartError> {
         // RetroArch allows a label after a bar.
         let entry = line.split('|').next().unwrap_or_default().trim().trim_matches('"').replace('\\', "/");
         if count == MOST_CARTS {
-            return Err(on_line(Problem::Pack(format!("the playlist is over the limit of {MOST_CARTS} carts"))));
+            return Err(on_line(Problem::Worded(format!("the playlist is over the limit of {MOST_CARTS} carts"))));
         }
         if entry.contains(":/") || names::join("", &entry).is_none() {
-            return Err(on_line(Problem::Pack("a playlist names only carts in or below its own folder".to_owned())));
+            return Err(on_line(Problem::Worded("a playlist names only carts in or below its own folder".to_owned())));
         }
         let missing =
             || on_line(Problem::NamedFile { path: entry.clone(), cause: std::io::ErrorKind::NotFound.into() });
@@ -31,7 +31,7 @@ pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<GameCarts, CartError> {
             None => warnings.push(missing().to_string()),
         }
     }
-    let empty = || CartError::in_file(path, Problem::Pack("the playlist names no cart".to_owned()));
+    let empty = || CartError::in_file(path, Problem::Worded("the playlist names no cart".to_owned()));
     let first = listed.first().ok_or_else(empty)?.clone();
     Ok(GameCarts { listed, warnings, ..GameCarts::new(tree, &first) })
 }

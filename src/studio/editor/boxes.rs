@@ -1,10 +1,11 @@
 //! The tab for hitboxes.
 
-use super::canvas::{ALL, Icon};
+use super::canvas::Icon;
 use super::commands::Command;
+use super::layout::TOOLS;
 use super::picker::{self, Picker};
 use super::slot::{self, Slot};
-use super::ui::{self, Lens, SHEET, Ui, VIEW};
+use super::ui::{Lens, Ui};
 use super::{shapes, sprites};
 use crate::cart::{Art, sprite_range};
 use crate::player::screens::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
@@ -85,9 +86,9 @@ impl Boxes {
     pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
         let sprite = picker.sprite();
         picker.choose(art, sprite);
-        let lens = self.drag.map_or_else(|| lens_for(art, sprite), |drag| drag.lens);
+        let lens = self.drag.map_or_else(|| lens_for(art, sprite, ui.layout.view), |drag| drag.lens);
         let hold = Hold::at(ui.input.pointer, lens, self.slot.effective(art, sprite));
-        if ui.senses(VIEW, || "drag an edge or the middle, or outside for a new box".to_owned()) {
+        if ui.senses(ui.layout.view, || "drag an edge or the middle, or outside for a new box".to_owned()) {
             self.drag = Some(Drag { lens, from: ui.input.pointer, hold });
         }
         self.drag = self.drag.filter(|_| ui.input.left);
@@ -97,19 +98,19 @@ impl Boxes {
             ui.hint = reason.to_owned();
         }
 
-        ui.canvas.fill(VIEW, BLACK);
-        ui.canvas.frame(VIEW.grown(1, 1), NAVY);
+        ui.canvas.fill(ui.layout.view, BLACK);
+        ui.canvas.frame(ui.layout.view.grown(1, 1), NAVY);
         let origin = lens.shown(Area::WHOLE - picker.pixels().corner()).corner();
         sprites::draw_enlarged(ui, Lens { origin, ..lens }, &art.data, picker.pixels());
-        ui.canvas.clip = VIEW;
+        ui.canvas.set_clip(Some(ui.layout.view));
         if shapes::is_tile(art, sprite) {
             draw_as_tile(ui, lens, art, sprite);
         }
         self.draw_boxes(ui, lens, art, sprite, self.drag.map_or(hold, |drag| drag.hold));
-        ui.canvas.clip = ALL;
+        ui.canvas.set_clip(None);
         self.controls(ui, art, sprite);
         for (sprite, boxes) in art.hitboxes.described() {
-            let corner = picker::LENS.shown(picker::cells_of(art, sprite)).corner();
+            let corner = picker::lens(ui.layout).shown(picker::cells_of(art, sprite)).corner();
             ui.canvas.fill(Area::sized(corner, 2, 2), if boxes.mask.is_some() { YELLOW } else { GREEN });
         }
     }
@@ -193,7 +194,7 @@ impl Boxes {
             slot.effective(art, sprite)
                 .inspect(|&hitbox| ui.canvas.dashed_frame(lens.shown(hitbox), [colour(&slot), BLACK]));
         }
-        let caption = VIEW.corner() + Point::new(3, VIEW.height() - 8);
+        let caption = ui.layout.view.corner() + Point::new(3, ui.layout.view.height() - 8);
         let Some(hitbox) = self.slot.effective(art, sprite) else {
             if self.slot != Slot::Body || art.hitboxes[sprite].mask.is_none() {
                 ui.canvas.text(caption, b"no box here yet: drag to draw one", LILAC);
@@ -222,9 +223,9 @@ impl Boxes {
     }
 
     fn controls(&self, ui: &mut Ui, art: &Art, sprite: u8) {
-        ui.cursor = ui::row(0);
+        ui.cursor = ui.layout.row(0);
         ui.label(&format!("sprite {sprite}"), WHITE);
-        ui.cursor.x = SHEET.left + 48;
+        ui.cursor.x = ui.layout.sheet.left + 48;
         let Cells { width, height } = art.hitboxes[sprite].size;
         for (cells, step) in [(format!("w{width}"), Point::new(1, 0)), (format!("h{height}"), Point::new(0, 1))] {
             ui.button("-", Command::Resize(Point::default() - step), false);
@@ -233,19 +234,19 @@ impl Boxes {
             ui.button("+", Command::Resize(step), false);
             ui.cursor.x += 6;
         }
-        ui.cursor = ui::row(1);
+        ui.cursor = ui.layout.row(1);
         ui.button("<", Command::Cycle(-1), false);
         let room = ui.take_room(76);
         ui.centred(room, &paint::fitted(self.slot.name(), room.width()), colour(&self.slot));
         ui.button(">", Command::Cycle(1), false);
         ui.button("+ new", Command::NewBox, false);
-        ui.cursor = ui::row(2);
+        ui.cursor = ui.layout.row(2);
         ui.button("fit", Command::Fit, false);
         ui.button("copy to", Command::CopyBox, false);
         ui.button("rename", Command::RenameBox, false);
         ui.button("delete", Command::Clear, false);
         let mask = art.hitboxes[sprite].mask;
-        ui.cursor = ui::TOOLS;
+        ui.cursor = TOOLS;
         ui.icon_button(OWN_MASK, Command::ToggleMask, mask == Some(sprite));
         ui.icon_button(BORROWED_MASK, Command::BorrowMask, mask.is_some_and(|mask| mask != sprite));
     }
@@ -259,7 +260,7 @@ pub fn borrow_mask(art: &mut Art, sprite: u8, typed: &str) -> Result<(), String>
 
 fn draw_as_tile(ui: &mut Ui, lens: Lens, art: &Art, sprite: u8) {
     shapes::draw(ui, lens, shapes::of(art).tile(sprite), YELLOW);
-    let caption = VIEW.corner() + Point::new(3, 3);
+    let caption = ui.layout.view.corner() + Point::new(3, 3);
     ui.canvas.text(caption, shapes::caption(art, sprite).as_bytes(), YELLOW);
     if let Some(bounds) = slot::pixel_bounds(art, sprite).filter(|_| art.hitboxes[sprite].body.is_none()) {
         let Area { left, top, right, bottom } = bounds;
@@ -268,16 +269,17 @@ fn draw_as_tile(ui: &mut Ui, lens: Lens, art: &Art, sprite: u8) {
     }
 }
 
-fn colour(slot: &Slot) -> u8 {
+pub fn colour(slot: &Slot) -> u8 {
     if *slot == Slot::Body { GREEN } else { RED }
 }
 
 /// Takes in the sprite and all of its boxes.
-fn lens_for(art: &Art, sprite: u8) -> Lens {
+fn lens_for(art: &Art, sprite: u8, view: Area) -> Lens {
     let boxes = &art.hitboxes[sprite];
     let around = slot::extent(boxes).grown(MARGIN, MARGIN);
     let written = Slot::all(boxes).into_iter().filter_map(|slot| slot.written(boxes));
     Lens::fitting(
         written.map(|hitbox| hitbox.grown(2, 2)).fold(around, Area::joined).within(around.grown(FURTHEST, FURTHEST)),
+        view,
     )
 }

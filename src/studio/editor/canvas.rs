@@ -1,12 +1,10 @@
 //! The editor's picture, which is larger than the console's.
 
+use super::layout::Layout;
 use crate::machine::video::GLYPHS;
 use crate::player::screens::paint;
 use crate::spec::area::{Area, Point};
 
-pub const WIDTH: i32 = 336;
-pub const HEIGHT: i32 = 208;
-pub const ALL: Area = Area::sized(Point::new(0, 0), WIDTH, HEIGHT);
 pub const TEXT_HEIGHT: i32 = 5;
 
 /// Rows of up to eight pixels, the high bit on the left.
@@ -14,22 +12,30 @@ pub type Icon = [u8; 7];
 
 pub struct Canvas {
     pub pixels: Vec<u8>,
+    layout: Layout,
     /// Nothing is drawn outside it.
-    pub clip: Area,
-}
-
-impl Default for Canvas {
-    fn default() -> Self {
-        Self { pixels: vec![0; (WIDTH * HEIGHT) as usize], clip: ALL }
-    }
+    clip: Area,
 }
 
 impl Canvas {
+    pub fn new(layout: Layout) -> Self {
+        Self { pixels: vec![0; layout.all.pixels() as usize], layout, clip: layout.all }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Keeps all drawing within `area`, or with none lets it go anywhere again.
+    pub fn set_clip(&mut self, area: Option<Area>) {
+        self.clip = area.unwrap_or(self.layout.all).within(self.layout.all);
+    }
+
     /// Asks for the colour of each pixel that can be seen. None leaves it as it is.
     pub fn paint(&mut self, area: Area, mut colour_at: impl FnMut(Point) -> Option<u8>) {
         for point in area.within(self.clip).points() {
             if let Some(colour) = colour_at(point) {
-                self.pixels[(point.y * WIDTH + point.x) as usize] = colour;
+                self.pixels[(point.y * self.layout.all.right + point.x) as usize] = colour;
             }
         }
     }
@@ -37,7 +43,7 @@ impl Canvas {
     pub fn fill(&mut self, area: Area, colour: u8) {
         let area = area.within(self.clip);
         for y in area.rows().filter(|_| !area.is_empty()) {
-            self.pixels[(y * WIDTH + area.left) as usize..][..area.width() as usize].fill(colour);
+            self.pixels[(y * self.layout.all.right + area.left) as usize..][..area.width() as usize].fill(colour);
         }
     }
 

@@ -9,6 +9,20 @@ pub enum Tab {
     Sprites,
     Boxes,
     Map,
+    Sounds,
+    Music,
+}
+
+impl Tab {
+    pub const ALL: [Self; 5] = [Self::Sprites, Self::Boxes, Self::Map, Self::Sounds, Self::Music];
+
+    pub fn name(self) -> &'static str {
+        ["sprites", "hitboxes", "map", "sounds", "music"][self as usize]
+    }
+
+    pub fn is_audio(self) -> bool {
+        matches!(self, Self::Sounds | Self::Music)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +35,7 @@ pub enum Command {
     Redo,
     Help,
     Quit,
-    /// The next or the last colour, box or tile.
+    /// The next or the last colour, box, tile, sfx or pattern.
     Cycle(i32),
     Go(Point),
     Nudge(Point),
@@ -44,6 +58,21 @@ pub enum Command {
     BorrowMask,
     ShowSolids,
     Resize(Point),
+    Overview,
+    Animate,
+    OnionSkin,
+    Play,
+    PlayHere,
+    /// Moves the selection's end.
+    Extend(Point),
+    /// Up and down by a semitone, right and left by an octave.
+    Transpose(Point),
+    Octave(i32),
+    Snap,
+    Vary,
+    SwitchView,
+    InsertPattern,
+    RemovePattern,
     /// A dialog's button, by its place.
     Answer(usize),
 }
@@ -76,20 +105,24 @@ const fn arrows(keys: &'static str, command: fn(Point) -> Command, help: &'stati
 }
 
 #[rustfmt::skip]
-pub const GROUPS: [Group; 4] = {
+pub const GROUPS: [Group; 9] = {
     use Command::*;
     [
-        Group { title: "everywhere", tabs: &[Tab::Sprites, Tab::Boxes, Tab::Map], bindings: &[
-            key("1", Show(Tab::Sprites), "sprites and flags"),
-            key("2", Show(Tab::Boxes), "hitboxes"),
-            key("3", Show(Tab::Map), "the map"),
+        Group { title: "everywhere", tabs: &Tab::ALL, bindings: &[
+            key("1 ctrl+1", Show(Tab::Sprites), "sprites and flags"),
+            key("2 ctrl+2", Show(Tab::Boxes), "hitboxes"),
+            key("3 ctrl+3", Show(Tab::Map), "the map"),
+            key("4 ctrl+4", Show(Tab::Sounds), "sounds"),
+            key("5 ctrl+5", Show(Tab::Music), "music"),
             key("tab", NextTab, "the next tab"),
             key("ctrl+s", Save, "save"),
             key("ctrl+r", Run, "play, saved or not"),
             key("ctrl+z", Undo, "undo"),
             key("ctrl+y ctrl+shift+z", Redo, "redo"),
             key("ctrl+q", Quit, "quit"),
-            key("f1", Help, "the keys"),
+            key("f1", Help, "this tab's keys"),
+        ]},
+        Group { title: "drawing", tabs: &[Tab::Sprites, Tab::Boxes, Tab::Map], bindings: &[
             key("q", Cycle(-1), "last colour, box or tile"),
             key("w", Cycle(1), "next colour, box or tile"),
             arrows("arrows", Go, "change sprite, or scroll"),
@@ -125,6 +158,37 @@ pub const GROUPS: [Group; 4] = {
         ]},
         Group { title: "map", tabs: &[Tab::Map], bindings: &[
             key("b", ShowSolids, "show all that is solid"),
+            key("n", Overview, "the whole map, small"),
+        ]},
+        Group { title: "animation", tabs: &[Tab::Sprites, Tab::Boxes], bindings: &[
+            key("a", Animate, "animate from this sprite"),
+            key("i", OnionSkin, "show the frame before"),
+        ]},
+        Group { title: "sounds and music", tabs: &[Tab::Sounds, Tab::Music], bindings: &[
+            key("space", Play, "play or stop"),
+            key("shift+space", PlayHere, "this sfx from the cursor"),
+            key("minus pageup", Cycle(-1), "the last sfx or pattern"),
+            key("equal pagedown", Cycle(1), "the next sfx or pattern"),
+            key("leftbracket", Octave(-1), "the piano an octave down"),
+            key("rightbracket", Octave(1), "the piano an octave up"),
+            arrows("arrows", Go, "move the cursor"),
+            arrows("shift+arrows", Extend, "select notes"),
+            arrows("ctrl+arrows", Transpose, "by a semitone or octave"),
+            key("ctrl+k", Snap, "snap notes to the scale"),
+            key("delete backspace", Clear, "make it a rest"),
+            key("ctrl+a", SelectAll, "select all"),
+            key("escape", Deselect, "select nothing"),
+            key("ctrl+c", Copy, "copy notes, or the whole"),
+            key("ctrl+x", Cut, "cut"),
+            key("ctrl+v", Paste, "paste"),
+        ]},
+        Group { title: "sounds", tabs: &[Tab::Sounds], bindings: &[
+            key("enter", SwitchView, "the graph or the notes"),
+            key("ctrl+g", Vary, "vary the sound a little"),
+        ]},
+        Group { title: "music", tabs: &[Tab::Music], bindings: &[
+            key("ctrl+d", InsertPattern, "repeat this pattern"),
+            key("ctrl+delete", RemovePattern, "take this pattern out"),
         ]},
     ]
 };
@@ -148,14 +212,18 @@ impl Binding {
     }
 }
 
+pub fn groups_for(tab: Tab) -> impl Iterator<Item = &'static Group> {
+    GROUPS.iter().filter(move |group| group.tabs.contains(&tab))
+}
+
 impl Command {
     pub fn for_chord(chord: &str, tab: Tab) -> Option<Self> {
-        let bindings = GROUPS.iter().filter(|group| group.tabs.contains(&tab)).flat_map(|group| group.bindings);
+        let bindings = groups_for(tab).flat_map(|group| group.bindings);
         bindings.flat_map(Binding::chords).find(|(known, _)| known == chord).map(|(_, command)| command)
     }
 
-    pub fn hint(self) -> String {
-        let mut bindings = GROUPS.iter().flat_map(|group| group.bindings);
+    pub fn hint(self, tab: Tab) -> String {
+        let mut bindings = groups_for(tab).flat_map(|group| group.bindings);
         let binding = bindings.find(|binding| binding.chords().iter().any(|&(_, command)| command == self));
         binding.map(|binding| format!("{} ({})", binding.help, binding.main_key())).unwrap_or_default()
     }

@@ -1,7 +1,7 @@
 //! What comes in front of the tabs: a question, a line to type, or the page of keys.
 
-use super::canvas::{HEIGHT, WIDTH};
-use super::commands::{Command, GROUPS};
+use super::commands::{self, Command};
+use super::layout::{HEIGHT, WIDTH};
 use super::ui::{ACCENT, BACKDROP, ROW_HEIGHT, Ui};
 use crate::player::screens::paint::{BLACK, GREY, RED, WHITE, YELLOW, dim, lettered};
 use crate::spec::area::{Area, Point};
@@ -98,7 +98,8 @@ fn type_into(text: &mut String, ui: &Ui) {
 }
 
 fn panel(ui: &mut Ui, width: i32, height: i32) -> Area {
-    let area = Area::sized(Point::new((WIDTH - width) / 2, (HEIGHT - height) / 2), width, height);
+    let area =
+        Area::sized(Point::new((ui.layout.all.right - width) / 2, (ui.layout.all.bottom - height) / 2), width, height);
     ui.canvas.fill_rounded(area.grown(1, 1), ACCENT);
     ui.canvas.fill(area, BACKDROP);
     area
@@ -108,10 +109,14 @@ fn draw_keys(ui: &mut Ui) {
     const LINE: i32 = 7;
     let page = panel(ui, WIDTH - 12, HEIGHT - 12).grown(-6, -6);
     let mut at = page.corner();
-    let mut key_width = 54;
-    for group in &GROUPS {
-        if at.y + LINE * group.bindings.len() as i32 > page.bottom {
-            (at, key_width) = (page.corner() + Point::new(172, 0), 32);
+    if ui.tab.is_audio() {
+        let piano = b"z to m and q to p are a piano. as digits are notes too, ctrl+1 to 5 change tab";
+        ui.canvas.text(Point::new(page.left, page.bottom - 5), piano, WHITE);
+    }
+    for group in commands::groups_for(ui.tab) {
+        let key_width = group.bindings.iter().map(|binding| 4 * binding.main_key().len() as i32 + 6).max().unwrap_or(0);
+        if at.y + LINE * group.bindings.len() as i32 > page.bottom - 2 * LINE {
+            at = page.corner() + Point::new(160, 0);
         }
         ui.canvas.text(at, group.title.as_bytes(), ACCENT);
         for binding in group.bindings {

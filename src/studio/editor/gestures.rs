@@ -16,5 +16,7 @@ pub struct Gestures {
     pub space: bool,
     /// Key presses, spelled as in the table of commands: `f`, `ctrl+shift+z`.
     pub chords: Vec<String>,
+    /// For each chord, the key that a US keyboard has in the same place. The piano goes by these.
+    pub places: Vec<String>,
     pub text: String,
 }

@@ -1,8 +1,7 @@
 //! The sheet and the map as one kind of thing: squares that each hold a number.
 
-use crate::cart::ArtData;
 use crate::spec::area::{Area, Point, SIDE};
-use crate::spec::memory::{MAP, SHARED, SHEET};
+use crate::spec::memory::{self, MAP, Rom, SHARED, SHEET};
 
 pub const MAP_AREA: Area = Area::sized(Point::new(0, 0), SIDE, 64);
 /// From this row on, the map is the same memory as the lower half of the sheet.
@@ -15,8 +14,13 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub fn get(self, data: &ArtData, square: Point) -> u8 {
-        self.locate(square).map_or(0, |(address, mask)| (data[address] & mask) >> mask.trailing_zeros())
+    pub fn get(self, data: &Rom, square: Point) -> u8 {
+        match self {
+            Self::Sheet if Area::WHOLE.contains(square) => {
+                memory::pixel(&data[SHEET..], (square.y * SIDE + square.x) as usize)
+            }
+            _ => self.locate(square).map_or(0, |(address, _)| data[address]),
+        }
     }
 
     /// The byte and the bits that hold a square.
@@ -35,7 +39,7 @@ impl Layer {
 
 /// The part of a layer that is being worked on. Nothing outside it changes.
 pub struct Grid<'a> {
-    pub data: &'a mut ArtData,
+    pub data: &'a mut Rom,
     pub layer: Layer,
     pub bounds: Area,
 }

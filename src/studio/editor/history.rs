@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use super::audio::Choice;
 use super::commands::Tab;
 use super::picker::Picker;
 use crate::cart::Art;
 
-/// About 7 MB.
+/// About 14 MB with a label.
 const DEPTH: usize = 256;
 
 /// Where a change was made, so that undoing it can be seen.
@@ -14,6 +15,7 @@ const DEPTH: usize = 256;
 pub struct Focus {
     pub tab: Tab,
     pub picker: Picker,
+    pub choice: Choice,
 }
 
 pub struct History {

@@ -1,16 +1,16 @@
 //! The tab for the map.
 
-use super::canvas::ALL;
 use super::commands::Command;
 use super::grid::{Grid, Layer, MAP_AREA, SHARED_ROW};
+use super::layout::Layout;
 use super::painter::Painter;
 use super::picker::Picker;
-use super::ui::{self, BACKDROP, Lens, Ui, VIEW};
-use super::{shapes, sprites};
+use super::ui::{BACKDROP, Lens, Ui};
+use super::{overview, shapes, sprites};
 use crate::cart::Art;
 use crate::collision::SheetBoxes;
 use crate::player::screens::paint::{BLACK, GREY, NAVY, RED};
-use crate::spec::area::{CELL, Point};
+use crate::spec::area::{Area, CELL, Point};
 
 /// Pixels for each tile.
 const ZOOMS: [i32; 5] = [1, 2, 4, 8, 16];
@@ -18,60 +18,80 @@ const ZOOMS: [i32; 5] = [1, 2, 4, 8, 16];
 const SCREEN: i32 = 16;
 /// The pixels that an arrow key scrolls by.
 const SCROLL: i32 = 32;
-const MIDDLE: Point = Point::new((VIEW.left + VIEW.right) / 2, (VIEW.top + VIEW.bottom) / 2);
+/// The least of the map that stays in the view, in pixels.
+const LEAST_SHOWN: i32 = 16;
 
 pub struct Map {
     painter: Painter,
     lens: Lens,
+    view: Area,
+    /// Where the pointer is, while that is in the view.
+    pointer: Option<Point>,
     /// Where the pointer was in the last frame, while it drags the view.
     grip: Option<Point>,
+    /// The point that was last zoomed on, and the lens before the first zoom there. Going by those, and not by the
+    /// last zoom, lets no rounding build up.
+    pivot: Option<(Point, Lens)>,
     shows_solids: bool,
+    shows_overview: bool,
 }
 
 impl Default for Map {
     fn default() -> Self {
+        let view = Layout::SMALLEST.view;
         Self {
             painter: Painter::default(),
-            lens: Lens { origin: VIEW.corner(), zoom: CELL },
+            lens: Lens { origin: view.corner(), zoom: CELL },
+            view,
+            pointer: None,
             grip: None,
+            pivot: None,
             shows_solids: false,
+            shows_overview: true,
         }
     }
 }
 
 impl Map {
     pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
+        self.view = ui.layout.view;
+        ui.covered = self.shows_overview.then(|| overview::area(ui.layout));
         self.steer(ui);
         let brush = picker.brush();
         if let Some(tile) = self.painter.work(ui, self.lens, &mut grid(art), &brush) {
             picker.choose(art, tile);
         }
-        ui.canvas.frame(VIEW.grown(1, 1), NAVY);
-        ui.canvas.clip = VIEW;
+        ui.canvas.frame(ui.layout.view.grown(1, 1), NAVY);
+        ui.canvas.set_clip(Some(ui.layout.view));
         self.draw(ui, art);
         self.painter.draw(ui, self.lens, &brush);
-        ui.canvas.clip = ALL;
+        ui.canvas.set_clip(None);
         self.painter.toolbar(ui);
         if let Some(cell @ Point { x, y }) = self.painter.hovered() {
             ui.place = format!("tile {} at {x},{y}", Layer::Map.get(&art.data, cell));
             let usual = "right click picks, space drags, the wheel zooms";
             ui.hint = if y < SHARED_ROW { usual } else { "map rows 32-63 are also sprites 128-255" }.into();
         }
+        if let Some(tile) = ui.covered.take().and_then(|_| overview::work(ui, &art.data, self.lens)) {
+            self.scroll(self.middle() - self.lens.shown(Area::sized(tile, 1, 1)).corner(), 0);
+        }
         sprites::controls(ui, art, *picker);
-        ui.cursor = ui::row(2);
+        ui.cursor = ui.layout.row(2);
         ui.label("zoom ", GREY);
         ui.cursor.x += 3;
         ui.button("-", Command::Zoom(-1), false);
         ui.button("+", Command::Zoom(1), false);
         ui.cursor.x += 7;
         ui.button("solid", Command::ShowSolids, self.shows_solids);
+        ui.button("whole", Command::Overview, self.shows_overview);
     }
 
     pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
         match command {
             Command::Cycle(step) => picker.choose(art, picker.sprite().wrapping_add_signed(step as i8)),
-            Command::Go(step) => self.scroll(Point::new(-step.x * SCROLL, -step.y * SCROLL)),
-            Command::Zoom(step) => self.zoom(step, MIDDLE),
+            Command::Go(step) => self.scroll(Point::new(-step.x * SCROLL, -step.y * SCROLL), 0),
+            Command::Zoom(step) => self.zoom(step, self.pointer.unwrap_or(self.middle())),
+            Command::Overview => self.shows_overview ^= true,
             Command::ShowSolids => self.shows_solids ^= true,
             _ => return self.painter.obey(command, &mut grid(art)),
         }
@@ -80,29 +100,43 @@ impl Map {
 
     fn steer(&mut self, ui: &Ui) {
         let input = ui.input;
-        let grips = (input.middle || input.left && input.space) && (self.grip.is_some() || ui.is_over(VIEW));
+        self.pointer = ui.is_over(ui.layout.view).then_some(input.pointer);
+        let grips = (input.middle || input.left && input.space) && (self.grip.is_some() || ui.is_over(ui.layout.view));
         if let Some(last) = std::mem::replace(&mut self.grip, grips.then_some(input.pointer)) {
-            self.scroll(input.pointer - last);
+            self.scroll(input.pointer - last, MAP_AREA.right / 2);
         }
-        if input.wheel != 0 && ui.is_over(VIEW) && !input.left {
+        if input.wheel != 0 && ui.is_over(ui.layout.view) && !input.left {
             self.zoom(input.wheel, input.pointer);
         }
     }
 
-    /// Keeps the view full of map, where the map is large enough.
-    fn scroll(&mut self, pixels: Point) {
-        let shown = self.lens.shown(MAP_AREA) + pixels;
-        let x = shown.left.clamp((VIEW.right - shown.width()).min(VIEW.left), VIEW.left);
-        self.lens.origin = Point::new(x, shown.top.clamp((VIEW.bottom - shown.height()).min(VIEW.top), VIEW.top));
+    fn middle(&self) -> Point {
+        Point::new((self.view.left + self.view.right) / 2, (self.view.top + self.view.bottom) / 2)
     }
 
-    /// What is at `pivot` stays there.
+    /// Stops `slack` pixels past the map's edge, or where a zoom has left it.
+    fn scroll(&mut self, pixels: Point, slack: i32) {
+        let (shown, view) = (self.lens.shown(MAP_AREA), self.view);
+        let along = |at: i32, step: i32, start: i32, spare: i32| {
+            (at + step).clamp(at.min(start + spare.min(0) - slack), at.max(start + spare.max(0) + slack))
+        };
+        let x = along(shown.left, pixels.x, view.left, view.width() - shown.width());
+        self.lens.origin = Point::new(x, along(shown.top, pixels.y, view.top, view.height() - shown.height()));
+        self.pivot = None;
+    }
+
+    /// What is at `pivot` stays there, unless that would take the whole map out of the view.
     fn zoom(&mut self, step: i32, pivot: Point) {
-        let Lens { origin, zoom: old } = self.lens;
-        let level = ZOOMS.partition_point(|&zoom| zoom < old).saturating_add_signed(step as isize);
-        let (zoom, offset) = (ZOOMS[level.min(ZOOMS.len() - 1)], pivot - origin);
-        self.lens = Lens { origin: pivot - Point::new(offset.x * zoom / old, offset.y * zoom / old), zoom };
-        self.scroll(Point::default());
+        let level = ZOOMS.partition_point(|&zoom| zoom < self.lens.zoom).saturating_add_signed(step as isize);
+        let zoom = ZOOMS[level.min(ZOOMS.len() - 1)];
+        self.pivot.take_if(|(last, _)| *last != pivot);
+        let (_, first) = *self.pivot.get_or_insert((pivot, self.lens));
+        let (offset, room) = (pivot - first.origin, self.view.grown(-LEAST_SHOWN, -LEAST_SHOWN));
+        let x = (pivot.x - offset.x * zoom / first.zoom)
+            .clamp(room.left.min(pivot.x + 1) - MAP_AREA.right * zoom, room.right.max(pivot.x));
+        let y = (pivot.y - offset.y * zoom / first.zoom)
+            .clamp(room.top.min(pivot.y + 1) - MAP_AREA.bottom * zoom, room.bottom.max(pivot.y));
+        self.lens = Lens { origin: Point::new(x, y), zoom };
     }
 
     fn draw(&self, ui: &mut Ui, art: &Art) {

@@ -1,5 +1,9 @@
-//! The editor for sprites, flags, hitboxes and the map: input goes in, and a picture and requests come out.
+//! The editor for sprites, flags, hitboxes, the map, sounds and music. Gestures go in; a picture, samples and wishes
+//! come out.
 
+mod animation;
+mod audio;
+mod bars;
 mod boxes;
 mod canvas;
 mod commands;
@@ -7,7 +11,9 @@ mod dialog;
 mod gestures;
 mod grid;
 mod history;
+mod layout;
 mod map;
+mod overview;
 mod painter;
 mod picker;
 mod shapes;
@@ -17,19 +23,22 @@ mod sprites;
 mod tests;
 mod ui;
 
+use animation::Animation;
+use audio::AudioTabs;
+use bars::Message;
 use boxes::Boxes;
-use canvas::{ALL, Canvas};
-pub use canvas::{HEIGHT, WIDTH};
+use canvas::Canvas;
 use commands::{Command, Tab};
 use dialog::{Answer, Dialog, Question};
 pub use gestures::Gestures;
 use history::{Focus, History};
+use layout::Layout;
+pub use layout::{HEIGHT, WIDTH};
 use map::Map;
 use sprites::Sprites;
-use ui::{BACKDROP, STATUS_BAR, TOP_BAR, Ui};
+use ui::{BACKDROP, Touch, Ui};
 
 use crate::cart::Art;
-use crate::player::screens::paint::{self, BLACK, GREY, LILAC, RED, WHITE, YELLOW, lettered};
 use crate::spec::area::Point;
 
 /// The frames for which news is shown. A warning stays until the next click or key.
@@ -44,11 +53,6 @@ pub enum Wish {
     Quit,
 }
 
-enum Message {
-    News(String, u32),
-    Warning(String),
-}
-
 pub struct Editor {
     name: String,
     art: Art,
@@ -59,19 +63,35 @@ pub struct Editor {
     sprites: Sprites,
     boxes: Boxes,
     map: Map,
+    animation: Animation,
+    audio: AudioTabs,
     dialog: Option<Dialog>,
     message: Option<Message>,
-    was_pressing: bool,
-    canvas: Canvas,
+    touch: Touch,
+    /// It is lent out while a frame is drawn.
+    canvas: Option<Canvas>,
+    layout: Layout,
 }
 
 impl Editor {
     pub fn new(name: &str, art: Art) -> Self {
-        let (focus, sprites, boxes, map, canvas) = Default::default();
-        let (name, saved, history) = (name.to_owned(), art.clone(), History::new(art.clone()));
-        let (dialog, message, was_pressing) = Default::default();
-        let mut editor =
-            Self { name, art, saved, history, focus, sprites, boxes, map, dialog, message, was_pressing, canvas };
+        let mut editor = Self {
+            name: name.to_owned(),
+            saved: art.clone(),
+            history: History::new(art.clone()),
+            art,
+            focus: Focus::default(),
+            sprites: Sprites::default(),
+            boxes: Boxes::default(),
+            map: Map::default(),
+            animation: Animation::default(),
+            audio: AudioTabs::default(),
+            dialog: None,
+            message: None,
+            touch: Touch::default(),
+            canvas: None,
+            layout: Layout::SMALLEST,
+        };
         editor.focus.picker.choose(&editor.art, editor.focus.picker.sprite());
         editor
     }
@@ -84,9 +104,38 @@ impl Editor {
         self.art != self.saved
     }
 
-    /// Rows of [`WIDTH`] indices into the palette.
+    /// What the files held when they were last read.
+    pub fn saved(&self) -> &Art {
+        &self.saved
+    }
+
+    /// Sets the size of the pictures to come, to no less than [`WIDTH`] by [`HEIGHT`], and gives that size.
+    pub fn resize(&mut self, width: i32, height: i32) -> (i32, i32) {
+        self.layout = Layout::of(width.max(WIDTH), height.max(HEIGHT));
+        (self.layout.all.width(), self.layout.all.height())
+    }
+
+    /// The last frame, as rows of indices into the palette.
     pub fn picture(&self) -> &[u8] {
-        &self.canvas.pixels
+        self.canvas.as_ref().map_or(&[], |canvas| &canvas.pixels)
+    }
+
+    /// The last frame's sound: mono, at 22050 Hz.
+    pub fn samples(&self) -> &[i16] {
+        self.audio.desk.jukebox.samples()
+    }
+
+    pub fn set_has_speaker(&mut self, has_speaker: bool) {
+        self.audio.desk.jukebox.has_no_device = !has_speaker;
+    }
+
+    /// Brings back work that was never saved, as a step that can be undone.
+    pub fn recover(&mut self, art: Art) {
+        if art != self.art {
+            self.art = art;
+            self.history.record(&self.art, self.focus);
+            self.warn("your unsaved work is back; ctrl+s keeps it, and ctrl+z drops it");
+        }
     }
 
     pub fn tell(&mut self, news: &str) {
@@ -109,7 +158,8 @@ impl Editor {
         if !agrees {
             self.warn("changes made outside have replaced some of yours; ctrl+z brings yours back");
         }
-        (self.art, self.saved) = (theirs_on_top, on_disk);
+        self.art = theirs_on_top;
+        self.saved = on_disk;
         agrees
     }
 
@@ -127,61 +177,74 @@ impl Editor {
 
     /// Runs one frame.
     pub fn step(&mut self, input: &Gestures) -> Option<Wish> {
-        let clicked = !std::mem::replace(&mut self.was_pressing, input.left) && input.left;
-        self.age_message(clicked || !input.chords.is_empty());
-        let mut canvas = std::mem::take(&mut self.canvas);
-        let request = if let Some(dialog) = self.dialog.take() {
-            self.work(&mut Ui::new(
-                &mut canvas,
-                &Gestures { pointer: Point::new(-1, -1), ..Gestures::default() },
-                false,
-            ));
-            self.work_dialog(dialog, &mut Ui::new(&mut canvas, input, clicked))
+        let kept = self.canvas.take().filter(|canvas| canvas.layout() == self.layout);
+        let (mut canvas, mut touch) =
+            (kept.unwrap_or_else(|| Canvas::new(self.layout)), std::mem::take(&mut self.touch));
+        let mut wish;
+        if let Some(dialog) = self.dialog.take() {
+            let idle = Gestures { pointer: Point::new(-1, -1), ..Gestures::default() };
+            self.work(&mut Ui::new(&mut canvas, &idle, &mut Touch::default(), self.focus.tab));
+            let mut ui = Ui::new(&mut canvas, input, &mut touch, self.focus.tab);
+            wish = self.work_dialog(dialog, &mut ui);
+            ui.let_go();
         } else {
-            let mut ui = Ui::new(&mut canvas, input, clicked);
+            let mut ui = Ui::new(&mut canvas, input, &mut touch, self.focus.tab);
+            self.message.take_if(|message| message.is_over(ui.clicked || !input.chords.is_empty()));
             self.work(&mut ui);
+            wish = ui.command.and_then(|command| self.obey(command));
             // In the middle of a stroke, a key could pull the grid from under it.
-            let chords = input.chords.iter().filter(|_| !input.left);
-            let mut request = ui.command.and_then(|command| self.obey(command));
-            for chord in chords {
-                request = Command::for_chord(chord, self.focus.tab).and_then(|command| self.obey(command)).or(request);
+            for (index, chord) in input.chords.iter().enumerate().filter(|_| !input.left) {
+                wish = self.press(chord, input.places.get(index).unwrap_or(chord)).or(wish);
             }
-            request
-        };
-        self.canvas = canvas;
+        }
+        self.canvas = Some(canvas);
+        self.touch = touch;
+        self.audio.desk.jukebox.step(&self.art.data);
         if !input.left {
             self.history.record(&self.art, self.focus);
         }
-        request
-    }
-
-    fn age_message(&mut self, is_dismissed: bool) {
-        self.message.take_if(|message| match message {
-            Message::News(_, frames) => {
-                *frames -= 1;
-                *frames == 0
-            }
-            Message::Warning(_) => is_dismissed,
-        });
+        wish
     }
 
     fn work(&mut self, ui: &mut Ui) {
-        ui.canvas.fill(ALL, BACKDROP);
-        self.top_bar(ui);
-        let Self { art, focus: Focus { tab, picker }, .. } = self;
+        ui.canvas.fill(ui.layout.all, BACKDROP);
+        bars::top(ui, &self.name, self.has_changes());
+        let Self { art, focus: Focus { tab, picker, choice }, animation, .. } = self;
+        if tab.is_audio() {
+            self.audio.work(ui, &mut art.data, choice);
+            return bars::status(ui, self.message.as_ref());
+        }
+        ui.covered = animation.area(ui.layout).filter(|_| *tab != Tab::Map);
         picker.work(ui, art);
         match tab {
-            Tab::Sprites => self.sprites.work(ui, art, picker),
+            Tab::Sprites => self.sprites.work(ui, art, picker, animation.ghost(*picker)),
             Tab::Boxes => self.boxes.work(ui, art, picker),
-            Tab::Map => self.map.work(ui, art, picker),
+            _ => self.map.work(ui, art, picker),
         }
         picker.draw_choice(ui);
-        self.status_bar(ui);
+        if *tab == Tab::Sprites {
+            animation.buttons(ui);
+        }
+        if ui.covered.take().is_some() {
+            animation.work(ui, art);
+        }
+        bars::status(ui, self.message.as_ref());
+    }
+
+    fn press(&mut self, chord: &str, place: &str) -> Option<Wish> {
+        self.history.record(&self.art, self.focus);
+        let Focus { tab, choice, .. } = &mut self.focus;
+        let is_plain = tab.is_audio() && !chord.contains('+');
+        match is_plain.then(|| self.audio.type_key(*tab, (chord, place), &mut self.art.data, choice)).flatten() {
+            Some(outcome) => outcome.unwrap_or_else(|reason| self.tell(reason)),
+            None => return Command::for_chord(chord, *tab).and_then(|command| self.obey(command)),
+        }
+        None
     }
 
     fn obey(&mut self, command: Command) -> Option<Wish> {
         self.history.record(&self.art, self.focus);
-        let Self { art, focus: Focus { tab, picker }, .. } = self;
+        let Self { art, focus: Focus { tab, picker, choice }, .. } = self;
         let outcome = match command {
             Command::Save => return Some(Wish::Save),
             Command::Run => return Some(Wish::Run),
@@ -190,6 +253,8 @@ impl Editor {
             Command::Show(_)
             | Command::NextTab
             | Command::Help
+            | Command::Animate
+            | Command::OnionSkin
             | Command::NewBox
             | Command::RenameBox
             | Command::CopyBox
@@ -198,6 +263,7 @@ impl Editor {
                 Tab::Sprites => self.sprites.obey(command, art, picker),
                 Tab::Boxes => self.boxes.obey(command, art, picker),
                 Tab::Map => self.map.obey(command, art, picker),
+                Tab::Sounds | Tab::Music => self.audio.obey(*tab, command, &mut art.data, choice),
             },
         };
         match outcome {
@@ -219,9 +285,9 @@ impl Editor {
     fn open(&mut self, command: Command) -> Result<(), &'static str> {
         match (command, self.focus.tab) {
             (Command::Show(tab), _) => self.focus.tab = tab,
-            (Command::NextTab, Tab::Sprites) => self.focus.tab = Tab::Boxes,
-            (Command::NextTab, Tab::Boxes) => self.focus.tab = Tab::Map,
-            (Command::NextTab, Tab::Map) => self.focus.tab = Tab::Sprites,
+            (Command::NextTab, tab) => self.focus.tab = Tab::ALL[(tab as usize + 1) % Tab::ALL.len()],
+            (Command::Animate, _) => self.animation.toggle(&self.art, self.focus.picker),
+            (Command::OnionSkin, _) => self.animation.has_onion_skin ^= true,
             (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, String::new())),
             (Command::CopyBox, _) => self.dialog = Some(Dialog::ask(Question::CopyBox, String::new())),
             (Command::BorrowMask, _) => self.dialog = Some(Dialog::ask(Question::BorrowMask, String::new())),
@@ -256,35 +322,5 @@ impl Editor {
         }
         self.dialog = Some(dialog);
         None
-    }
-
-    fn top_bar(&self, ui: &mut Ui) {
-        ui.canvas.fill(TOP_BAR, BLACK);
-        ui.cursor = Point::new(ui::TOOLS.x, 1);
-        for (label, tab) in [("sprites", Tab::Sprites), ("hitboxes", Tab::Boxes), ("map", Tab::Map)] {
-            ui.button(label, Command::Show(tab), self.focus.tab == tab);
-        }
-        let room = ui.take_room(ui::SHEET.left - ui.cursor.x - 2);
-        let mut name = paint::fitted(&lettered(&self.name), room.width() - 8);
-        name.extend(self.has_changes().then_some(b'*'));
-        ui.centred(room, &name, if self.has_changes() { YELLOW } else { LILAC });
-        let buttons =
-            [("undo", Command::Undo), ("redo", Command::Redo), ("save", Command::Save), ("play", Command::Run)];
-        for (label, command) in buttons.into_iter().chain([("keys", Command::Help)]) {
-            ui.cursor.x += if matches!(command, Command::Save | Command::Help) { 7 } else { 0 };
-            ui.button(label, command, false);
-        }
-    }
-
-    fn status_bar(&self, ui: &mut Ui) {
-        let (text, place, ink, paper) = match &self.message {
-            Some(Message::Warning(text)) => (text, "", WHITE, RED),
-            Some(Message::News(text, _)) => (text, &*ui.place, YELLOW, BLACK),
-            None => (&ui.hint, &*ui.place, GREY, BLACK),
-        };
-        let (left, right) = (STATUS_BAR.corner() + Point::new(3, 2), WIDTH - 2 - paint::width(place.as_bytes()));
-        ui.canvas.fill(STATUS_BAR, paper);
-        ui.canvas.text(left, &paint::fitted(&lettered(text), right - left.x), ink);
-        ui.canvas.text(Point::new(right, left.y), place.as_bytes(), LILAC);
     }
 }

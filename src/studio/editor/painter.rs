@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::canvas::Icon;
 use super::commands::Command;
 use super::grid::{Grid, Layer, Patch};
-use super::ui::{Lens, TOOLS, Ui, VIEW};
+use super::layout::TOOLS;
+use super::ui::{Lens, Ui};
 use crate::player::screens::paint::{BLACK, WHITE};
 use crate::spec::area::{Area, Point};
 use crate::spec::line::Line;
@@ -66,7 +67,7 @@ impl Painter {
     /// Follows the mouse. Gives the value that the right button picks.
     pub fn work(&mut self, ui: &Ui, lens: Lens, grid: &mut Grid, brush: &Patch) -> Option<u8> {
         let square = lens.square_at(ui.input.pointer);
-        self.hovered = Some(square).filter(|&square| ui.is_over(VIEW) && grid.bounds.contains(square));
+        self.hovered = Some(square).filter(|&square| ui.is_over(ui.layout.view) && grid.bounds.contains(square));
         self.selection = self.selection.map(|area| area.within(grid.bounds)).filter(|area| !area.is_empty());
         if ui.clicked && !ui.input.space && self.hovered.is_some() {
             let carried = self.selection.filter(|area| area.contains(square));
@@ -127,8 +128,14 @@ impl Painter {
     /// Gives the reason if it cannot be done.
     pub fn obey(&mut self, command: Command, grid: &mut Grid) -> Result<(), &'static str> {
         match command {
-            Command::Use(tool) => (self.tool, self.selection) = (tool, self.selection.filter(|_| tool == Tool::Select)),
-            Command::SelectAll => (self.tool, self.selection) = (Tool::Select, Some(grid.bounds)),
+            Command::Use(tool) => {
+                self.tool = tool;
+                self.selection.take_if(|_| tool != Tool::Select);
+            }
+            Command::SelectAll => {
+                self.tool = Tool::Select;
+                self.selection = Some(grid.bounds);
+            }
             Command::Deselect => self.selection = None,
             Command::Paste => {
                 let patch = self.clipboard.as_ref().ok_or("nothing has been copied")?;

@@ -1,7 +1,8 @@
 //! The sheet at the side of every tab, where the sprite or block of sprites is chosen.
 
 use super::grid::{Layer, Patch};
-use super::ui::{Lens, SHEET, Ui};
+use super::layout::Layout;
+use super::ui::{Lens, Ui};
 use crate::cart::Art;
 use crate::player::screens::paint::{BLACK, LILAC, NAVY, WHITE};
 use crate::spec::area::{Area, CELL, Point};
@@ -9,9 +10,13 @@ use crate::spec::hitbox::Cells;
 
 const COLUMNS: i32 = Cells::MAX_SIDE as i32;
 const CELLS: Area = Area::sized(Point::new(0, 0), COLUMNS, COLUMNS);
-pub const LENS: Lens = Lens { origin: SHEET.corner(), zoom: CELL };
 
-fn number_of(cell: Point) -> u8 {
+/// How the cells lie on the sheet.
+pub fn lens(layout: Layout) -> Lens {
+    Lens { origin: layout.sheet.corner(), zoom: layout.sheet.width() / COLUMNS }
+}
+
+pub fn number_of(cell: Point) -> u8 {
     (cell.y * COLUMNS + cell.x) as u8
 }
 
@@ -69,8 +74,8 @@ impl Picker {
     }
 
     pub fn work(&mut self, ui: &mut Ui, art: &Art) {
-        let cell = LENS.square_at(ui.input.pointer);
-        if ui.senses(SHEET, || "click a sprite, or drag over a block of them".to_owned()) {
+        let cell = lens(ui.layout).square_at(ui.input.pointer);
+        if ui.senses(ui.layout.sheet, || "click a sprite, or drag over a block of them".to_owned()) {
             self.dragged_from = Some(cell);
         }
         self.dragged_from = self.dragged_from.filter(|_| ui.input.left);
@@ -79,16 +84,17 @@ impl Picker {
             Some(from) => self.cells = Area::between(from, cell).within(CELLS),
             None => {}
         }
-        ui.canvas.frame(SHEET.grown(1, 1), NAVY);
-        ui.canvas.paint(SHEET, |point| Some(Layer::Sheet.get(&art.data, point - SHEET.corner())));
-        if ui.is_over(SHEET) {
+        ui.canvas.frame(ui.layout.sheet.grown(1, 1), NAVY);
+        let pixels = Lens { zoom: lens(ui.layout).zoom / CELL, ..lens(ui.layout) };
+        ui.canvas.paint(ui.layout.sheet, |point| Some(Layer::Sheet.get(&art.data, pixels.square_at(point))));
+        if ui.is_over(ui.layout.sheet) {
             ui.place = format!("sprite {}", number_of(cell));
-            ui.canvas.frame(LENS.shown(Area::sized(cell, 1, 1)).grown(1, 1), LILAC);
+            ui.canvas.frame(lens(ui.layout).shown(Area::sized(cell, 1, 1)).grown(1, 1), LILAC);
         }
     }
 
     pub fn draw_choice(self, ui: &mut Ui) {
-        ui.canvas.frame(LENS.shown(self.cells).grown(1, 1), WHITE);
-        ui.canvas.frame(LENS.shown(self.cells).grown(2, 2), BLACK);
+        ui.canvas.frame(lens(ui.layout).shown(self.cells).grown(1, 1), WHITE);
+        ui.canvas.frame(lens(ui.layout).shown(self.cells).grown(2, 2), BLACK);
     }
 }

@@ -4,11 +4,11 @@ use super::commands::Command;
 use super::grid::{Grid, Layer, Patch, SHARED_ROW};
 use super::painter::Painter;
 use super::picker::Picker;
-use super::ui::{self, Lens, ROW_HEIGHT, Ui, VIEW};
-use crate::cart::{Art, ArtData};
+use super::ui::{Lens, ROW_HEIGHT, Ui};
+use crate::cart::Art;
 use crate::player::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE};
 use crate::spec::area::{Area, CELL, Point};
-use crate::spec::memory::FLAGS;
+use crate::spec::memory::{FLAGS, Rom};
 
 const COLOURS: i32 = 16;
 
@@ -24,15 +24,17 @@ impl Default for Sprites {
 }
 
 impl Sprites {
-    pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
-        if ui.is_over(VIEW) && ui.input.wheel != 0 {
+    /// `ghost` is the first pixel of a frame that shows through this one.
+    pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker, ghost: Option<Point>) {
+        if ui.is_over(ui.layout.view) && ui.input.wheel != 0 {
             ui.command = Some(Command::Zoom(ui.input.wheel));
         }
         let (pixels, brush) = (picker.pixels(), Patch::plain(self.colour));
-        let lens = Lens::fitting(pixels);
+        let lens = Lens::fitting(pixels, ui.layout.view);
         let picked = self.painter.work(ui, lens, &mut grid(art, *picker), &brush);
         self.colour = picked.unwrap_or(self.colour);
         draw_enlarged(ui, lens, &art.data, pixels);
+        ghost.inspect(|&ghost| draw_ghost(ui, lens, &art.data, pixels, ghost));
         self.painter.draw(ui, lens, &brush);
         self.painter.toolbar(ui);
         if let Some(pixel) = self.painter.hovered().map(|pixel| pixel - pixels.corner()) {
@@ -56,7 +58,7 @@ impl Sprites {
     }
 
     fn palette(&mut self, ui: &mut Ui) {
-        let strip = Area::sized(ui::row(2), COLOURS * CELL, ROW_HEIGHT + 1);
+        let strip = Area::sized(ui.layout.row(2), COLOURS * CELL, ROW_HEIGHT + 1);
         let swatch =
             |colour: u8| Area::sized(strip.corner(), CELL, strip.height()) + Point::new(CELL * i32::from(colour), 0);
         ui.canvas.frame(strip.grown(1, 1), NAVY);
@@ -76,17 +78,25 @@ fn grid(art: &mut Art, picker: Picker) -> Grid<'_> {
 }
 
 /// Some of the sheet, filling the view.
-pub fn draw_enlarged(ui: &mut Ui, lens: Lens, data: &ArtData, pixels: Area) {
-    ui.canvas.frame(lens.shown(pixels).within(VIEW).grown(1, 1), NAVY);
+pub fn draw_enlarged(ui: &mut Ui, lens: Lens, data: &Rom, pixels: Area) {
+    ui.canvas.frame(lens.shown(pixels).within(ui.layout.view).grown(1, 1), NAVY);
     for pixel in pixels.points() {
         let (colour, shown) = (Layer::Sheet.get(data, pixel), lens.shown(Area::sized(pixel, 1, 1)));
-        ui.canvas.fill(shown.within(VIEW), colour);
+        ui.canvas.fill(shown.within(ui.layout.view), colour);
         // A dot marks each clear pixel, where there is room.
         let margin = (lens.zoom - 1) / 2;
         if colour == 0 && margin > 1 {
-            ui.canvas.fill(shown.grown(-margin, -margin).within(VIEW), NAVY);
+            ui.canvas.fill(shown.grown(-margin, -margin).within(ui.layout.view), NAVY);
         }
     }
+}
+
+fn draw_ghost(ui: &mut Ui, lens: Lens, data: &Rom, pixels: Area, ghost: Point) {
+    ui.canvas.paint(lens.shown(pixels).within(ui.layout.view), |point| {
+        let pixel = lens.square_at(point);
+        let behind = Layer::Sheet.get(data, pixel - pixels.corner() + ghost);
+        (behind != 0 && Layer::Sheet.get(data, pixel) == 0 && (point.x | point.y) & 1 == 0).then_some(behind)
+    });
 }
 
 pub const fn flag_colour(flag: u8) -> u8 {
@@ -95,12 +105,12 @@ pub const fn flag_colour(flag: u8) -> u8 {
 
 /// The chosen sprite's number, and its flags.
 pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
-    ui.cursor = ui::row(0);
+    ui.cursor = ui.layout.row(0);
     ui.label(&format!("sprite {}", picker.sprite()), WHITE);
     if picker.sprites().count() > 1 {
         ui.label(&format!("{}x{}", picker.cells.width(), picker.cells.height()), LILAC);
     }
-    ui.cursor = ui::row(1);
+    ui.cursor = ui.layout.row(1);
     ui.label("flags", GREY);
     ui.cursor.x += 3;
     for flag in 0..8 {

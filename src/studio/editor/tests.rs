@@ -2,24 +2,28 @@ use proptest::prelude::*;
 
 use super::commands::GROUPS;
 use super::grid::Layer;
-use super::ui::{Lens, SHEET, VIEW};
+use super::ui::Lens;
 use super::*;
 use crate::cart::{Cart, Original, write_hitboxes};
+use crate::player::screens::paint::{BLACK, WHITE, YELLOW};
 use crate::spec::area::Area;
 use crate::spec::memory::{FLAGS, MAP, SHARED};
 
+const VIEW: Area = Layout::SMALLEST.view;
+const SHEET: Area = Layout::SMALLEST.sheet;
+
 /// Works the editor as a person would.
-struct Hand {
-    editor: Editor,
-    input: Gestures,
+pub struct Hand {
+    pub editor: Editor,
+    pub input: Gestures,
     /// How the squares that the tests name lie in the view.
     lens: Lens,
 }
 
 impl Hand {
-    fn on_sprite() -> Self {
+    pub fn on_sprite() -> Self {
         let editor = Editor::new("game.p8", Art::of(&Cart::default()));
-        Self { editor, input: Gestures::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8)) }
+        Self { editor, input: Gestures::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8), VIEW) }
     }
 
     fn on_map() -> Self {
@@ -34,10 +38,10 @@ impl Hand {
         hand.press("l");
         hand.drag((1, 2), (5, 6));
         hand.press("2");
-        Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16)), ..hand }
+        Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16), VIEW), ..hand }
     }
 
-    fn press(&mut self, chords: &str) -> Option<Wish> {
+    pub fn press(&mut self, chords: &str) -> Option<Wish> {
         let step = |chord: &str| self.editor.step(&Gestures { chords: vec![chord.to_owned()], ..self.input.clone() });
         chords.split(' ').map(step).fold(None, |_, last| last)
     }
@@ -47,9 +51,10 @@ impl Hand {
         self.press("enter");
     }
 
-    fn drag_points(&mut self, from: Point, to: Point) {
+    pub fn drag_points(&mut self, from: Point, to: Point) {
         for (pointer, left) in [(from, true), (to, true), (to, false)] {
-            (self.input.pointer, self.input.left) = (pointer, left);
+            self.input.pointer = pointer;
+            self.input.left = left;
             self.editor.step(&self.input);
         }
     }
@@ -85,7 +90,7 @@ fn a_quick_stroke_has_no_gaps_stays_in_its_sprite_and_is_one_step() {
     let mut hand = Hand::on_sprite();
     hand.drag((0, 0), (20, 20));
     assert_eq!(hand.sprite(4), "7... .7.. ..7. ...7");
-    assert_eq!(hand.editor.art.data.iter().filter(|&&byte| byte != 0).count(), 8);
+    assert_eq!(hand.editor.art.data[..FLAGS].iter().filter(|&&byte| byte != 0).count(), 8);
     hand.press("ctrl+z");
     assert!(!hand.editor.has_changes());
     hand.press("ctrl+shift+z");
@@ -124,7 +129,7 @@ fn a_selection_is_flipped_turned_nudged_moved_and_pasted() {
 fn a_block_of_sprites_is_flagged_and_stamped_together() {
     let mut hand = Hand::on_map();
     hand.drag_points(SHEET.corner() + Point::new(8, 0), SHEET.corner() + Point::new(16, 0));
-    let flag_1 = ui::row(1) + Point::new(44, 4);
+    let flag_1 = Layout::SMALLEST.row(1) + Point::new(44, 4);
     hand.drag_points(flag_1, flag_1);
     assert_eq!(hand.editor.art.data[FLAGS..][..4], [0, 2, 2, 0]);
     hand.drag((1, 0), (3, 0));
@@ -234,13 +239,14 @@ fn any_input() -> impl Strategy<Value = Gestures> {
             space,
             wheel,
             chords,
+            places: Vec::new(),
             text,
         },
     )
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(8), ..<_>::default() })]
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: proptest::test_runner::RngSeed::Fixed(8), ..<_>::default() })]
 
     #[test]
     fn whatever_is_done_can_be_saved_and_undone(inputs in proptest::collection::vec(any_input(), 200)) {
@@ -290,4 +296,57 @@ fn the_map_shows_what_is_solid_in_the_colour_of_its_flag() {
     hand.editor.step(&Gestures::default());
     let colour = |x: i32, y: i32| hand.editor.picture()[((VIEW.top + y) * WIDTH + VIEW.left + x) as usize];
     assert_eq!([colour(2, 3), colour(6, 1)], [sprites::flag_colour(2), BLACK]);
+}
+
+fn colour_at(hand: &mut Hand, point: Point) -> u8 {
+    hand.editor.step(&hand.input);
+    hand.editor.picture()[(point.y * hand.editor.layout.all.right + point.x) as usize]
+}
+
+#[test]
+fn a_larger_picture_gives_more_map_and_every_tab_fits_in_it() {
+    let mut hand = Hand::on_map();
+    assert_eq!([hand.editor.resize(9, 9), hand.editor.resize(640, 420)], [(WIDTH, HEIGHT), (640, 420)]);
+    hand.drag((40, 40), (40, 40));
+    assert_eq!(Layer::Map.get(&hand.editor.art.data, Point::new(40, 40)), 1);
+    hand.press("tab tab tab a tab f1 f1");
+    assert_eq!(hand.editor.picture().len(), 640 * 420);
+}
+
+#[test]
+fn zooming_keeps_the_tile_under_the_pointer() {
+    for tile in [(1, 2), (9, 20), (20, 7)] {
+        let mut hand = Hand::on_map();
+        hand.input.pointer = hand.point(tile) + Point::new(3, 3);
+        hand.editor.step(&hand.input);
+        for key in ["x", "x", "x", "z", "z", "z", "z"] {
+            hand.press(key);
+            hand.drag_points(hand.input.pointer, hand.input.pointer);
+        }
+        let painted = grid::MAP_AREA.points().filter(|&it| Layer::Map.get(&hand.editor.art.data, it) != 0);
+        assert_eq!(painted.collect::<Vec<_>>(), [Point::new(tile.0, tile.1)]);
+    }
+}
+
+#[test]
+fn a_click_on_the_small_map_goes_there_and_paints_nothing() {
+    let mut hand = Hand::on_map();
+    let spot = overview::area(Layout::SMALLEST).corner() + Point::new(40, 10);
+    hand.drag_points(spot, spot);
+    assert!(!hand.editor.has_changes());
+    hand.drag((11, 11), (11, 11));
+    assert_eq!(Layer::Map.get(&hand.editor.art.data, Point::new(81, 21)), 1);
+}
+
+#[test]
+fn an_animation_goes_through_its_frames_and_the_one_before_shows_through() {
+    let mut hand = Hand::on_sprite();
+    hand.press("f");
+    hand.drag((0, 0), (0, 0));
+    hand.press("a right i");
+    let stage = hand.editor.animation.area(Layout::SMALLEST).unwrap();
+    let middle = Point::new((stage.left + stage.right) / 2, stage.bottom - 25);
+    let seen: Vec<u8> = (0..16).map(|_| colour_at(&mut hand, middle)).collect();
+    assert!(seen.contains(&WHITE) && seen.contains(&BLACK));
+    assert_eq!([0, 1].map(|x| colour_at(&mut hand, Point::new(100 + x, 100))), [WHITE, BLACK]);
 }

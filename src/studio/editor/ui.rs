@@ -1,31 +1,40 @@
-//! Buttons and labels, which are drawn and answered in one go, and the layout that all tabs share.
+//! Buttons and labels, which are drawn and answered in one go.
 
-use super::canvas::{Canvas, HEIGHT, Icon, TEXT_HEIGHT, WIDTH};
-use super::commands::Command;
+use std::ops::RangeInclusive;
+
+use super::canvas::{Canvas, Icon, TEXT_HEIGHT};
+use super::commands::{Command, Tab};
 use super::gestures::Gestures;
+use super::layout::Layout;
 use crate::player::screens::paint::{self, BLACK, GREY, LILAC, NAVY, WHITE, lettered};
-use crate::spec::area::{Area, Point, SIDE};
+use crate::spec::area::{Area, Point};
 
 pub const BACKDROP: u8 = 17;
 pub const ACCENT: u8 = 12;
-
-pub const TOP_BAR: Area = Area::sized(Point::new(0, 0), WIDTH, 13);
-pub const STATUS_BAR: Area = Area::sized(Point::new(0, HEIGHT - 9), WIDTH, 9);
-pub const TOOLS: Point = Point::new(3, 17);
-pub const VIEW: Area = Area::sized(Point::new(20, 18), 176, 176);
-pub const SHEET: Area = Area::sized(Point::new(203, 66), SIDE, SIDE);
 pub const ROW_HEIGHT: i32 = 11;
 
-/// The start of one of the three rows of controls above the sheet.
-pub const fn row(index: i32) -> Point {
-    Point::new(SHEET.left, VIEW.top - 1 + index * 16)
+/// What the mouse's buttons have been doing.
+#[derive(Default)]
+pub struct Touch {
+    was_down: [bool; 2],
+    /// Where the left button went down, until the frame after it comes up.
+    pressed_at: Option<Point>,
+    /// What a number was when it was taken hold of, and whether it has been dragged since.
+    held_number: (i32, bool),
 }
 
 pub struct Ui<'a> {
     pub canvas: &'a mut Canvas,
     pub input: &'a Gestures,
-    /// Whether the left button went down in this frame.
+    pub layout: Layout,
+    pub tab: Tab,
+    touch: &'a mut Touch,
+    /// Whether each button went down in this frame, and whether the left one came up.
     pub clicked: bool,
+    pub right_clicked: bool,
+    pub released: bool,
+    /// What will be drawn on top, and so takes the pointer.
+    pub covered: Option<Area>,
     /// Where the next control goes.
     pub cursor: Point,
     /// For the status bar: what the thing under the pointer does, and where the pointer is.
@@ -36,13 +45,49 @@ pub struct Ui<'a> {
 }
 
 impl<'a> Ui<'a> {
-    pub fn new(canvas: &'a mut Canvas, input: &'a Gestures, clicked: bool) -> Self {
-        let (cursor, hint, place) = Default::default();
-        Self { canvas, input, clicked, cursor, hint, place, command: None }
+    pub fn new(canvas: &'a mut Canvas, input: &'a Gestures, touch: &'a mut Touch, tab: Tab) -> Self {
+        let [left, right] = std::mem::replace(&mut touch.was_down, [input.left, input.right]);
+        if !left {
+            touch.pressed_at = input.left.then_some(input.pointer);
+        }
+        Self {
+            layout: canvas.layout(),
+            canvas,
+            input,
+            tab,
+            touch,
+            clicked: input.left && !left,
+            right_clicked: input.right && !right,
+            released: left && !input.left,
+            covered: None,
+            cursor: Point::default(),
+            hint: String::new(),
+            place: String::new(),
+            command: None,
+        }
     }
 
     pub fn is_over(&self, area: Area) -> bool {
-        area.contains(self.input.pointer)
+        self.is_open(area, self.input.pointer)
+    }
+
+    /// Where in `area` the left button went down, if it is still down or has just come up.
+    pub fn pressed_in(&self, area: Area) -> Option<Point> {
+        self.touch.pressed_at.filter(|&point| self.is_open(area, point))
+    }
+
+    /// The same, only while it is down.
+    pub fn held_in(&self, area: Area) -> Option<Point> {
+        self.pressed_in(area).filter(|_| self.input.left)
+    }
+
+    /// Keeps what is left of this press from whatever comes to be under it.
+    pub fn let_go(&mut self) {
+        self.touch.pressed_at = None;
+    }
+
+    fn is_open(&self, area: Area, point: Point) -> bool {
+        area.contains(point) && !self.covered.is_some_and(|covered| covered.contains(point))
     }
 
     /// Gives `hint` while the pointer is over `area`, and says whether it was clicked.
@@ -59,21 +104,55 @@ impl<'a> Ui<'a> {
     }
 
     pub fn button(&mut self, text: &str, command: Command, is_on: bool) {
-        self.lettered_button(&lettered(text), command, is_on);
+        let tab = self.tab;
+        if self.switch(text, is_on, || command.hint(tab)) {
+            self.command = Some(command);
+        }
     }
 
-    pub fn lettered_button(&mut self, text: &[u8], command: Command, is_on: bool) {
-        let area = self.take_room(paint::width(text) + 5);
-        let ink = self.key_cap(area, command, is_on);
-        self.centred(area, text, ink);
+    /// A button that has no key. Says whether it was clicked.
+    pub fn switch(&mut self, text: &str, is_on: bool, hint: impl FnOnce() -> String) -> bool {
+        let text = lettered(text);
+        let area = self.take_room(paint::width(&text) + 5);
+        let ink = self.key_cap(area, is_on);
+        self.centred(area, &text, ink);
+        self.senses(area, hint)
     }
 
     /// These go down the side.
     pub fn icon_button(&mut self, icon: Icon, command: Command, is_on: bool) {
-        let area = Area::sized(self.cursor, 13, 13);
+        let (area, tab) = (Area::sized(self.cursor, 13, 13), self.tab);
         self.cursor.y = area.bottom + 2;
-        let ink = self.key_cap(area, command, is_on);
+        let ink = self.key_cap(area, is_on);
         self.canvas.icon(area.corner() + Point::new(3, 3), icon, ink);
+        if self.senses(area, || command.hint(tab)) {
+            self.command = Some(command);
+        }
+    }
+
+    /// A number that is clicked up, right-clicked down, dragged or rolled. Gives its new value.
+    pub fn number(&mut self, text: &str, value: i32, range: RangeInclusive<i32>, about: &str) -> Option<i32> {
+        let text = lettered(text);
+        let area = self.take_room(paint::width(&text) + 3);
+        self.canvas.fill(area, BLACK);
+        self.canvas.frame(area, if self.is_over(area) || self.held_in(area).is_some() { LILAC } else { NAVY });
+        self.centred(area, &text, WHITE);
+        if self.senses(area, || format!("{about}: drag, roll, or click either button")) {
+            self.touch.held_number = (value, false);
+        }
+        let step = if self.input.shift { 4 } else { 1 };
+        let new = match self.pressed_in(area).map(|start| self.input.pointer - start) {
+            Some(travel) => {
+                let ((start, is_dragged), travel) = (&mut self.touch.held_number, (travel.x - travel.y) / 3);
+                *is_dragged |= travel != 0;
+                if *is_dragged { *start + step * travel } else { value + step * i32::from(self.released) }
+            }
+            None if self.is_over(area) => {
+                value + step * (self.input.wheel.clamp(-8, 8) - i32::from(self.right_clicked))
+            }
+            None => value,
+        };
+        (new != value).then(|| new.clamp(*range.start(), *range.end())).filter(|&new| new != value)
     }
 
     pub fn centred(&mut self, area: Area, text: &[u8], colour: u8) {
@@ -88,10 +167,7 @@ impl<'a> Ui<'a> {
     }
 
     /// Gives the colour for what is on it.
-    fn key_cap(&mut self, area: Area, command: Command, is_on: bool) -> u8 {
-        if self.senses(area, || command.hint()) {
-            self.command = Some(command);
-        }
+    pub fn key_cap(&mut self, area: Area, is_on: bool) -> u8 {
         let (paper, ink) = match (is_on, self.is_over(area)) {
             (true, _) => (ACCENT, BLACK),
             (false, true) => (LILAC, WHITE),
@@ -112,12 +188,12 @@ pub struct Lens {
 }
 
 impl Lens {
-    /// Shows `squares` in the middle of the view, as large as they fit.
-    pub fn fitting(squares: Area) -> Self {
-        let zoom = (VIEW.width() / squares.width().max(squares.height())).max(1);
+    /// Shows `squares` in the middle of `view`, as large as they fit.
+    pub fn fitting(squares: Area, view: Area) -> Self {
+        let zoom = (view.width() / squares.width()).min(view.height() / squares.height()).max(1);
         let middle = |view: i32, grid: i32| (view - grid * zoom) / 2;
-        let x = middle(VIEW.left + VIEW.right, squares.left + squares.right);
-        Self { origin: Point::new(x, middle(VIEW.top + VIEW.bottom, squares.top + squares.bottom)), zoom }
+        let x = middle(view.left + view.right, squares.left + squares.right);
+        Self { origin: Point::new(x, middle(view.top + view.bottom, squares.top + squares.bottom)), zoom }
     }
 
     pub fn square_at(self, point: Point) -> Point {

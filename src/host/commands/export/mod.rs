@@ -110,7 +110,15 @@ fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
     }
     let bytes = format.encode(&exported.cart).map_err(cannot("write", out))?;
     format.losses(cart).iter().for_each(|loss| report::notice(&format!("{} {loss}", out.display())));
+    if format == Format::Png && cart.label.is_none() {
+        report::notice(&no_label(&args.game));
+    }
     Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart })
+}
+
+fn no_label(game: &Path) -> String {
+    let game = game.display();
+    format!("{game} has no label: press Ctrl+7 and then Ctrl+S as it plays, or use `bonk8 import {game} --label PNG`")
 }
 
 impl Format {

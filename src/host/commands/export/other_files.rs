@@ -9,9 +9,10 @@ use crate::host::storage::library::Library;
 use crate::host::storage::{bundle, companions};
 use crate::machine::audio::{self, LAST_SOUND, Piece};
 use crate::player::{camera, pictures};
+use crate::studio::sound::notation;
 
 #[derive(clap::Args, Debug)]
-#[group(id = "files", multiple = true, args = ["bin", "sheet", "map", "label", "wav"])]
+#[group(id = "files", multiple = true, args = ["bin", "sheet", "map", "label", "sounds", "wav"])]
 pub struct Args {
     /// Write one executable that plays the game on this kind of machine
     #[arg(long, value_name = "FILE")]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Write the label as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     label: Option<PathBuf>,
+    /// Write the sounds and music as text, which `bonk8 import` reads
+    #[arg(long, value_name = "FILE")]
+    sounds: Option<PathBuf>,
     /// Write the sound that --sfx or --music names, until it ends or is about to repeat. With %d in FILE, write each sfx
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
@@ -77,7 +81,7 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
     let mut add =
         |asker, path: &Path, bytes, kind| products.push(Product { asker, path: path.to_owned(), bytes, kind });
     if let Some(path) = &args.label {
-        let no_label = || report::failure(format!("{} has no label", source.display()));
+        let no_label = || report::failure(super::no_label(source));
         add("--label", path, pictures::label_png(cart).ok_or_else(no_label)?, Kind::Other);
     }
     if let Some(path) = &args.sheet {
@@ -85,6 +89,9 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
     }
     if let Some(path) = &args.map {
         add("--map", path, pictures::map_png(cart), Kind::Other);
+    }
+    if let Some(path) = &args.sounds {
+        add("--sounds", path, notation::write(&cart.rom).into_bytes(), Kind::Other);
     }
     if let Some(path) = &args.wav {
         args.piece

@@ -145,7 +145,7 @@ fn tell_of_dropped(area: Area, launch: &Launch, args: &Args) {
         Area::CartData => "the numbers of cartdata",
         Area::StoredCarts => "what cstore wrote",
         Area::Logs => "what printh wrote to files",
-        Area::Captures => "the cart's captures",
+        _ => "the cart's captures",
     };
     let flag = if args.as_tool { "-home" } else { "--data-dir" };
     let remedy = match launch.has_own_saves() && area != Area::Captures {

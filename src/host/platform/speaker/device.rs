@@ -1,5 +1,6 @@
 //! The sound device, through rodio.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Once};
 use std::thread;
@@ -27,20 +28,24 @@ pub enum News {
 }
 
 /// Starts the thread that owns the device, which ends when it is told `Closed`.
-pub fn keep_open(stream: Shared) -> Sender<News> {
+pub fn keep_open(stream: Shared, is_missing: Arc<AtomicBool>) -> Sender<News> {
     let (sender, receiver) = mpsc::channel();
     let errors = sender.clone();
-    if let Err(cause) = thread::Builder::new().name("speaker".into()).spawn(move || keep(&stream, &errors, &receiver)) {
+    if let Err(cause) =
+        thread::Builder::new().name("speaker".into()).spawn(move || keep(&stream, &errors, &receiver, &is_missing))
+    {
         report::notice(&format!("playing without sound: {cause}"));
     }
     sender
 }
 
-fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>) {
+fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>, is_missing: &AtomicBool) {
     let (warning, mut replaced_at) = (Once::new(), None);
     loop {
         hush_this_thread();
-        let complaint = match open(stream.clone(), errors.clone()) {
+        let sink = open(stream.clone(), errors.clone());
+        is_missing.store(sink.is_err(), Ordering::Relaxed);
+        let complaint = match sink {
             Ok(_sink) => match news.recv() {
                 Ok(News::Lost) => "the sound device has gone",
                 // A device that is replaced as soon as it is opened is rested like any other that fails.

@@ -4,6 +4,7 @@ mod device;
 mod resampler;
 mod stream;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -23,13 +24,19 @@ impl Shared {
 pub struct Speaker {
     stream: Shared,
     keeper: Sender<News>,
+    is_missing: Arc<AtomicBool>,
 }
 
 impl Speaker {
     /// Comes back at once. A thread opens the device, and opens it again whenever it is lost.
     pub fn open() -> Self {
-        let stream = Shared::default();
-        Self { keeper: device::keep_open(stream.clone()), stream }
+        let (stream, is_missing) = (Shared::default(), Arc::default());
+        Self { keeper: device::keep_open(stream.clone(), Arc::clone(&is_missing)), stream, is_missing }
+    }
+
+    /// Whether the last try at opening a device failed.
+    pub fn has_no_device(&self) -> bool {
+        self.is_missing.load(Ordering::Relaxed)
     }
 
     /// Queues samples at the console's rate, which should come every 1/60 s. A gain of 1 is PICO-8's own loudness.

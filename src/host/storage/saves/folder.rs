@@ -20,6 +20,9 @@ pub enum Area {
     StoredCarts,
     Logs,
     Captures,
+    /// The editor's, and not a cart's.
+    #[cfg(feature = "window")]
+    Unsaved,
 }
 
 impl Area {
@@ -29,6 +32,8 @@ impl Area {
             Self::StoredCarts => "cstore",
             Self::Logs => "logs",
             Self::Captures => "captures",
+            #[cfg(feature = "window")]
+            Self::Unsaved => "unsaved",
         }
     }
 }

@@ -179,7 +179,7 @@ impl Disk {
                 return None;
             }
             Err(error) => (error.to_string(), None),
-            Ok(Err(damage)) => (damage, set_aside(path)),
+            Ok(Err(damage)) => (damage, files::set_aside(path)),
         };
         let shown = path.display();
         match aside {
@@ -227,11 +227,6 @@ impl Disk {
         self.remember(path.to_owned(), data);
         Ok(())
     }
-}
-
-fn set_aside(path: &Path) -> Option<PathBuf> {
-    let aside = (1..).map(|number| path.with_added_extension(format!("damaged-{number}"))).find(|it| !it.exists())?;
-    fs::rename(path, &aside).ok().and(Some(aside))
 }
 
 impl Storage for Saves {

@@ -1,0 +1,223 @@
+//! `bonk8 edit`: the editor's window and files.
+
+mod trial;
+
+use std::path::{Path, PathBuf};
+
+use trial::Trial;
+
+use crate::host::desktop::Watch;
+use crate::host::interruption;
+#[cfg(feature = "sound")]
+use crate::host::platform::speaker::Speaker;
+use crate::host::platform::window::{Pacer, Window};
+use crate::host::report::{self, Result};
+use crate::host::storage::saves::DataFolder;
+use crate::host::storage::source_cart::SourceCart;
+use crate::host::storage::unsaved::{Refuge, Work};
+use crate::player::input::{Activity, Inbox, Key, KeyPress};
+use crate::spec::area::Point;
+use crate::studio::editor::{Editor, Gestures, HEIGHT, WIDTH, Wish};
+
+/// Unsaved work is put away this often, in frames.
+const KEEPING_INTERVAL: u32 = 15;
+
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// A .p8 file
+    cart: PathBuf,
+    /// Show each of the editor's pixels N times as large. A larger window then gives more room
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=16))]
+    scale: u8,
+}
+
+pub fn run(args: &Args) -> Result {
+    let mut session = Session::open(&args.cart)?;
+    let outcome = session.edit(args.scale);
+    // Only the person's own word drops their work.
+    let work = session.unsaved().filter(|_| !matches!(outcome, Ok(Ending::Quit)));
+    if let Some(Err(cause)) = session.refuge.map(|refuge| refuge.close(work)) {
+        report::loss(&format!("cannot keep the unsaved work: {cause}"));
+    }
+    outcome.map(drop)
+}
+
+enum Ending {
+    Quit,
+    Interrupted,
+}
+
+struct Session<'a> {
+    path: &'a Path,
+    name: String,
+    editor: Editor,
+    watch: Watch,
+    refuge: Option<Refuge>,
+    has_complained: bool,
+    trial: Option<Trial>,
+}
+
+impl<'a> Session<'a> {
+    fn open(path: &'a Path) -> Result<Self> {
+        let source = SourceCart::open(path)?;
+        source.original.cart.warnings.iter().for_each(|warning| report::notice(warning));
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        let (editor, watch) = (Editor::new(&name, source.art()), Watch::default());
+        let mut session = Self { path, editor, name, watch, refuge: None, has_complained: false, trial: None };
+        session.watch.add(source.paths);
+        match Refuge::open(&DataFolder::new(None), path).map(|refuge| session.refuge.insert(refuge).recover()) {
+            Ok(Ok(Some(work))) => session.editor.recover(work.applied_to(session.editor.art())),
+            Ok(Ok(None)) => {}
+            Ok(Err(trouble)) => report::notice(&trouble),
+            Err(cause) => session.complain(&cause),
+        }
+        Ok(session)
+    }
+
+    fn edit(&mut self, scale: u8) -> Result<Ending> {
+        let mut window = Window::open("bonk8", (WIDTH as usize, HEIGHT as usize), scale.into())?;
+        #[cfg(feature = "sound")]
+        let mut speaker = Speaker::open();
+        self.editor.set_has_speaker(false);
+        // On a dense display, the window has more pixels than were asked for.
+        let scale = (window.size().0 / window.windowed_size().0.max(1)).max(1) * usize::from(scale);
+        let (mut pacer, mut inbox, mut frames) = (Pacer::start(), Inbox::default(), 0_u32);
+        while !interruption::is_asked() {
+            self.fit(&mut window, scale);
+            inbox.extend(window.poll());
+            let events = inbox.take();
+            if events.pointer.buttons == 0 && self.watch.has_settled_anew() {
+                self.catch_up();
+            }
+            if events
+                .presses
+                .iter()
+                .any(|press| !press.repeat && (press.key == Key::F11 || press.alt && press.key == Key::Enter))
+            {
+                window.set_fullscreen(!window.is_fullscreen());
+            }
+            let wish = self.editor.step(&gestures(&events));
+            match if window.is_asked_to_close() { self.editor.quit() } else { wish } {
+                Some(Wish::Save) => _ = self.save(),
+                Some(Wish::Run) => self.play(),
+                Some(Wish::SaveAndQuit) if !self.save() => {}
+                Some(Wish::SaveAndQuit | Wish::Quit) => return Ok(Ending::Quit),
+                None if window.is_asked_to_close() => window.reopen()?,
+                None => {}
+            }
+            #[cfg(feature = "sound")]
+            {
+                speaker.play(self.editor.samples(), 1.0);
+                self.editor.set_has_speaker(!speaker.has_no_device());
+            }
+            frames = frames.wrapping_add(1);
+            if frames.is_multiple_of(KEEPING_INTERVAL) {
+                self.keep_work();
+                self.trial.take_if(|trial| trial.has_ended());
+            }
+            let mark = if self.editor.has_changes() { "*" } else { "" };
+            window.set_title(&format!("{}{mark} - bonk8 edit", self.name));
+            window.show(self.editor.picture())?;
+            pacer.wait();
+        }
+        Ok(Ending::Interrupted)
+    }
+
+    /// Gives the editor all of the window: at `scale`, or at less if it would not fit.
+    fn fit(&mut self, window: &mut Window, scale: usize) {
+        let (width, height) = window.size();
+        let scale = scale.min(width / WIDTH as usize).min(height / HEIGHT as usize).max(1);
+        let (width, height) = self.editor.resize((width / scale) as i32, (height / scale) as i32);
+        window.set_layout((width as usize, height as usize), true);
+    }
+
+    fn unsaved(&self) -> Option<Work> {
+        self.editor.has_changes().then(|| self.work())
+    }
+
+    fn work(&self) -> Work {
+        Work { saved: self.editor.saved().clone(), edited: self.editor.art().clone() }
+    }
+
+    fn keep_work(&mut self) {
+        let work = self.unsaved();
+        if let Some(Err(cause)) = self.refuge.as_mut().map(|refuge| refuge.keep(work)) {
+            self.complain(&cause);
+        }
+    }
+
+    fn complain(&mut self, cause: &std::io::Error) {
+        if !std::mem::replace(&mut self.has_complained, true) {
+            let trouble = format!("unsaved work would not outlive a crash: {cause}");
+            report::notice(&trouble);
+            self.editor.warn(&trouble);
+        }
+    }
+
+    /// Takes in changes made outside. A file that is broken for now is only a concern when it comes to saving.
+    fn catch_up(&mut self) {
+        let mut paths = self.watch.take_paths();
+        if let Ok(source) = SourceCart::read(self.path) {
+            self.editor.merge(source.art());
+            paths = source.paths;
+        }
+        self.watch.add(paths);
+    }
+
+    fn save(&mut self) -> bool {
+        self.write().unwrap_or_else(|error| {
+            report::error(&error);
+            self.editor.warn(&format!("not saved: {}", error.message));
+            false
+        })
+    }
+
+    /// Starts from the files as they are at this moment, so that nothing that was changed outside is lost.
+    fn write(&mut self) -> Result<bool> {
+        let source = SourceCart::read(self.path)?;
+        if !self.editor.merge(source.art()) {
+            return Ok(false);
+        }
+        source.write(self.editor.art())?;
+        self.editor.mark_saved();
+        self.keep_work();
+        Ok(true)
+    }
+
+    fn play(&mut self) {
+        self.catch_up();
+        self.trial.take_if(|trial| trial.has_ended());
+        let started = match &self.trial {
+            Some(trial) => trial.restart(&self.work()),
+            None => Trial::start(self.path, &self.work()).map(|trial| self.trial = Some(trial)),
+        };
+        match started {
+            Ok(()) => self.editor.tell("the game is in a window of its own; ctrl+r here starts it again"),
+            Err(cause) => self.editor.warn(&format!("cannot start the game: {cause}")),
+        }
+    }
+}
+
+fn gestures(events: &Activity) -> Gestures {
+    let presses = || events.presses.iter().filter(|press| !press.alt);
+    let place =
+        |press: &KeyPress| events.places.iter().find(|(_, label)| *label == press.key).map_or(press.key, |it| it.0);
+    let mouse = events.pointer;
+    Gestures {
+        pointer: Point::new(mouse.x, mouse.y),
+        left: mouse.buttons & 1 != 0,
+        right: mouse.buttons & 2 != 0,
+        middle: mouse.buttons & 4 != 0,
+        wheel: mouse.wheel,
+        shift: events.held.shift(),
+        space: events.held.contains(Key::Space),
+        chords: presses().map(chord).collect(),
+        places: presses().map(|press| place(press).name().to_lowercase()).collect(),
+        text: events.text.clone(),
+    }
+}
+
+fn chord(press: &KeyPress) -> String {
+    let held = |is_held, name| if is_held { name } else { "" };
+    [held(press.ctrl, "ctrl+"), held(press.shift, "shift+"), &press.key.name().to_lowercase()].concat()
+}
