@@ -129,3 +129,16 @@ fn the_tutorial_works() {
     assert!(last_tests.ends_with("5 tests passed\n"), "{last_tests}");
     assert!(here.join("hop.p8.png").exists() && here.join("hop").exists());
 }
+
+#[test]
+fn in_a_folder_with_one_cart_it_needs_no_name() {
+    let folder = Folder::with(&[("tests/all.lua", "function test_one() end function test_two() end")]);
+    assert!(folder.bonk8("check").err.contains("there is no cart in this folder"));
+    folder.write("game.p8", "pico-8 cartridge\n__lua__\nx=1");
+    assert_eq!(folder.bonk8("export game.p8 game.p8.png").status, Some(0));
+    assert!(folder.bonk8("check").out.contains(" 3 of  8192 tokens"));
+    assert!(folder.bonk8("test").out.contains("2 tests passed"));
+    assert_eq!(folder.bonk8("test two").out, "ok     test_two\n1 test passed\n");
+    folder.write("other.p8", "");
+    assert!(folder.bonk8("test").err.contains("there are 2 carts in this folder"));
+}

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 display
+debian neovim
 cargo test
 cargo test --tests -- --ignored --test-threads 1
 cargo build --no-default-features

@@ -105,6 +105,14 @@ impl Cart {
         }
     }
 
+    /// Reads just the code, so that a mistake in the data does not matter.
+    pub fn read_code(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Source, CartError> {
+        match Format::of(name, bytes) {
+            Ok(Format::Text) => text::read_code(name, bytes, files),
+            _ => Ok(Self::read(name, bytes, files)?.code),
+        }
+    }
+
     /// Reads a cart that names no other file.
     pub fn read_alone(name: &str, bytes: &[u8]) -> Result<Self, CartError> {
         Self::read(name, bytes, &mut [].as_slice())

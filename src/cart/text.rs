@@ -7,6 +7,7 @@ use super::hex::{self, DataSection};
 use super::sections::{self, Document};
 use super::{Cart, Files, Metadata, has_extension, hitbox_text, include, sheet};
 use crate::spec::p8scii;
+use crate::spec::source::Source;
 
 pub const MAX_METADATA_LINES: usize = 4096;
 pub const HITBOX_SECTION: &str = "meta:hitbox";
@@ -39,6 +40,11 @@ pub fn read(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Cart, Car
     sheet::read(name, document.lines(SHEET_SECTION), files, &mut cart)?;
     cart.other_metadata = other_metadata(&document);
     Ok(cart)
+}
+
+pub fn read_code(name: &str, bytes: &[u8], files: &mut dyn Files) -> Result<Source, CartError> {
+    let text = sections::decode(bytes);
+    Ok(include::expand(name, Document::parse(&text).lines("lua").collect(), files)?.0)
 }
 
 pub fn write(cart: &Cart) -> Result<Vec<u8>, WriteError> {

@@ -13,9 +13,9 @@ mod token;
 use std::ops::Range;
 
 pub use emitter::SourceMap;
-pub use outline::{Meaning, Mention, Outline};
+pub use outline::{Definition, Meaning, Mention, Outline};
 pub use scope::{Globals, Usage};
-pub use token::Kind;
+pub use token::{KEYWORDS, Kind};
 
 /// A mistake, and where it is in the code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

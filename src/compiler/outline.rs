@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::lexer::{self, Lexed};
 use super::parser::{Parsed, Parser};
 use super::scope::Access;
-use super::token::{Kind, Token};
+use super::token::{self, Kind, Token};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -247,5 +247,10 @@ impl Outline {
         }
         arguments.extend((token > start || !arguments.is_empty()).then_some(start..token));
         Some(arguments)
+    }
+
+    /// What these tokens add to PICO-8's count.
+    pub fn count(&self, tokens: Range<usize>) -> usize {
+        token::count(&self.tokens[tokens])
     }
 }

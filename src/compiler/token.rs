@@ -27,11 +27,12 @@ pub enum Kind {
     EndOfCode,
 }
 
+pub const KEYWORDS: [&str; 22] = [
+    "end", "if", "then", "local", "function", "and", "do", "for", "return", "or", "else", "true", "false", "in", "not",
+    "elseif", "nil", "while", "break", "goto", "repeat", "until",
+];
+
 pub fn keyword(name: &[u8]) -> Option<&'static str> {
-    const KEYWORDS: [&str; 22] = [
-        "end", "if", "then", "local", "function", "and", "do", "for", "return", "or", "else", "true", "false", "in",
-        "not", "elseif", "nil", "while", "break", "goto", "repeat", "until",
-    ];
     KEYWORDS.into_iter().find(|keyword| keyword.as_bytes() == name)
 }
 

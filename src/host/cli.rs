@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
-use crate::host::commands::{api, check, demos, export, import, new, run, test};
+use crate::host::commands::{api, check, demos, export, import, lsp, new, run, test};
 use crate::host::storage::saves;
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
@@ -47,6 +47,8 @@ enum Command {
     Export(export::Args),
     /// Put sounds, a label or a sprite sheet into a cart
     Import(import::Args),
+    /// Be a language server for a text editor
+    Lsp(lsp::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -93,6 +95,7 @@ fn obey(cli: Cli) -> report::Result {
         Command::Edit(args) => edit::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bonk8", &mut script);

@@ -1,10 +1,12 @@
 //! What can be told about a cart without running it.
 
+use crate::cart::{self, Cart, CartError, Problem};
 use crate::compiler::{Meaning, Outline, Usage};
 use crate::console::{Diagnostic, Game, did_you_mean};
 use crate::lua::api::{self, Availability};
 use crate::spec::p8scii;
-
+use crate::spec::source::Source;
+use crate::studio::export::{self, Count};
 use crate::studio::reference;
 
 #[derive(Default)]
@@ -14,7 +16,48 @@ pub struct Findings {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn check(game: &Game) -> Findings {
+impl Findings {
+    pub fn extend(&mut self, more: Self) {
+        self.errors.extend(more.errors);
+        self.warnings.extend(more.warnings);
+    }
+
+    fn of_code(cart: Cart) -> (Self, Option<Game>) {
+        match Game::compile("", cart) {
+            Ok(game) => (check(&game), Some(game)),
+            Err(error) => (Self { errors: vec![*error], warnings: Vec::new() }, None),
+        }
+    }
+}
+
+/// All that `bonk8 check` reports of a cart that was read from `file`. A cart that does not compile has no counts.
+pub fn findings(cart: Cart, name: &str, file: &[u8]) -> (Findings, Vec<Count>) {
+    let (mut findings, game) = Findings::of_code(cart);
+    let Some(game) = game else { return (findings, Vec::new()) };
+    findings.warnings.extend(game.cart.warnings.iter().map(Diagnostic::new));
+    findings.warnings.extend(cart::sound_slips(file, &game.cart).into_iter().map(|(line, slip)| {
+        Diagnostic::from(CartError { file: name.to_owned(), line: Some(line), problem: Problem::Worded(slip) })
+    }));
+    let counts = export::counts(&game.cart, game.program.tokens);
+    for Count { unit, limit, .. } in counts.iter().filter(|count| count.used > count.limit) {
+        let message = format!("PICO-8 takes {limit} {unit}, so this cart plays in bonk8 but cannot be exported to it");
+        findings.warnings.push(Diagnostic::new(message));
+    }
+    (findings, counts.into())
+}
+
+/// Those in a file of tests, which follows the game's code when it is run.
+pub fn findings_in_tests(mut cart: Cart, tests: &Source) -> Findings {
+    cart.code.extend(tests);
+    let (mut findings, _) = Findings::of_code(cart);
+    let is_in_tests =
+        |finding: &Diagnostic| finding.location.as_ref().is_some_and(|it| it.file == tests.locate(0).file);
+    findings.errors.retain(is_in_tests);
+    findings.warnings.retain(is_in_tests);
+    findings
+}
+
+fn check(game: &Game) -> Findings {
     let code = &game.cart.code;
     let mut findings = Findings::default();
     findings.errors.extend(game.load().err().map(|error| *error));
@@ -49,8 +92,7 @@ pub fn check(game: &Game) -> Findings {
 
 /// An object whose box has a name that no sprite knows hits nothing, and says nothing of it.
 fn unknown_box_names(game: &Game) -> Vec<Diagnostic> {
-    let mut ours =
-        api::functions().filter(|it| matches!(it.availability, Availability::IfCalled | Availability::IfMentioned));
+    let mut ours = api::functions().filter(|function| function.is_ours());
     if !ours.any(|function| game.wants(function.name(), function.availability)) {
         return Vec::new();
     }

@@ -4,6 +4,7 @@ pub mod cartridge;
 pub mod check;
 pub mod editor;
 pub mod export;
+pub mod language;
 pub mod reference;
 pub mod sound;
 pub mod testing;

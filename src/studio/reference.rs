@@ -5,13 +5,33 @@ use std::fmt::Write;
 use crate::lua::api::{self, Availability, Function, SECTIONS};
 use crate::spec::p8scii;
 
-/// What `bonk8 test` gives each test function.
-const TEST_DEFINITIONS: &str = "---@class Game
----@field hold fun(...: number) Holds just these buttons from now on. Add 8 for the second player.
----@field step fun(frames?: number) Lets the game run: one frame if left out.
----@field equal fun(actual: any, expected: any, what?: string) Fails unless the two are equal.
----@field screen fun(name: string) Compares the screen with `screens/NAME.png`.
-";
+/// A field of what `bonk8 test` gives each test function.
+pub struct TestFunction {
+    pub name: &'static str,
+    parameters: &'static str,
+    /// The same, for the Lua language server.
+    typed: &'static str,
+    pub help: &'static str,
+}
+
+impl TestFunction {
+    const fn new(name: &'static str, parameters: &'static str, typed: &'static str, help: &'static str) -> Self {
+        Self { name, parameters, typed, help }
+    }
+
+    pub fn signature(&self) -> String {
+        format!("game.{}({})", self.name, self.parameters)
+    }
+}
+
+#[rustfmt::skip]
+pub const TEST_FUNCTIONS: &[TestFunction] = &[
+    TestFunction::new("hold", "...", "...: number", "Holds just these buttons from now on. Add 8 for the second player."),
+    TestFunction::new("step", "[frames]", "frames?: number", "Lets the game run: one frame if left out."),
+    TestFunction::new("equal", "actual,expected,[what]", "actual: any, expected: any, what?: string",
+        "Fails unless the two are equal."),
+    TestFunction::new("screen", "name", "name: string", "Compares the screen with `screens/NAME.png`."),
+];
 
 fn for_carts(functions: &[Function]) -> impl Iterator<Item = &Function> {
     functions.iter().filter(|function| function.availability != Availability::InTests)
@@ -66,7 +86,10 @@ pub fn markdown() -> String {
 
 /// For the Lua language server.
 pub fn definitions() -> String {
-    let mut lua = format!("---@meta\n-- Written by `bonk8 api --definitions`.\n\n{TEST_DEFINITIONS}");
+    let mut lua = "---@meta\n-- Written by `bonk8 api --definitions`.\n\n---@class Game\n".to_owned();
+    for TestFunction { name, typed, help, .. } in TEST_FUNCTIONS {
+        let _ = writeln!(lua, "---@field {name} fun({typed}) {help}");
+    }
     for function in functions() {
         let _ = write!(lua, "\n---{}\n", function.help);
         let inside = function.signature[function.name().len()..].trim_matches(['(', ')']);

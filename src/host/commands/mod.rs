@@ -7,6 +7,7 @@ pub mod demos;
 pub mod edit;
 pub mod export;
 pub mod import;
+pub mod lsp;
 pub mod new;
 pub mod run;
 pub mod test;

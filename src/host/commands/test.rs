@@ -10,7 +10,7 @@ use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::saves::Saves;
-use crate::host::storage::{files, output};
+use crate::host::storage::{files, output, projects};
 use crate::machine::video::Picture;
 use crate::player::pictures;
 use crate::spec::p8scii;
@@ -20,8 +20,8 @@ use crate::studio::testing::{self, Bench};
 #[derive(clap::Args, Debug)]
 #[group(id = "test")]
 pub struct Args {
-    /// The game to test
-    cart: PathBuf,
+    /// The game to test [default: the only cart in this folder]
+    cart: Option<PathBuf>,
     /// Run only the tests whose names contain this
     filter: Option<String>,
     /// A .lua file of tests, or a folder of them [default: `tests` beside the cart]
@@ -33,19 +33,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let library = Rc::new(Library::new(Origin::File(args.cart.clone())));
+    // `bonk8 test jump` names no cart, but the tests to run.
+    let is_filter = |word: &&Path| args.filter.is_none() && word.extension().is_none() && !word.is_file();
+    let lone_filter = args.cart.as_deref().filter(is_filter).map(|word| word.to_string_lossy().into_owned());
+    let path = projects::cart_or_only(args.cart.as_deref().filter(|_| lone_filter.is_none()))?;
+    let filter = lone_filter.or(args.filter.clone());
+    let library = Rc::new(Library::new(Origin::File(path.clone())));
     let cart = library.first()?;
     // One report of a mistake in the game, and not one for each test.
     Game::compile("", cart.clone())?.load()?;
     let read = library.take_files_read();
-    let place = args.tests.clone().unwrap_or_else(|| args.cart.with_file_name("tests"));
+    let place = args.tests.clone().unwrap_or_else(|| path.with_file_name(projects::TESTS));
     let (mut passed, mut failed) = (0, 0);
     for file in test_files(&place)? {
         let tests = files::load_cart(&file)?.code;
         let mut bench = Screens { folder: file.with_file_name("screens"), update: args.update, read: &read };
         for name in testing::names(&tests)? {
             let shown = p8scii::to_unicode(&name);
-            if !shown.contains(args.filter.as_deref().unwrap_or_default()) {
+            if !shown.contains(filter.as_deref().unwrap_or_default()) {
                 continue;
             }
             let outcome =
@@ -55,7 +60,7 @@ pub fn run(args: &Args) -> Result {
             outcome.err().inspect(|failure| report::error(failure));
         }
     }
-    match (passed, failed, &args.filter) {
+    match (passed, failed, &filter) {
         (0, 0, Some(filter)) => Err(report::failure(format!("no test's name contains `{filter}`"))),
         (0, 0, None) => Err(no_tests(&place)),
         (_, 0, _) => {
@@ -76,13 +81,7 @@ fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
     if !place.is_dir() {
         return if place.exists() { Ok(vec![place.to_owned()]) } else { Err(no_tests(place)) };
     }
-    let entries = fs::read_dir(place).map_err(cannot("read", place))?.flatten().map(|entry| entry.path());
-    // macOS leaves a `._game.lua` beside `game.lua` on some disks, and editors leave hidden files too.
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_lua = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"));
-    let mut found: Vec<_> = entries.filter(|path| is_lua(path) && !is_hidden(path)).collect();
-    found.sort();
-    Ok(found)
+    projects::tests_in(place).map_err(cannot("read", place))
 }
 
 /// The stored screens of one folder of tests.

@@ -8,6 +8,7 @@ pub mod guard;
 pub mod library;
 pub mod names;
 pub mod output;
+pub mod projects;
 pub mod saves;
 pub mod source_cart;
 pub mod tape;

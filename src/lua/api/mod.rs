@@ -106,6 +106,11 @@ impl Function {
         Self { availability, ..self }
     }
 
+    /// Whether it is one that bonk8 adds to PICO-8's.
+    pub fn is_ours(&self) -> bool {
+        matches!(self.availability, Availability::IfCalled | Availability::IfMentioned)
+    }
+
     pub fn name(&self) -> &'static str {
         self.signature.split('(').next().unwrap_or_default()
     }

@@ -18,7 +18,7 @@ use crate::spec::source::Source;
 const LIBRARY: &str = include_str!("../../../assets/collision.lua");
 /// The text in it that stands for the cart's boxes.
 const BOXES: &str = "BOXES";
-const MAX_TOKENS: usize = 8192;
+pub const MAX_TOKENS: usize = 8192;
 
 pub struct Exported {
     pub cart: Cart,
@@ -51,8 +51,7 @@ pub fn counts(cart: &Cart, tokens: usize) -> [Count; 3] {
 
 /// A game that uses none of bonk8's own functions keeps its code as it is.
 pub fn for_pico8(game: &Game) -> Result<Exported, Box<Diagnostic>> {
-    let ours = api::functions()
-        .filter(|function| matches!(function.availability, Availability::IfCalled | Availability::IfMentioned));
+    let ours = api::functions().filter(|function| function.is_ours());
     let functions: Vec<_> = ours
         .filter(|function| game.wants(function.name(), function.availability))
         .map(|function| function.name())

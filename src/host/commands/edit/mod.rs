@@ -12,6 +12,7 @@ use crate::host::interruption;
 use crate::host::platform::speaker::Speaker;
 use crate::host::platform::window::{Pacer, Window};
 use crate::host::report::{self, Result};
+use crate::host::storage::projects;
 use crate::host::storage::saves::DataFolder;
 use crate::host::storage::source_cart::SourceCart;
 use crate::host::storage::unsaved::{Refuge, Work};
@@ -24,15 +25,16 @@ const KEEPING_INTERVAL: u32 = 15;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A .p8 file
-    cart: PathBuf,
+    /// A .p8 file [default: the only one in this folder]
+    cart: Option<PathBuf>,
     /// Show each of the editor's pixels N times as large. A larger window then gives more room
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=16))]
     scale: u8,
 }
 
 pub fn run(args: &Args) -> Result {
-    let mut session = Session::open(&args.cart)?;
+    let path = projects::cart_or_only(args.cart.as_deref())?;
+    let mut session = Session::open(&path)?;
     let outcome = session.edit(args.scale);
     // Only the person's own word drops their work.
     let work = session.unsaved().filter(|_| !matches!(outcome, Ok(Ending::Quit)));

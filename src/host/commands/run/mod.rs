@@ -75,6 +75,10 @@ fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
 pub fn run(args: &Args) -> Result {
     let origin = match &args.cart {
         Some(path) => Origin::File(checked(path, args)?),
+        #[cfg(feature = "window")]
+        None if args.window.reloading() != crate::player::Reloading::Never => {
+            Origin::File(crate::host::storage::projects::cart_or_only(None)?)
+        }
         None => Origin::Packed(bundle::own_carts().map_err(report::failure)?.unwrap_or_else(|| demos::FIRST.packed())),
     };
     play(origin, args)
