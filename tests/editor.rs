@@ -48,16 +48,22 @@ fn art_is_drawn_played_and_saved_around_code_that_changed_meanwhile() {
     desktop.press("ctrl+r");
     desktop.prints("8 1 1");
     assert_eq!(folder.read("game.p8"), GAME);
-    focus(&desktop, "bonk8$");
-    desktop.press("ctrl+q");
+    // The editor is still there, and its next Ctrl+R starts the same game again.
     focus(&desktop, "edit$");
+    desktop.press("ctrl+z ctrl+r");
+    desktop.prints("8 0 1");
+    desktop.press("ctrl+y");
 
     let newer = GAME.replace("_draw", "_update");
     folder.write("game.p8", &newer);
     desktop.press("ctrl+q s");
     assert_eq!(desktop.status(), Some(0));
     let saved = folder.read("game.p8");
-    assert!(saved.starts_with(&newer) && saved.ends_with("__meta:hitbox__\r\n1 1 0 1 0\r\n"), "{saved}");
+    let (code, notes) = newer.split_at(newer.find("__meta").unwrap());
+    assert!(
+        saved.starts_with(code) && saved.ends_with(&format!("{notes}\r\n__meta:hitbox__\r\n1 1 0 1 0\r\n")),
+        "{saved}"
+    );
     assert_eq!(outcome(&folder), "8 1 1\n");
 }
 
@@ -94,6 +100,51 @@ fn a_save_that_fails_keeps_the_editor_open_and_the_file_as_it_is() {
     desktop.press("ctrl+q d");
     assert_eq!(desktop.status(), Some(0));
     assert_eq!(folder.read("game.p8"), broken);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn unsaved_work_outlives_a_kill_but_not_the_word_to_drop_it() {
+    let folder = Folder::with(&[("game.p8", GAME)]);
+    let kept = || common::files(&folder.path("data"), "txt").len();
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    draw_a_red_pixel(&desktop);
+    desktop.until("the work to be kept", || (kept() == 1).then_some(()));
+    drop(desktop);
+
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    desktop.sees("the work, and news of it", |all| all[CORNER].0 == PALETTE[8] && all[STATUS].0 == PALETTE[8]);
+    desktop.press("ctrl+q d");
+    assert_eq!((desktop.status(), kept(), &*folder.read("game.p8")), (Some(0), 0, GAME));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_larger_window_is_all_editor() {
+    let folder = Folder::with(&[("game.p8", GAME)]);
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    desktop.xdotool("windowsize --sync WINDOW 500 300");
+    desktop.sees("no borders", |all| all.width() == 500 && [0, 499].iter().all(|&x| all[(x, 280)].0 == PALETTE[17]));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_label_goes_into_the_cart_only_at_the_persons_word() {
+    let game =
+        "__lua__\nc=8 function _draw() cls(c) if (btnp(5)) extcmd'label' printh'offered'\nif (btnp(4)) c=9\nend\n";
+    let folder = Folder::with(&[("game.p8", game)]);
+    let desktop = Desktop::open(&folder, "game.p8 --scale 1");
+    let has_label =
+        |digit: &str| folder.read("game.p8").contains(&format!("__label__\n{}\n", digit.repeat(128))).then_some(());
+    desktop.press("ctrl+0 x");
+    desktop.prints("offered");
+    assert_eq!(folder.read("game.p8"), game);
+    desktop.press("ctrl+0");
+    desktop.until("the cart's own label", || has_label("8"));
+    desktop.press("z");
+    desktop.sees("orange", |all| all[(0, 0)].0 == PALETTE[9]);
+    desktop.press("ctrl+7 ctrl+0");
+    desktop.until("the person's label", || has_label("9"));
 }
 
 #[test]

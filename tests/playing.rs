@@ -112,3 +112,38 @@ fn pictures_are_exported_together_or_not_at_all() {
     let sizes = ["sheet.png", "map.png", "label.png"].map(|name| image::image_dimensions(folder.path(name)).unwrap());
     assert_eq!(sizes, [(128, 128), (1024, 512), (128, 128)]);
 }
+
+#[test]
+fn a_game_finds_its_carts_by_their_downloaded_names_and_beside_each_other() {
+    let folder = Folder::with(&[
+        ("saga/1.p8", "printh(#ls()) load'gone' load'saga/levels/a.p8'"),
+        ("saga/levels/a.p8", "reload(0,0,1,'b') printh(@0) poke(0,7) cstore(0,0,1,'b') load'b'"),
+        ("saga/levels/b.p8", "__lua__\nprinth(@0) load'#cave'\n__gfx__\n50"),
+        ("saga/b.p8", "printh'wrong'"),
+        ("saga/cave-9.p8", "printh'old'"),
+        ("saga/cave-11 (1).p8", "printh'cave'"),
+        ("saga/all.m3u", "1.p8\r\n"),
+    ]);
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path("game.zip")).unwrap());
+    for path in common::files(&folder.path("saga"), "p8") {
+        let name = path.strip_prefix(folder.path("")).unwrap().to_string_lossy().into_owned();
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, &std::fs::read(&path).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    assert_eq!(common::bonk8_in(&folder.path("saga"), &["1.p8", "--headless"]).out, "5\n5\n7\ncave\n");
+    for game in ["saga/all.m3u", "game.zip"] {
+        assert_eq!(folder.bonk8(&format!("{game} --headless")).out, "5\n5\n7\ncave\n", "{game}");
+    }
+    folder.bonk8("export saga/1.p8 --bin game");
+    let played = std::process::Command::new(folder.path("game")).arg("--headless").output().unwrap();
+    assert!(played.stdout.ends_with(b"5\n7\ncave\n"), "{played:?}");
+}
+
+#[test]
+fn a_missing_cart_is_an_event_for_the_window() {
+    let mut console = bonk8::Console::load("a.lua", b"load'one' load'#two'", bonk8::Options::default()).unwrap();
+    let mut events = console.step(&bonk8::Input::default()).events;
+    events.retain(|event| matches!(event, bonk8::Event::MissingCart(_)));
+    assert_eq!(events, [bonk8::Event::MissingCart("two".to_owned())]);
+}

@@ -1,8 +1,8 @@
 -- {name}
 -- by you
 
--- the map's tiles have flags: bit 1 is solid, and bit 2 a ledge
-solid,ledge=1,2
+-- the map's tiles have flags: flag 0 is solid, and flag 1 a ledge
+solid,ledge=1<<0,1<<1
 
 function _init()
  hero={spr=1,x=60,y=104,dy=0}

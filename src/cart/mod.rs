@@ -212,6 +212,21 @@ pub fn is_cart(bytes: &[u8]) -> bool {
     }
 }
 
+/// `path` from `folder`, with no `.` or `..` left, unless it leaves the top.
+pub fn join_path(folder: &str, path: &str) -> Option<String> {
+    let mut parts: Vec<&str> = folder.split_terminator('/').collect();
+    let (folders, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    for part in folders.split_terminator('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    parts.push(file);
+    (!path.starts_with('/') && file != "..").then(|| parts.join("/"))
+}
+
 /// `name` without any of the [`EXTENSIONS`].
 pub fn stem(name: &str) -> &str {
     let lower_case = name.to_ascii_lowercase();

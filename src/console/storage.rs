@@ -17,7 +17,7 @@ pub trait Storage {
     fn keep_copy(&mut self, id: &str, expected: &Save) -> Result<(), String>;
     /// One name for all the ways in which a cart may spell `name` to `cstore`.
     fn stored_name(&self, name: &str) -> String;
-    /// The cart that `load` or `reload` means by `name`, or why there is none.
+    /// The cart that `load` or `reload` means by `name`, or why there is none. A BBS name keeps its `#`.
     fn read_cart(&mut self, name: &str) -> Result<Cart, String>;
     /// What `cstore` has written for the cart called `name`. The first cart's name is empty.
     fn read_stored(&mut self, name: &str) -> Option<Box<Rom>>;

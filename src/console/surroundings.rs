@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Game, Storage};
-use crate::cart::Cart;
+use crate::cart::{Cart, join_path};
 use crate::lua::{Level, Save, Services, System};
 use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, ROM_SIZE, Rom};
 
@@ -89,6 +89,15 @@ impl Surroundings {
         }
     }
 
+    /// A name from the running cart's own folder, if there is such a cart, and else from the first cart's.
+    fn nearest(&mut self, name: &str) -> String {
+        let folder =
+            self.game.name.rfind(['/', '\\']).filter(|_| !name.is_empty()).map(|slash| &self.game.name[..=slash]);
+        // A cart that goes up and down again and again must not make its name ever longer.
+        let sibling = folder.and_then(|folder| join_path(&folder.replace('\\', "/"), &name.replace('\\', "/")));
+        sibling.filter(|sibling| self.storage.read_cart(sibling).is_ok()).unwrap_or_else(|| name.to_owned())
+    }
+
     /// What `cstore` has written for a cart.
     pub fn read_stored(&mut self, name: &str) -> Option<Box<Rom>> {
         self.stored.read(&self.storage.stored_name(name), || self.storage.read_stored(name))
@@ -104,7 +113,8 @@ impl Services for Surroundings {
     }
 
     fn read_rom(&mut self, cart: Option<&str>) -> Result<Box<Rom>, String> {
-        let game = self.game.clone();
+        let (game, path) = (self.game.clone(), cart.map(|name| self.nearest(name)));
+        let cart = path.as_deref();
         match (self.read_stored(cart.unwrap_or(&game.name)), cart) {
             (Some(stored), _) => Ok(stored),
             (None, None) => Ok(game.cart.rom.clone()),
@@ -117,7 +127,8 @@ impl Services for Surroundings {
     fn write_rom(&mut self, cart: Option<&str>, address: usize, bytes: &[u8]) -> Result<(), String> {
         let mut rom = self.read_rom(cart).unwrap_or_else(|_| Box::new([0; ROM_SIZE]));
         rom[address..][..bytes.len()].copy_from_slice(bytes);
-        let name = cart.unwrap_or(&self.game.name);
+        let path = cart.map(|name| self.nearest(name));
+        let name = path.as_ref().unwrap_or(&self.game.name);
         self.stored.write(&self.storage.stored_name(name), &rom);
         self.storage.write_stored(name, &rom).map_err(|cause| cannot("store", name, &cause))
     }
@@ -135,9 +146,10 @@ impl Services for Surroundings {
     }
 
     fn find_cart(&mut self, name: &str) -> Result<(), String> {
-        let name = name.trim_start_matches('#');
-        let cart = self.storage.read_cart(name).map_err(|cause| cannot("load", name, &cause))?;
-        self.found = Some((name.to_owned(), cart));
+        let path = self.nearest(name);
+        let cart =
+            self.storage.read_cart(&path).map_err(|cause| cannot("load", name.trim_start_matches('#'), &cause))?;
+        self.found = Some((if name.starts_with('#') { path.replace('#', "") } else { path }, cart));
         Ok(())
     }
 }

@@ -27,6 +27,12 @@ impl Outbox {
         }
     }
 
+    /// A game may try several names, so only the last counts, and none if one is found.
+    pub fn note_missing_cart(&mut self, name: Option<&str>) {
+        self.events.retain(|event| !matches!(event, Event::MissingCart(_)));
+        self.events.extend(name.map(|name| Event::MissingCart(name.trim_start_matches('#').to_owned())));
+    }
+
     /// Tells of lost data, however much else has been said, but not twice running.
     pub fn report_loss(&mut self, loss: String) {
         if self.last_loss != loss {
@@ -63,6 +69,8 @@ pub enum Event {
     DataLost(String),
     /// Text for the clipboard, from `printh(text,"@clip")`.
     Copied(String),
+    /// `load` did not find the cart of this name.
+    MissingCart(String),
     /// The rest are the commands of `extcmd`.
     Pause,
     Quit,
@@ -78,4 +86,6 @@ pub enum Event {
     /// The name for the next capture.
     SetFileName(String),
     SetTitle(String),
+    /// The screen is offered as the cart's label.
+    Label,
 }

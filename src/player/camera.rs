@@ -88,7 +88,7 @@ impl Camera {
     /// Does what a cart asks, unless it asks too often.
     pub fn for_cart(&mut self, event: &Event, picture: &Picture, scales: Scales) -> Option<Capture> {
         let rest = match event {
-            Event::Screenshot { .. } => Some((&mut self.rests[0], 1)),
+            Event::Screenshot { .. } | Event::Label => Some((&mut self.rests[0], 1)),
             Event::SaveVideo { .. } => Some((&mut self.rests[1], REST)),
             _ => None,
         };
@@ -111,6 +111,7 @@ impl Camera {
                 self.film.keep(GIF_SECONDS);
                 (".gif", gif)
             }
+            Event::Label => (".png", pictures::png(picture, 128, 1)),
             Event::SaveAudio => (".wav", wav(&self.sound.take()?).expect("memory takes any sound")),
             _ => {
                 self.prepare(event);

@@ -9,7 +9,8 @@ use super::screens::notices;
 use super::screens::presses::PAUSE;
 use super::speed::Speed;
 use super::stage::Stage;
-use super::{Errand, overlay};
+use super::{Errand, Source, overlay};
+use crate::cart::Label;
 use crate::console::{Console, Event, Input, LONGEST_PASTE, State};
 use crate::machine::video::Picture;
 use crate::spec::p8scii;
@@ -18,6 +19,8 @@ use crate::spec::p8scii;
 const CATCH_UP_SLICE: usize = 120;
 /// Holding pause for this many frames opens the menu even if the cart would rather not.
 const INSISTENT_PAUSE: u32 = 30;
+
+const LABEL_HINT: &str = "ctrl+0 makes this the label";
 
 /// Where the person wants to go from a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +33,8 @@ pub struct Run {
     play: Playthrough,
     camera: Camera,
     menu: Option<PauseMenu>,
+    /// A screen that the person may yet put in the cart.
+    label: Option<Label>,
     /// From `extcmd`.
     title: Option<String>,
     /// `--resume` is still on its way back to where the author was.
@@ -43,7 +48,17 @@ pub struct Run {
 impl Run {
     pub fn new(play: Playthrough, name: &str, is_catching_up: bool) -> Self {
         let (camera, waiting) = (Camera::new(name), Input::default());
-        Self { play, camera, menu: None, title: None, is_catching_up, waiting, pause_held_for: 0, exit: None }
+        Self {
+            play,
+            camera,
+            label: None,
+            menu: None,
+            title: None,
+            is_catching_up,
+            waiting,
+            pause_held_for: 0,
+            exit: None,
+        }
     }
 
     pub fn playthrough(&self) -> &Playthrough {
@@ -73,6 +88,10 @@ impl Run {
         match shortcut {
             Shortcut::Screenshot => stage.errands.extend(capture(Event::Screenshot { scale: None })),
             Shortcut::SaveGif => stage.errands.extend(capture(Event::SaveVideo { scale: None })),
+            Shortcut::Label => {
+                self.label = Some(Label(Box::new(*self.console().picture())));
+                stage.say(LABEL_HINT);
+            }
             Shortcut::StartGif => {
                 capture(Event::StartVideo);
                 stage.say("the gif starts here");
@@ -82,6 +101,18 @@ impl Run {
                 self.play.choose(Action::Reset);
             }
             _ => {}
+        }
+    }
+
+    /// Puts any label that was taken in the cart. If that cannot be done, it is kept as a capture.
+    pub fn keep_label(&mut self, source: &mut dyn Source, stage: &mut Stage) {
+        let Some(label) = self.label.take() else { return };
+        match source.set_label(&label) {
+            Ok(()) => stage.say("the label is in the cart"),
+            Err(cause) => {
+                stage.complain("cannot change the cart", &cause);
+                stage.errands.extend(self.camera.for_person(&Event::Label, &label.0, stage.scales()).map(Errand::Keep));
+            }
         }
     }
 
@@ -165,6 +196,13 @@ impl Run {
                 Event::Notice(text) => stage.errands.push(Errand::Notice(text)),
                 Event::DataLost(text) => stage.errands.push(Errand::Loss(text)),
                 Event::Copied(text) => stage.errands.push(Errand::Copy(text)),
+                Event::MissingCart(name) => stage.say(&format!("missing: {name}")),
+                Event::Label => {
+                    // A cart may offer every frame.
+                    if self.label.replace(Label(Box::new(*console.picture()))).is_none() {
+                        stage.say(LABEL_HINT);
+                    }
+                }
                 Event::Pause => self.menu = Some(PauseMenu::default()),
                 Event::Quit => self.exit = Some(stage.way_out()),
                 Event::SetTitle(title) => self.title = Some(title),

@@ -2,7 +2,7 @@
 
 use super::playthrough::Playthrough;
 use super::replay::Replay;
-use crate::cart::Cart;
+use crate::cart::{Cart, Label};
 use crate::console::Diagnostic;
 
 /// A game that can be started, and started again.
@@ -12,6 +12,11 @@ pub trait Source {
 
     /// Reads the game anew and starts it. If there is a replay to resume, that is its script and has its start.
     fn start(&mut self, resumed: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>>;
+
+    /// Writes a label into the game's first cart, or says why not.
+    fn set_label(&mut self, _label: &Label) -> Result<(), String> {
+        Err("it is not a file".to_owned())
+    }
 
     /// Whether what was read has been changed since.
     fn has_changed(&mut self) -> bool {

@@ -97,6 +97,8 @@ impl Sitting {
         let is_recorded = self.run.as_ref().is_ok_and(|run| run.playthrough().is_taped());
         if shortcut == Shortcut::Restart && (!is_recorded || self.source.has_changed()) {
             self.reload(false, stage);
+        } else if let (Shortcut::KeepLabel, Ok(run)) = (shortcut, &mut self.run) {
+            run.keep_label(&mut *self.source, stage);
         } else if let Ok(run) = &mut self.run {
             run.obey(shortcut, stage);
         }

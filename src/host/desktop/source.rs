@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use super::Watch;
+use crate::cart::{Art, Label};
 use crate::host::launch::Launch;
 use crate::host::report::Result;
 use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::source_cart::SourceCart;
 use crate::player::Source;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::Replay;
@@ -38,6 +40,16 @@ impl Source for CartSource {
         let started = self.launch.start(&self.library, resumed);
         self.watch();
         started
+    }
+
+    fn set_label(&mut self, label: &Label) -> std::result::Result<(), String> {
+        let Origin::File(path) = &self.origin else { return Err("it is inside this program".to_owned()) };
+        let source = SourceCart::open(path).map_err(|error| error.message)?;
+        source.write(&Art { label: Some(label.clone()), ..source.art() }).map(drop).map_err(|error| error.message)?;
+        // That is no reason to start the game again.
+        let paths = self.watch().take_paths();
+        self.watch.add(paths);
+        Ok(())
     }
 
     fn has_changed(&mut self) -> bool {

@@ -24,7 +24,7 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
     Function::new("reset()", native!(reset), "Resets the draw state and the other registers from 0x5f00 to 0x5f7f."),
     Function::new("extcmd(command,[argument])", native!(extcmd),
         "Asks the player to `\"pause\"`, `\"reset\"`, `\"go_back\"`, `\"shutdown\"`, `\"set_title\"`, or to capture: \
-         `\"screen\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
+         `\"screen\"`, `\"label\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
     Function::new("_set_mainloop_exists(state)", native!(set_main_loop),
         "Is a step of the main loop: unless `state` is 0, `flip` no longer moves `t()` or `btnp`."),
     Function::new("_startframe()", HOLD_FRAME, "Is a step of the main loop, and does what `holdframe` does."),
@@ -154,6 +154,7 @@ fn extcmd(call: &mut Call) -> Outcome {
         "screen" => Event::Screenshot { scale },
         "rec" | "rec_frames" => Event::StartVideo,
         "video" => Event::SaveVideo { scale },
+        "label" => Event::Label,
         "audio_rec" => Event::StartAudio,
         "audio_end" => Event::SaveAudio,
         "set_filename" => Event::SetFileName(argument),

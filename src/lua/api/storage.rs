@@ -128,6 +128,7 @@ fn load(call: &mut Call) -> Outcome {
     let is_from_bbs = name.starts_with('#');
     call.toil(FILE_TOIL);
     let found = call.services().0.find_cart(&name);
+    call.outbox().note_missing_cart(found.is_err().then_some(&name));
     if or_say(call, found).is_some() {
         return Err(call.end(Ending::Load { breadcrumb, parameter }));
     }

@@ -10,6 +10,8 @@ pub enum Shortcut {
     Mute,
     CpuMeter,
     Screenshot,
+    Label,
+    KeepLabel,
     StartGif,
     SaveGif,
     Fullscreen,
@@ -30,7 +32,7 @@ enum Chord {
 }
 
 /// Each with its keys and its line in the help. PICO-8's F6, F8 and F9 serve layouts in which digits need Shift.
-const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 16] = {
+const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 18] = {
     use Chord::*;
     [
         (Shortcut::Menu, &[Plain(Key::Escape)], "esc", "menu"),
@@ -39,6 +41,8 @@ const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 16] = {
         (Shortcut::Mute, &[Ctrl(Key::M)], "ctrl+m", "mute"),
         (Shortcut::CpuMeter, &[Ctrl(Key::P)], "ctrl+p", "cpu meter"),
         (Shortcut::Screenshot, &[Ctrl(Key::Key6), Plain(Key::F6)], "ctrl+6", "screenshot"),
+        (Shortcut::Label, &[Ctrl(Key::Key7)], "ctrl+7", "take a label"),
+        (Shortcut::KeepLabel, &[Ctrl(Key::Key0)], "ctrl+0", "keep the label"),
         (Shortcut::StartGif, &[Ctrl(Key::Key8), Plain(Key::F8)], "ctrl+8", "start a gif"),
         (Shortcut::SaveGif, &[Ctrl(Key::Key9), Plain(Key::F9)], "ctrl+9", "save a gif"),
         (Shortcut::Quit, &[Ctrl(Key::Q)], "ctrl+q", "quit"),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+pub use crate::cart::join_path as join;
 use crate::cart::{self, EXTENSIONS};
 
 /// Whether a file's name is that of a cart. A picture counts only as `.p8.png`, and bare Lua does not.
@@ -21,21 +22,6 @@ pub fn is_game(name: &str) -> bool {
 /// A path's folder, with its slash, and its last name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// `path` from `folder`, with no `.` or `..` left, unless it leaves the top.
-pub fn join(folder: &str, path: &str) -> Option<String> {
-    let mut parts: Vec<&str> = folder.split_terminator('/').collect();
-    let (folders, file) = split(path);
-    for part in folders.split_terminator('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    parts.push(file);
-    (!path.starts_with('/') && file != "..").then(|| parts.join("/"))
 }
 
 /// A cart's file name, such as `Cave-11 (2).p8.png`, in parts and in lower case.

@@ -116,9 +116,9 @@ fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
     Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart })
 }
 
-fn no_label(game: &Path) -> String {
+pub fn no_label(game: &Path) -> String {
     let game = game.display();
-    format!("{game} has no label: press Ctrl+7 and then Ctrl+S as it plays, or use `bonk8 import {game} --label PNG`")
+    format!("{game} has no label: press Ctrl+7 and then Ctrl+0 as it plays, or use `bonk8 import {game} --label PNG`")
 }
 
 impl Format {

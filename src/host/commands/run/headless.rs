@@ -98,7 +98,9 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
                 Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
                 Event::DataLost(text) => progress.0.suspend(|| report::loss(&text)),
                 Event::Quit => quit = true,
-                Event::Screenshot { .. } | Event::SaveVideo { .. } | Event::SaveAudio if camera.is_none() => {
+                Event::Screenshot { .. } | Event::SaveVideo { .. } | Event::SaveAudio | Event::Label
+                    if camera.is_none() =>
+                {
                     launch.dropped.borrow_mut().insert(Area::Captures);
                 }
                 _ => {
