@@ -42,9 +42,9 @@ fn findings_follow_the_text_across_files_and_stand_right_after_glyphs() {
     assert_eq!(each(&findings, place), [" 2:16-19", " 2:20-24"]);
     assert_eq!(findings[1]["message"], "`hreo` is read but never set; did you mean `hero`?");
     assert_eq!(each(&client.findings[&cart], place), [" 8:14-18"]);
-    assert_eq!(each(&client.findings[&tests], place), [" 2:1-5"]);
     client.write(&moves, MOVES);
     assert_eq!([&client.findings[&cart], &client.findings[&tests]], [&json!([]); 2]);
+    assert_eq!(each(&client.write(&tests, &TESTS.replace("speed", "sped")), place), [" 2:11-15"]);
     assert_eq!(client.shut_down(), Some(0));
 }
 
