@@ -2,9 +2,23 @@
 
 use super::{Console, MENU_ITEMS};
 use crate::lua::MenuItem;
-use crate::spec::memory::DEVKIT;
+use crate::spec::memory::{DEVKIT, Ram};
 
 impl Console {
+    /// What tells the first cart from any other, and from other versions of itself.
+    pub(crate) fn fingerprint(&self) -> super::game::Fingerprint {
+        self.around.first.fingerprint()
+    }
+
+    pub(crate) fn ram_mut(&mut self) -> &mut Ram {
+        &mut self.system_mut().machine.ram
+    }
+
+    pub(crate) fn set_unthrottled(&mut self, is_on: bool) {
+        self.options.unthrottled = is_on;
+        self.system_mut().unthrottled = is_on;
+    }
+
     /// What the cart has added to the pause menu.
     pub(crate) fn menu(&self) -> &[Option<MenuItem>; MENU_ITEMS] {
         &self.system().menu

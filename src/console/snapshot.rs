@@ -218,6 +218,18 @@ impl Possible for Rest<'_> {
     }
 }
 
+/// The picture that a state shows, without loading it.
+pub fn picture_in(state: &[u8]) -> Option<&Picture> {
+    let picture: &Picture = unseal(state).ok()?.get(size_of::<Fingerprint>()..)?.first_chunk()?;
+    picture.iter().all(|&colour| usize::from(colour) < RGB.len()).then_some(picture)
+}
+
+/// A state, as long as its header says, and the bytes after it.
+pub fn split_state(bytes: &[u8]) -> (&[u8], &[u8]) {
+    let length = bytes.get(MAGIC.len() + 4..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length));
+    length.and_then(|it| bytes.split_at_checked(HEADER_SIZE.checked_add(it as usize)?)).unwrap_or((bytes, &[]))
+}
+
 /// Fills in the header, for which the bytes have left room.
 fn seal(state: &mut [u8]) {
     let (header, body) = state.split_at_mut(HEADER_SIZE);

@@ -27,6 +27,9 @@ pub struct Launch {
     pub is_live: bool,
     pub shows_hitboxes: bool,
     pub scales: AskedScales,
+    /// Whether the player goes without slots and rewinding, as an exported game does unless its author asked.
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window has them"))]
+    pub hides_states: bool,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
     /// The file of a state to start from, and of one to write at the end.
@@ -54,13 +57,13 @@ impl Launch {
         let is_on_disk = !self.has_own_saves() && (self.is_live || self.data_dir.is_some());
         let saves = Saves::new(library.clone(), is_on_disk.then(|| self.data_folder())).noting(self.dropped.clone());
         let mut play = Playthrough::new(cart, start, Box::new(saves), script)?;
-        if let Some(path) = self.handed.as_ref().filter(|_| !is_resumed) {
-            let bytes = files::read_at_most(path, LARGEST_DROP).map_err(cannot("read", path))?;
-            play.drop_file(bytes).map_err(cannot("drop", path))?;
-        }
         if let Some(path) = self.state.as_ref().filter(|_| !is_resumed) {
             let state = files::read_at_most(path, LARGEST_STATE).map_err(cannot("read", path))?;
             play.restore(&state).map_err(cannot("load", path))?;
+        }
+        if let Some(path) = self.handed.as_ref().filter(|_| !is_resumed) {
+            let bytes = files::read_at_most(path, LARGEST_DROP).map_err(cannot("read", path))?;
+            play.drop_file(bytes).map_err(cannot("drop", path))?;
         }
         if let Some(path) = &self.record {
             play.record_on(Box::new(TapeFile::create(path)?));

@@ -19,6 +19,7 @@ mod services;
 mod settings;
 mod shelf;
 mod sitting;
+mod slots;
 mod speed;
 mod stage;
 #[cfg(test)]

@@ -27,6 +27,15 @@ pub trait Source {
     fn has_settled_anew(&mut self) -> bool {
         false
     }
+
+    /// The state that is kept under `name`, which is letters, digits and dashes, and tells the cart from others.
+    fn read_slot(&mut self, _name: &str) -> Result<Option<Vec<u8>>, String> {
+        Ok(None)
+    }
+
+    fn write_slot(&mut self, _name: &str, _state: &[u8]) -> Result<(), String> {
+        Err("there is nowhere to keep it".to_owned())
+    }
 }
 
 /// The carts that the shelf shows. A path starts from the shelf's own folder, which is empty, and has forward slashes.

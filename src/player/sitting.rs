@@ -1,4 +1,4 @@
-//! One game, for as long as the person stays with it: running, or stopped on an error until it is loaded again.
+//! One game, for as long as the person stays with it: running, or stopped on an error.
 
 use super::input::{Reading, Shortcut};
 use super::replay::Replay;
@@ -15,108 +15,125 @@ const ERROR_GRACE: u32 = 30;
 
 pub struct Sitting {
     source: Box<dyn Source>,
-    /// The error has been reported.
+    /// Or why it would not start. A run that has failed is kept, to be rewound.
     run: Result<Run, Box<Diagnostic>>,
     ticks_since_error: u32,
     /// What [`Reloading::Resume`] replays, kept through saves that do not run.
-    history: Option<Replay>,
+    so_far: Option<Replay>,
+    keeps_place: bool,
 }
 
 impl Sitting {
     pub fn start(source: Box<dyn Source>, stage: &mut Stage) -> Self {
-        let mut sitting = Self { source, run: Err(<_>::default()), ticks_since_error: 0, history: None };
+        let mut sitting =
+            Self { source, run: Err(<_>::default()), ticks_since_error: 0, so_far: None, keeps_place: false };
         sitting.reload(false, stage);
         sitting
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.run.is_err()
+    /// Offers to go on from where the game was left, and will keep the place at which it is left this time.
+    pub fn keep_place(&mut self) {
+        self.keeps_place = true;
+        self.run.iter_mut().for_each(|run| run.offer_to_continue(&mut *self.source));
+    }
+
+    pub fn leave(&mut self, stage: &mut Stage) {
+        if let Some(run) = self.run.as_ref().ok().filter(|_| self.keeps_place) {
+            run.keep_place(&mut *self.source, stage);
+        }
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        self.run.as_ref().ok()
+    }
+
+    pub fn run_mut(&mut self) -> Option<&mut Run> {
+        self.run.as_mut().ok()
+    }
+
+    pub fn error(&self) -> Option<&Diagnostic> {
+        match self.run.as_ref().map(|run| run.console().state()) {
+            Err(error) | Ok(State::Failed(error)) => Some(error),
+            Ok(_) => None,
+        }
     }
 
     /// Whether the buttons go to the cart.
     pub fn is_playing(&self) -> bool {
-        self.run.as_ref().is_ok_and(Run::is_playing)
-    }
-
-    pub fn is_catching_up(&self) -> bool {
-        self.run.as_ref().is_ok_and(Run::is_catching_up)
+        self.error().is_none() && self.run().is_some_and(Run::is_playing)
     }
 
     pub fn console(&self) -> Option<&Console> {
-        self.run.as_ref().ok().map(Run::console)
+        self.run().map(Run::console)
     }
 
     pub fn title(&self) -> String {
-        let own = self.run.as_ref().ok().and_then(Run::title);
-        own.map_or_else(|| format!("{} - bonk8", self.source.name()), str::to_owned)
+        self.run().and_then(Run::title).map_or_else(|| format!("{} - bonk8", self.source.name()), str::to_owned)
     }
 
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
         if stage.setup.reloading != Reloading::Never && self.source.has_settled_anew() {
             self.reload(stage.setup.reloading == Reloading::Resume, stage);
-            if !self.has_failed() {
+            if self.error().is_none() {
                 stage.say("reloaded");
             }
         }
-        let Ok(run) = &mut self.run else {
-            self.ticks_since_error = self.ticks_since_error.saturating_add(1);
-            let confirms =
-                reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE && stage.way_to_shelf.is_some();
-            return (confirms || reading.goes_back()).then(|| stage.way_out());
+        let had_failed = self.error().is_some();
+        let exit = self.run.as_mut().ok().and_then(|run| run.update(reading, &mut *self.source, stage));
+        let Some(error) = self.error() else {
+            self.ticks_since_error = 0;
+            return exit;
         };
-        reading.activity.pasted.iter().for_each(|text| run.paste(text, stage));
-        reading.activity.dropped.iter().for_each(|bytes| run.drop_file(bytes.clone(), stage));
-        let exit = run.update(reading, stage);
-        if let State::Failed(diagnostic) = run.console().state().clone() {
-            stage.errands.push(Errand::Report(diagnostic.clone()));
-            self.stop(diagnostic, stage);
+        if !had_failed {
+            stage.errands.push(Errand::Report(Box::new(error.clone())));
         }
-        exit
-    }
-
-    /// Ends the run, which finishes its saves and its recording, and keeps what resuming needs.
-    fn stop(&mut self, error: Box<Diagnostic>, stage: &Stage) {
-        self.ticks_since_error = 0;
-        if let Ok(run) = std::mem::replace(&mut self.run, Err(error))
-            && stage.setup.reloading == Reloading::Resume
-        {
-            self.history = run.playthrough().so_far().ok();
-        }
+        self.ticks_since_error = self.ticks_since_error.saturating_add(1);
+        let confirms = reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE;
+        (had_failed && (reading.goes_back() || (confirms && stage.way_to_shelf.is_some()))).then(|| stage.way_out())
     }
 
     fn reload(&mut self, resumes: bool, stage: &mut Stage) {
-        self.stop(<_>::default(), stage);
-        self.history.take_if(|_| !resumes);
-        let started = self.source.start(self.history.clone());
+        // The old run ends first, which finishes its saves and its recording.
+        if let Ok(run) = std::mem::replace(&mut self.run, Err(<_>::default())) {
+            // A state that was loaded on the way is one of the old code.
+            let play = Some(run.playthrough()).filter(|play| resumes && !play.recording().has_state());
+            self.so_far = play.and_then(|play| play.so_far().ok());
+        }
+        self.so_far.take_if(|_| !resumes);
+        self.ticks_since_error = 0;
+        let started = self.source.start(self.so_far.clone());
         let started = started.inspect_err(|error| stage.errands.push(Errand::Report(error.clone())));
-        self.run = started.map(|play| Run::new(play, &self.source.name(), self.history.is_some()));
+        self.run = started.map(|play| Run::new(play, &self.source.name(), self.so_far.is_some(), &stage.setup));
     }
 
     pub fn obey(&mut self, shortcut: Shortcut, stage: &mut Stage) {
         // A restart goes into a recording as a reset, unless the cart is no longer the one that was recorded.
-        let is_recorded = self.run.as_ref().is_ok_and(|run| run.playthrough().is_taped());
+        let is_recorded = self.error().is_none() && self.run().is_some_and(|run| run.playthrough().is_taped());
         if shortcut == Shortcut::Restart && (!is_recorded || self.source.has_changed()) {
             self.reload(false, stage);
         } else if let (Shortcut::KeepLabel, Ok(run)) = (shortcut, &mut self.run) {
             run.keep_label(&mut *self.source, stage);
         } else if let Ok(run) = &mut self.run {
-            run.obey(shortcut, stage);
+            run.obey(shortcut, &mut *self.source, stage);
         }
     }
 
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
+        let Some(error) = self.error() else { return self.run.iter().for_each(|run| run.draw(picture, stage)) };
         let advice = if stage.setup.reloading != Reloading::Never {
             "save a fix to go on"
         } else if stage.way_to_shelf.is_some() {
             "❎ back to the shelf"
+        } else if stage.setup.is_bare {
+            "reset to start again"
         } else if stage.setup.can_quit {
             "ctrl+r reload   esc quit"
         } else {
             "ctrl+r reload"
         };
-        match &self.run {
-            Ok(run) => run.draw(picture, stage),
-            Err(diagnostic) => notices::draw_error(picture, diagnostic, advice),
+        notices::draw_error(picture, error, advice);
+        if stage.setup.has_states && self.run().is_some_and(|run| run.console().flips() > 0) {
+            notices::draw_error_hint(picture, "shift+f4 looks back");
         }
     }
 }

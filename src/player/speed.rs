@@ -26,7 +26,7 @@ impl Speed {
             (Shortcut::Freeze, Self::Frozen) | (Shortcut::Slow, Self::Slow(_)) | (Shortcut::Fast, Self::Fast) => {
                 Self::Normal
             }
-            (Shortcut::Freeze, _) => Self::Frozen,
+            (Shortcut::Freeze | Shortcut::StepBack, _) => Self::Frozen,
             (Shortcut::Step, _) => Self::Stepping,
             (Shortcut::Slow, _) => Self::Slow(0),
             (Shortcut::Fast, _) => Self::Fast,

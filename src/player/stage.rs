@@ -15,13 +15,15 @@ pub struct Stage {
     pub speed: Speed,
     pub meter: Option<CpuMeter>,
     pub shows_hitboxes: bool,
+    /// The one that the keys save in and load from.
+    pub slot: usize,
     /// The menu's row that leads to the shelf, if there is one.
     pub way_to_shelf: Option<&'static str>,
     /// What this tick has made so far.
     pub samples: Vec<i16>,
     pub errands: Vec<Errand>,
     /// And the ticks that it still has.
-    message: (String, u32),
+    pub message: (String, u32),
 }
 
 impl Stage {
@@ -31,6 +33,7 @@ impl Stage {
             settings,
             speed: Speed::Normal,
             meter: None,
+            slot: 0,
             shows_hitboxes: setup.shows_hitboxes,
             way_to_shelf: None,
             samples: Vec::new(),

@@ -21,7 +21,8 @@ use crate::host::launch::Launch;
 use crate::host::platform::window::WindowError;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::library::Origin;
-use crate::player::{Player, Setup};
+use crate::host::storage::output::Draft;
+use crate::player::{Errand, Player, Setup};
 
 impl From<WindowError> for report::Error {
     fn from(error: WindowError) -> Self {
@@ -38,6 +39,7 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         reloading: args.reloading(),
         scales: launch.scales,
         has_options: true,
+        has_states: !launch.hides_states,
         ..Setup::default()
     };
     let mut player = Player::new(setup, settings.kept.clone());
@@ -46,9 +48,13 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         Origin::File(folder) if is_shelf => {
             player.shelve(Box::new(FolderShelf::new(folder, launch.clone()))).map_err(cannot("open", folder))?;
         }
-        // A replay belongs to one game.
+        // A replay or a state belongs to one game.
         Origin::Packed(carts)
-            if launch.script.is_none() && launch.record.is_none() && demos::all().any(|it| it == *carts) =>
+            if launch.script.is_none()
+                && launch.state.is_none()
+                && launch.save_state.is_none()
+                && launch.record.is_none()
+                && demos::all().any(|it| it == *carts) =>
         {
             player.shelve(Box::new(DemoShelf::new(launch.clone()))).map_err(report::failure)?;
         }
@@ -57,6 +63,17 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
     if !is_shelf {
         player.play(Box::new(CartSource::new(origin, launch.clone())));
     }
-    Shell::open(&mut player, settings, launch.data_folder(), args)?.run(frames)?;
-    if player.has_failed() && !is_shelf { Err(report::failure("stopped on the error above")) } else { Ok(()) }
+    let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
+    let outcome = Shell::open(&mut player, settings, launch.data_folder(), args).and_then(|shell| shell.run(frames));
+    if let Some(((path, draft), console)) = launch.save_state.as_deref().zip(state).zip(player.console()) {
+        outcome.clone()?;
+        draft.holding(&console.save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
+    }
+    let has_failed = player.has_failed() && !is_shelf;
+    for errand in player.close() {
+        if let Errand::Notice(text) = errand {
+            report::loss(&text);
+        }
+    }
+    outcome.and(if has_failed { Err(report::failure("stopped on the error above")) } else { Ok(()) })
 }

@@ -57,6 +57,8 @@ impl<'a> Shell<'a> {
 
     pub fn run(mut self, frames: Option<u64>) -> Result {
         let (mut pacer, mut ticks, mut outcome) = (Pacer::start(), 0u64, Ok(false));
+        // They count on from a state that the game starts in.
+        let frames = frames.map(|frames| frames.saturating_add(self.player.console().map_or(0, |it| it.flips())));
         while let Ok(is_hurried) = outcome
             && !self.is_done
             && frames.zip(self.player.console()).is_none_or(|(frames, console)| console.flips() < frames)

@@ -1,13 +1,17 @@
 //! A game on disk, as the player asks for it.
 
+use std::path::PathBuf;
 use std::rc::Rc;
+use std::{fs, io};
 
 use super::Watch;
 use crate::cart::{Art, Label};
+use crate::console::LARGEST_STATE;
 use crate::host::launch::Launch;
 use crate::host::report::Result;
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::source_cart::SourceCart;
+use crate::host::storage::{files, output};
 use crate::player::Source;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::Replay;
@@ -22,6 +26,12 @@ pub struct CartSource {
 impl CartSource {
     pub fn new(origin: Origin, launch: Rc<Launch>) -> Self {
         Self { library: Rc::new(Library::new(origin.clone())), origin, launch, watch: Watch::default() }
+    }
+
+    fn slot_path(&self, name: &str) -> PathBuf {
+        let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || "-_".contains(*letter);
+        let game: String = self.name().chars().filter(is_plain).take(64).collect();
+        self.launch.data_folder().root().join("states").join(format!("{game}-{name}.state"))
     }
 
     fn watch(&mut self) -> &mut Watch {
@@ -50,6 +60,20 @@ impl Source for CartSource {
         let paths = self.watch().take_paths();
         self.watch.add(paths);
         Ok(())
+    }
+
+    fn read_slot(&mut self, name: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+        let path = self.slot_path(name);
+        match files::read_at_most(&path, LARGEST_STATE) {
+            Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            read => read.map(Some).map_err(|cause| format!("{}: {cause}", path.display())),
+        }
+    }
+
+    fn write_slot(&mut self, name: &str, state: &[u8]) -> std::result::Result<(), String> {
+        let path = self.slot_path(name);
+        let written = fs::create_dir_all(files::folder_of(&path)).and_then(|()| output::write(&path, state));
+        written.map_err(|cause| format!("{}: {cause}", path.display()))
     }
 
     fn has_changed(&mut self) -> bool {

@@ -19,6 +19,18 @@ const REACH: u64 = 1 << 20;
 /// Carts by their paths from the game's folder. The first one starts.
 pub type Carts = Vec<(String, Vec<u8>)>;
 
+/// An entry that no cart's path can be, which says that the author has allowed save states and rewinding.
+const STATES: &str = "/states";
+
+pub fn with_states(carts: &Carts, is_allowed: bool) -> Carts {
+    carts.iter().cloned().chain(is_allowed.then(|| (STATES.to_owned(), Vec::new()))).collect()
+}
+
+/// Undoes [`with_states`], and tells whether they are allowed.
+pub fn take_states(carts: &mut Carts) -> bool {
+    carts.pop_if(|(name, _)| name == STATES).is_some()
+}
+
 /// The bytes of this program with `carts` inside it.
 pub fn program_with(carts: &Carts) -> io::Result<Vec<u8>> {
     let mut program = fs::read(std::env::current_exe()?)?;

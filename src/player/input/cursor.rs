@@ -1,5 +1,7 @@
 //! The pointer that a cart sees, which the mouse and a stick both move.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::inbox::Pointer;
 use crate::spec::area::SIDE;
 
@@ -8,7 +10,7 @@ const DEAD_ZONE: f32 = 0.15;
 const SPEED: f32 = 2.5;
 const LOCKED_SPEED: f32 = 14.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Cursor {
     mouse_was_at: (i32, i32),
     place: (f32, f32),

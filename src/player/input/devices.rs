@@ -1,5 +1,7 @@
 //! What the keys, the mouse and the gamepads mean: the console's input, a menu's presses, and shortcuts.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::bindings::{CLICK, REWIND};
 use super::cursor::Cursor;
 use super::pads::{Pad, Seats};
@@ -7,7 +9,7 @@ use super::{Activity, Device, Key, KeyPress, KeySet, PadButton, Shortcut, Stick,
 use crate::console::{Input, Mouse};
 use crate::machine::controls::PLAYERS;
 use crate::player::screens::presses::Presses;
-use crate::player::settings::Settings;
+use crate::player::{Settings, Setup};
 use crate::spec::p8scii;
 
 /// The jobs that are the console's buttons.
@@ -24,7 +26,7 @@ pub enum Audience {
     },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Devices {
     seats: Seats,
     cursor: Cursor,
@@ -42,7 +44,6 @@ pub struct Devices {
 #[derive(Clone, Default)]
 pub struct Reading {
     pub input: Input,
-    #[cfg_attr(not(test), expect(dead_code))]
     pub rewinds: bool,
     pub shortcuts: Vec<Shortcut>,
     /// For menus: anyone's new presses, and those of the pads alone.
@@ -64,8 +65,9 @@ impl Reading {
 }
 
 impl Devices {
-    pub fn read(&mut self, activity: Activity, audience: Audience, settings: &Settings) -> Reading {
-        let shortcuts: Vec<_> = activity.presses.iter().filter_map(|&it| Some((it.key, Shortcut::of(it)?))).collect();
+    pub fn read(&mut self, activity: Activity, audience: Audience, settings: &Settings, setup: &Setup) -> Reading {
+        let shortcut_of = |press: &KeyPress| Shortcut::of(*press).filter(|shortcut| shortcut.exists_in(setup));
+        let shortcuts: Vec<_> = activity.presses.iter().filter_map(|it| Some((it.key, shortcut_of(it)?))).collect();
         shortcuts.iter().for_each(|&(key, _)| self.spent_keys.set(key, true));
         self.spent_keys = self.spent_keys.keys().filter(|&key| activity.held.contains(key)).collect();
         let held: KeySet = activity.held.keys().filter(|&key| !self.spent_keys.contains(key)).collect();
@@ -74,12 +76,14 @@ impl Devices {
 
         let is_devkit = matches!(audience, Audience::Devkit { .. });
         let stick = settings.mouse_stick.filter(|_| is_devkit);
-        let pad_jobs = pads.map(|pad| pad_jobs(&pad, stick, settings));
+        let pad_jobs =
+            std::array::from_fn(|it| pad_jobs(&pads[it], stick, settings) | u16::from(activity.buttons[it]) & BUTTONS);
         let mut jobs: [u16; PLAYERS] =
             std::array::from_fn(|player| pad_jobs[player] | key_jobs(player, held, is_devkit, settings));
         let anyones = |jobs: [u16; PLAYERS]| jobs.into_iter().fold(0, |all, jobs| all | jobs);
         let pressed = self.presses.update((anyones(jobs) & BUTTONS) as u8);
         let pad_pressed = self.pad_presses.update((anyones(pad_jobs) & BUTTONS) as u8);
+        let rewinds = anyones(jobs) >> REWIND & 1 == 1;
         for (jobs, spent) in jobs.iter_mut().zip(&mut self.spent_jobs) {
             *spent = if audience == Audience::Menu { *jobs } else { *spent & *jobs };
             *jobs &= !*spent;
@@ -106,12 +110,12 @@ impl Devices {
                 wheel: pointer.wheel.signum() as i8,
             },
             keys: keys.map(|&(place, _)| place as u8).collect(),
-            typed: typed(&activity),
+            typed: typed(&activity, |press| shortcut_of(&KeyPress { repeat: false, ..*press }).is_some()),
             motion: (short(pointer.motion.0), short(pointer.motion.1)),
         };
         Reading {
             input,
-            rewinds: anyones(jobs) >> REWIND & 1 == 1,
+            rewinds,
             shortcuts: shortcuts.into_iter().map(|(_, shortcut)| shortcut).collect(),
             pressed,
             pad_pressed,
@@ -140,7 +144,7 @@ fn pad_jobs(pad: &Pad, mouse_stick: Option<Stick>, settings: &Settings) -> u16 {
 /// As in PICO-8, a capital types a glyph, from `█` for A, and Ctrl with a letter types one from 192 on.
 ///
 /// Carts look for Ctrl+V's to know that there is a paste, so it comes with the text and not with the key.
-fn typed(activity: &Activity) -> Vec<u8> {
+fn typed(activity: &Activity, is_shortcut: impl Fn(&KeyPress) -> bool) -> Vec<u8> {
     const FIRST_GLYPH: u8 = 128;
     const FIRST_WITH_CTRL: u8 = 192;
     let with_ctrl = |key: Key| key as u8 - Key::A as u8 + FIRST_WITH_CTRL;
@@ -150,9 +154,7 @@ fn typed(activity: &Activity) -> Vec<u8> {
         Key::Backspace => Some(8),
         Key::Tab => Some(b'\t'),
         Key::Enter | Key::NumPadEnter => Some(b'\r'),
-        key if key <= Key::Z && press.ctrl && Shortcut::of(KeyPress { repeat: false, ..*press }).is_none() => {
-            Some(with_ctrl(key))
-        }
+        key if key <= Key::Z && press.ctrl && !is_shortcut(press) => Some(with_ctrl(key)),
         _ => None,
     });
     letters.chain(controls).chain(activity.pasted.as_ref().map(|_| with_ctrl(Key::V))).collect()
@@ -168,7 +170,7 @@ mod tests {
     }
 
     fn read(devices: &mut Devices, activity: Activity, audience: Audience) -> Reading {
-        devices.read(activity, audience, &Settings::default())
+        devices.read(activity, audience, &Settings::default(), &Setup::default())
     }
 
     #[test]

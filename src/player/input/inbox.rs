@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Key, KeySet, PadChange, Signal};
 
 /// The pointer's signals that may wait for frames of their own. Any more are hurried through.
@@ -20,6 +22,8 @@ pub struct Activity {
     pub text: String,
     pub pointer: Pointer,
     pub pads: Vec<(usize, PadChange)>,
+    /// From [`Signal::Buttons`], with any that were tapped meanwhile.
+    pub buttons: [u8; 8],
     pub pasted: Option<String>,
     pub dropped: Option<Vec<u8>>,
 }
@@ -34,7 +38,7 @@ pub struct KeyPress {
     pub repeat: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Pointer {
     pub x: i32,
     pub y: i32,
@@ -46,13 +50,23 @@ pub struct Pointer {
     pub motion: (i32, i32),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Inbox {
     /// Places and labels. A key keeps the label that it went down with, even if the layout changes.
     down: Vec<(Key, Key)>,
+    buttons: [u8; 8],
+    #[borsh(skip)]
     pending: Activity,
     pointer: Pointer,
-    pointer_queue: VecDeque<Signal>,
+    pointer_queue: VecDeque<PointerStep>,
+}
+
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
+enum PointerStep {
+    To(i32, i32),
+    /// With the buttons' bits.
+    Press(u8),
+    Release(u8),
 }
 
 impl Inbox {
@@ -69,29 +83,33 @@ impl Inbox {
                 *motion = (motion.0.saturating_add(x), motion.1.saturating_add(y));
             }
             Signal::Pad(id, change) => self.pending.pads.push((id, change)),
-            Signal::PointerAt(..) => {
-                self.pointer_queue.pop_back_if(|last| matches!(last, Signal::PointerAt(..)));
-                self.pointer_queue.push_back(signal);
+            Signal::PointerAt(x, y) => {
+                self.pointer_queue.pop_back_if(|last| matches!(last, PointerStep::To(..)));
+                self.pointer_queue.push_back(PointerStep::To(x, y));
             }
-            Signal::Click(..) => self.pointer_queue.push_back(signal),
+            Signal::Click(button, true) => self.pointer_queue.push_back(PointerStep::Press(button as u8)),
+            Signal::Click(button, false) => self.pointer_queue.push_back(PointerStep::Release(button as u8)),
+            Signal::Buttons(buttons) => {
+                let before = std::mem::replace(&mut self.buttons, buttons);
+                (0..buttons.len()).for_each(|player| self.pending.buttons[player] |= buttons[player] & !before[player]);
+            }
             Signal::Paste(text) => self.pending.pasted = Some(text),
             Signal::Drop(bytes) => self.pending.dropped = Some(bytes),
             Signal::FocusLost => {
                 self.down.clear();
-                self.pointer_queue.push_back(signal);
+                self.pointer_queue.push_back(PointerStep::Release(u8::MAX));
             }
         }
     }
 
     /// One frame's worth. A mouse button's press and release each get a frame, with the pointer where it then was.
     pub fn take(&mut self) -> Activity {
-        while let Some(signal) = self.pointer_queue.pop_front() {
+        while let Some(step) = self.pointer_queue.pop_front() {
             let before = self.pointer.buttons;
-            match signal {
-                Signal::PointerAt(x, y) => (self.pointer.x, self.pointer.y) = (x, y),
-                Signal::Click(button, true) => self.pointer.buttons |= button as u8,
-                Signal::Click(button, false) => self.pointer.buttons &= !(button as u8),
-                _ => self.pointer.buttons = 0,
+            match step {
+                PointerStep::To(x, y) => (self.pointer.x, self.pointer.y) = (x, y),
+                PointerStep::Press(buttons) => self.pointer.buttons |= buttons,
+                PointerStep::Release(buttons) => self.pointer.buttons &= !buttons,
             }
             if self.pointer.buttons != before && self.pointer_queue.len() < LONGEST_QUEUE {
                 break;
@@ -102,6 +120,7 @@ impl Inbox {
         activity.places.sort();
         activity.places.dedup();
         activity.held = activity.places.iter().map(|&(_, label)| label).collect();
+        activity.buttons.iter_mut().zip(self.buttons).for_each(|(tapped, held)| *tapped |= held);
         activity.pointer = self.pointer;
         self.pointer.wheel = 0;
         self.pointer.motion = (0, 0);

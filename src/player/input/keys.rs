@@ -1,9 +1,12 @@
 //! The keys of a keyboard.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 macro_rules! keys {
     ($($key:ident $(= $code:literal)?),* $(,)?) => {
         /// A key, named for what a US keyboard prints on it. Its number is its USB usage, which `stat(28)` takes.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
+        #[borsh(use_discriminant = true)]
         #[repr(u8)]
         pub enum Key {
             $($key $(= $code)?),*
@@ -59,7 +62,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct KeySet([u64; 4]);
 
 impl KeySet {

@@ -38,6 +38,8 @@ pub enum Signal {
     Wheel(i32),
     /// The number tells a pad from the others. Each takes the first free player when it is first heard of.
     Pad(usize, PadChange),
+    /// Each player's buttons that are held by other means, such as a touch screen, as in [`crate::Input::buttons`].
+    Buttons([u8; 8]),
     /// What the clipboard holds, in answer to [`super::Errand::Paste`], or because the person pasted some other way.
     Paste(String),
     /// A file that was dropped on the picture.

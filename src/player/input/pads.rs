@@ -1,5 +1,7 @@
 //! Gamepads, which may come and go. Each takes the first free player.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::machine::controls::PLAYERS;
 use crate::player::screens::presses::{DOWN, LEFT, RIGHT, UP};
 
@@ -60,7 +62,7 @@ pub enum Stick {
 }
 
 /// One pad, in one frame.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Pad {
     id: usize,
     /// A bit for each button: those that are down, and those that went down in this frame.
@@ -92,7 +94,7 @@ impl Pad {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Seats([Option<Pad>; PLAYERS]);
 
 impl Seats {

@@ -1,6 +1,7 @@
 //! The keys that belong to the player and not to the game.
 
-use super::{Bindings, Device, Key, KeyPress};
+use super::{Bindings, Device, Key, KeyPress, REWIND};
+use crate::player::Setup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortcut {
@@ -20,8 +21,14 @@ pub enum Shortcut {
     Hitboxes,
     Freeze,
     Step,
+    StepBack,
     Slow,
     Fast,
+    SaveState,
+    LoadState,
+    UndoLoad,
+    /// From 0.
+    Slot(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -29,13 +36,21 @@ enum Chord {
     Plain(Key),
     Ctrl(Key),
     Alt(Key),
+    Shift(Key),
 }
 
 /// Each with its keys and its line in the help. PICO-8's F6, F8 and F9 serve layouts in which digits need Shift.
-const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 18] = {
+const SHORTCUTS: &[(Shortcut, &[Chord], &str, &str)] = {
     use Chord::*;
-    [
+    &[
         (Shortcut::Menu, &[Plain(Key::Escape)], "esc", "menu"),
+        (Shortcut::SaveState, &[Ctrl(Key::S)], "ctrl+s", "save a state"),
+        (Shortcut::LoadState, &[Ctrl(Key::L)], "ctrl+l", "load it"),
+        (Shortcut::UndoLoad, &[Ctrl(Key::U)], "ctrl+u", "undo the load"),
+        (Shortcut::Slot(0), &[Ctrl(Key::Key1)], "ctrl+1 to 4", "choose a slot"),
+        (Shortcut::Slot(1), &[Ctrl(Key::Key2)], "", ""),
+        (Shortcut::Slot(2), &[Ctrl(Key::Key3)], "", ""),
+        (Shortcut::Slot(3), &[Ctrl(Key::Key4)], "", ""),
         (Shortcut::Restart, &[Ctrl(Key::R)], "ctrl+r", "restart"),
         (Shortcut::Paste, &[Ctrl(Key::V)], "ctrl+v", "paste"),
         (Shortcut::Mute, &[Ctrl(Key::M)], "ctrl+m", "mute"),
@@ -50,6 +65,7 @@ const SHORTCUTS: [(Shortcut, &[Chord], &str, &str); 18] = {
         (Shortcut::Help, &[Plain(Key::F1)], "f1", "these keys"),
         (Shortcut::Hitboxes, &[Plain(Key::F2)], "f2", "hitboxes"),
         (Shortcut::Freeze, &[Plain(Key::F3)], "f3", "freeze"),
+        (Shortcut::StepBack, &[Shift(Key::F4)], "shift+f4", "one frame back"),
         (Shortcut::Step, &[Plain(Key::F4)], "f4", "step one frame"),
         (Shortcut::Slow, &[Plain(Key::F5)], "f5", "slow"),
         (Shortcut::Fast, &[Plain(Key::F7)], "f7", "fast"),
@@ -62,24 +78,35 @@ impl Shortcut {
         Self::of(KeyPress { key, ctrl: false, shift: false, alt: false, repeat: false }).is_some()
     }
 
+    pub fn exists_in(self, setup: &Setup) -> bool {
+        match self {
+            _ if setup.is_bare => false,
+            Self::SaveState | Self::LoadState | Self::UndoLoad | Self::Slot(_) | Self::StepBack => setup.has_states,
+            _ => true,
+        }
+    }
+
     pub fn of(press: KeyPress) -> Option<Self> {
         let matches = |chord: &Chord| match *chord {
             Chord::Plain(key) => key == press.key && !press.alt,
             // Windows reports AltGr as Ctrl with Alt.
             Chord::Ctrl(key) => key == press.key && press.ctrl && !press.alt,
+            Chord::Shift(key) => key == press.key && press.shift && !press.alt,
             Chord::Alt(key) => key == press.key && press.alt,
         };
-        let (shortcut, ..) = SHORTCUTS.into_iter().find(|(_, chords, ..)| chords.iter().any(matches))?;
-        (!press.repeat || shortcut == Self::Step).then_some(shortcut)
+        let &(shortcut, ..) = SHORTCUTS.iter().find(|(_, chords, ..)| chords.iter().any(matches))?;
+        (!press.repeat || matches!(shortcut, Self::Step | Self::StepBack)).then_some(shortcut)
     }
 }
 
 /// The keys and their jobs, the first player's buttons first.
-pub fn help(bindings: &Bindings) -> Vec<(String, &'static str)> {
+pub fn help(bindings: &Bindings, setup: &Setup) -> Vec<(String, &'static str)> {
     let directions = [0, 1, 2, 3].map(|button| bindings.describe(Device::Keyboard(0), button, 1)).join(" ");
     let directions = if directions == "left right up down" { "arrows".to_owned() } else { directions };
     let buttons = [(4, 3, "🅾️ button"), (5, 3, "❎ button"), (6, 2, "pause")];
     let buttons = buttons.map(|(button, count, job)| (bindings.describe(Device::Keyboard(0), button, count), job));
-    let shortcuts = SHORTCUTS.map(|(_, _, keys, job)| (keys.to_owned(), job));
-    [(directions, "move")].into_iter().chain(buttons).chain(shortcuts).collect()
+    let rewind = setup.has_states.then(|| (bindings.describe(Device::Keyboard(0), REWIND, 2), "hold to rewind"));
+    let shortcuts = SHORTCUTS.iter().filter(|(shortcut, _, keys, _)| shortcut.exists_in(setup) && !keys.is_empty());
+    let shortcuts = shortcuts.map(|&(_, _, keys, job)| (keys.to_owned(), job));
+    [(directions, "move")].into_iter().chain(buttons).chain(rewind).chain(shortcuts).collect()
 }

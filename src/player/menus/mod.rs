@@ -3,6 +3,7 @@
 mod controls;
 mod options;
 mod pause;
+mod slots;
 
 pub use options::OptionsMenu;
 pub use pause::{PauseMenu, Verdict};

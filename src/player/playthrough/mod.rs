@@ -1,18 +1,21 @@
 //! A console with a person or a replay at its controls. Everything that reaches the cart is recorded.
 
+mod history;
+mod rewinding;
 #[cfg(test)]
 mod tests;
 mod witness;
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
+use history::History;
 use witness::Witness;
 
 use crate::cart::Cart;
-use crate::console::{Console, Diagnostic, Event, Input, Storage};
+use crate::console::{Console, Diagnostic, Event, Input, State, Storage};
 use crate::player::Tape;
-use crate::player::replay::{Action, Moment, Recording, Replay, Start};
+use crate::player::replay::{Action, Moment, PackedState, Recording, Replay, Start};
 use crate::player::screens::presses::PAUSE;
 
 pub struct Playthrough {
@@ -23,6 +26,8 @@ pub struct Playthrough {
     tape: Option<Box<dyn Tape>>,
     /// Since the last step.
     actions: Vec<Action>,
+    history: Option<History>,
+    is_rerunning: Rc<Cell<bool>>,
 }
 
 /// What a step made.
@@ -37,14 +42,23 @@ impl Playthrough {
     /// What `start` says is in storage comes before what `storage` has.
     pub fn new(
         cart: Cart,
-        start: Start,
+        mut start: Start,
         storage: Box<dyn Storage>,
         script: Option<Replay>,
     ) -> Result<Self, Box<Diagnostic>> {
         let recording = Rc::new(RefCell::new(Recording::new(&start.options)));
-        let options = start.options.clone();
-        let console = Console::with_storage(cart, options, Box::new(Witness::new(storage, start, recording.clone())))?;
-        Ok(Self { console, script, recording, tape: None, actions: Vec::new() })
+        let (options, state, is_rerunning) = (start.options.clone(), start.state.take(), Rc::<Cell<bool>>::default());
+        let witness = Witness::new(storage, start, recording.clone(), is_rerunning.clone());
+        let console = Console::with_storage(cart, options, Box::new(witness))?;
+        let mut play =
+            Self { console, script, recording, tape: None, actions: Vec::new(), history: None, is_rerunning };
+        if let Some(state) = state {
+            state
+                .load_into(&mut play.console)
+                .map_err(|cause| Diagnostic::new(format!("cannot start the replay: {cause}")))?;
+            play.recording.borrow_mut().begin_at(&state, play.console.ticks());
+        }
+        Ok(play)
     }
 
     /// Keeps the recording on `tape` from now on, and closes it when the playthrough is dropped.
@@ -60,9 +74,31 @@ impl Playthrough {
         &self.console
     }
 
-    /// Goes to a saved state. A script goes on from that state's frame.
+    /// For what is no part of play, and goes into no recording.
+    pub(super) fn console_mut(&mut self) -> &mut Console {
+        &mut self.console
+    }
+
+    /// Begins from a saved state, before the first step. A script goes on from that state's frame.
     pub fn restore(&mut self, state: &[u8]) -> Result<(), Box<Diagnostic>> {
-        self.console.load_state(state)
+        self.console.load_state(state)?;
+        self.recording.borrow_mut().begin_at(&PackedState::new(state), self.console.ticks());
+        if self.history.is_some() {
+            self.keep_history();
+        }
+        Ok(())
+    }
+
+    /// Goes to a saved state in the middle of play, which ends any replay.
+    pub fn load(&mut self, state: &[u8]) -> Result<(), String> {
+        self.act(Action::Load(PackedState::new(state)))?;
+        self.script = None;
+        Ok(())
+    }
+
+    /// As a recording counts them: loading a state does not move this on or back.
+    pub fn steps(&self) -> u64 {
+        self.recording().steps()
     }
 
     pub fn set_tracing(&mut self, on: bool) {
@@ -90,8 +126,15 @@ impl Playthrough {
         self.script.as_ref().is_some_and(|script| script.end.is_some()) && !self.is_replaying()
     }
 
+    /// Whether a cart that has stopped may yet be set going by the replay.
+    pub fn may_recover(&self) -> bool {
+        let next = |script: &Replay| script.at(self.time_in(script)).actions;
+        let loads_next = self.script.iter().flat_map(next).any(|action| matches!(action, Action::Load(_)));
+        loads_next || *self.console.state() == State::Ended
+    }
+
     fn time_in(&self, script: &Replay) -> u64 {
-        1 + if script.start.is_some() { self.console.ticks() } else { self.console.flips() }
+        1 + if script.start.is_some() { self.steps() } else { self.console.flips() }
     }
 
     /// A replay that would run on from here, or the one that is still running.
@@ -116,14 +159,7 @@ impl Playthrough {
 
     /// What fails has changed nothing, and is not recorded.
     fn act(&mut self, action: Action) -> Result<bool, String> {
-        let mut keeps_menu = false;
-        match &action {
-            &Action::Menu { item, buttons } => keeps_menu = self.console.choose_menu_item(item, buttons),
-            Action::Reset => self.console.restart(),
-            Action::GoBack => drop(self.console.go_back()),
-            Action::Paste(text) => self.console.paste(text),
-            Action::Drop(bytes) => self.console.drop_file(bytes)?,
-        }
+        let keeps_menu = apply(&mut self.console, &action)?;
         self.actions.push(action);
         Ok(keeps_menu)
     }
@@ -139,16 +175,10 @@ impl Playthrough {
         let moment = Moment { actions: std::mem::take(&mut self.actions), input };
         self.recording.borrow_mut().add_step(&moment);
 
-        let step = self.console.step(&moment.input);
-        let mut output =
-            Output { flipped: step.flipped, shown: step.shown, samples: step.samples.to_vec(), events: step.events };
-        output
-            .events
-            .extend(failures.iter().map(|cause| Event::Notice(format!("the replay has gone astray: {cause}"))));
-        let pause_is_held = moment.input.buttons.iter().any(|buttons| buttons & PAUSE != 0);
-        if self.console.pause_is_due(pause_is_held, output.shown) {
-            output.events.push(Event::Pause);
-        }
+        let mut output = advance(&mut self.console, &moment.input);
+        let astray = |cause| Event::Notice(format!("the replay has gone astray: {cause}"));
+        output.events.extend(failures.into_iter().map(astray));
+        self.remember(moment, output.shown);
         // The recorded person's visit to the menu is in the replay already.
         output.events.retain(|event| *event != Event::Pause || !self.is_replaying());
         self.update_tape();
@@ -160,6 +190,29 @@ impl Playthrough {
             tape.write(start, text);
         }
     }
+}
+
+/// Tells whether the menu is to stay open.
+fn apply(console: &mut Console, action: &Action) -> Result<bool, String> {
+    match action {
+        &Action::Menu { item, buttons } => return Ok(console.choose_menu_item(item, buttons)),
+        Action::Reset => console.restart(),
+        Action::GoBack => drop(console.go_back()),
+        Action::Paste(text) => console.paste(text),
+        Action::Drop(bytes) => console.drop_file(bytes)?,
+        Action::Load(state) => state.load_into(console)?,
+    }
+    Ok(false)
+}
+
+fn advance(console: &mut Console, input: &Input) -> Output {
+    let step = console.step(input);
+    let mut output =
+        Output { flipped: step.flipped, shown: step.shown, samples: step.samples.to_vec(), events: step.events };
+    if console.pause_is_due(input.buttons.iter().any(|buttons| buttons & PAUSE != 0), output.shown) {
+        output.events.push(Event::Pause);
+    }
+    output
 }
 
 impl Drop for Playthrough {

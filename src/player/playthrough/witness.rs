@@ -1,6 +1,6 @@
 //! Storage that tells a recording what the cart found in it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -18,11 +18,22 @@ pub struct Witness {
     start: Start,
     seen: HashSet<(&'static str, String)>,
     recording: Rc<RefCell<Recording>>,
+    /// Steps are being run again, whose writes have been made already.
+    is_rerunning: Rc<Cell<bool>>,
 }
 
 impl Witness {
-    pub fn new(storage: Box<dyn Storage>, start: Start, recording: Rc<RefCell<Recording>>) -> Self {
-        Self { storage, start, seen: HashSet::new(), recording }
+    pub fn new(
+        storage: Box<dyn Storage>,
+        start: Start,
+        recording: Rc<RefCell<Recording>>,
+        is_rerunning: Rc<Cell<bool>>,
+    ) -> Self {
+        Self { storage, start, seen: HashSet::new(), recording, is_rerunning }
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut dyn Storage) -> Result<(), String>) -> Result<(), String> {
+        if self.is_rerunning.get() { Ok(()) } else { write(&mut *self.storage) }
     }
 
     fn note<const SIZE: usize>(&mut self, kind: &'static str, name: &str, found: Option<&[u8; SIZE]>) {
@@ -41,11 +52,11 @@ impl Storage for Witness {
 
     fn write_save(&mut self, id: &str, save: &Save) -> Result<(), String> {
         self.start.saves.remove(id);
-        self.storage.write_save(id, save)
+        self.write(|storage| storage.write_save(id, save))
     }
 
     fn keep_copy(&mut self, id: &str, expected: &Save) -> Result<(), String> {
-        self.storage.keep_copy(id, expected)
+        self.write(|storage| storage.keep_copy(id, expected))
     }
 
     fn stored_name(&self, name: &str) -> String {
@@ -61,7 +72,7 @@ impl Storage for Witness {
 
     fn write_stored(&mut self, name: &str, rom: &Rom) -> Result<(), String> {
         self.start.stored.remove(cart::stem(name));
-        self.storage.write_stored(name, rom)
+        self.write(|storage| storage.write_stored(name, rom))
     }
 
     fn read_cart(&mut self, name: &str) -> Result<Cart, String> {
@@ -69,7 +80,7 @@ impl Storage for Witness {
     }
 
     fn write_log(&mut self, name: &str, line: &str, overwrite: bool) -> Result<(), String> {
-        self.storage.write_log(name, line, overwrite)
+        self.write(|storage| storage.write_log(name, line, overwrite))
     }
 
     fn list(&mut self, folder: &str) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! All that a run depends on, as text. `docs/formats.md` describes the format.
 
+mod packed;
 mod read;
 mod recording;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod words;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use packed::PackedState;
 pub use recording::Recording;
 use timeline::Timeline;
 
@@ -35,6 +37,8 @@ pub struct Replay {
 #[derive(Clone, Debug, Default)]
 pub struct Start {
     pub options: Options,
+    /// A state to begin from, whose steps the replay counts on from.
+    pub state: Option<PackedState>,
     /// What storage held under each name that the cart asked for, which may be nothing.
     pub saves: BTreeMap<String, Option<Box<Save>>>,
     pub stored: BTreeMap<String, Option<Box<Rom>>>,
@@ -60,6 +64,7 @@ pub enum Action {
     /// In P8SCII.
     Paste(Vec<u8>),
     Drop(Vec<u8>),
+    Load(PackedState),
 }
 
 impl Replay {

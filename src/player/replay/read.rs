@@ -76,10 +76,11 @@ fn read_setting(start: &mut Start, name: &str, words: &[&str]) -> Result {
         ("zone", [offset]) => options.utc_offset = number(offset)?,
         ("param", [text]) => options.parameter = unescaped(text)?,
         ("unthrottled", []) => options.unthrottled = true,
+        ("state", [digits]) => start.state = Some(words::state(digits)?),
         ("save", [id, digits]) => drop(start.saves.insert(name_in(id)?, bytes_or_none(digits)?)),
         ("stored", [cart, digits]) => drop(start.stored.insert(name_in(cart)?, bytes_or_none(digits)?)),
         _ => {
-            let known = "seed N, date N, zone N, param TEXT, unthrottled, save ID HEX or stored CART HEX";
+            let known = "seed N, date N, zone N, param TEXT, unthrottled, state HEX, save ID HEX or stored CART HEX";
             return Err(format!("this line is neither a step with its buttons nor one of {known}"));
         }
     }

@@ -1,7 +1,7 @@
 //! From a run to the text of its replay.
 
 use super::words::{self, escaped};
-use super::{Action, FIRST_FULL_VERSION, Moment, VERSION};
+use super::{Action, FIRST_FULL_VERSION, Moment, PackedState, VERSION};
 use crate::console::{Input, Options};
 
 /// Text that only ever changes by whole lines, so that a file can follow it and be a replay at every moment.
@@ -12,7 +12,8 @@ pub struct Recording {
     unchanged: usize,
     /// Whether the text has changed since, which it may have done by only growing shorter.
     has_changed: bool,
-    held: Input,
+    /// What the last line holds, if that is known.
+    held: Option<Input>,
     steps: u64,
 }
 
@@ -27,7 +28,7 @@ impl Recording {
         if *unthrottled {
             text += "unthrottled\n";
         }
-        Self { text, unchanged: 0, has_changed: true, held: Input::default(), steps: 0 }
+        Self { text, unchanged: 0, has_changed: true, held: Some(Input::default()), steps: 0 }
     }
 
     /// Notes what storage held the first time that the cart looked. `kind` is `save` or `stored`.
@@ -35,9 +36,42 @@ impl Recording {
         self.add_line(&[kind.to_owned(), escaped(name.as_bytes()), bytes.map_or("none".to_owned(), words::to_hex)]);
     }
 
+    /// Begins from a state, which is so many steps on.
+    pub fn begin_at(&mut self, state: &PackedState, steps: u64) {
+        self.raise_version();
+        self.add_line(&["state".to_owned(), words::to_hex(&state.0)]);
+        self.steps = steps;
+    }
+
+    pub fn has_state(&self) -> bool {
+        self.text.contains("\nstate ") || self.text.contains(" load=")
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Forgets the steps after `time`. What the cart found in storage is how things stood at the start, and stays.
+    pub fn cut(&mut self, time: u64) {
+        let step_of = |line: &str| line.split([' ', '\n']).next()?.parse::<u64>().ok();
+        let (mut end, mut start) = (self.text.len(), self.text.len());
+        for line in self.text.split_inclusive('\n').rev().take_while(|line| step_of(line).is_none_or(|it| it > time)) {
+            start -= line.len();
+            end = if step_of(line).is_some() { start } else { end };
+        }
+        if end < self.text.len() {
+            let cut = self.text.split_off(end);
+            self.text.extend(cut.split_inclusive('\n').filter(|line| step_of(line).is_none()));
+            self.unchanged = self.unchanged.min(end);
+            self.has_changed = true;
+            self.held = None;
+        }
+        self.steps = time;
+    }
+
     pub fn add_step(&mut self, moment: &Moment) {
         self.steps += 1;
-        if moment.actions.is_empty() && moment.input == self.held {
+        if moment.actions.is_empty() && Some(&moment.input) == self.held.as_ref() {
             return;
         }
         let is_old = |action: &Action| matches!(action, Action::Menu { .. } | Action::Reset | Action::GoBack);
@@ -45,7 +79,7 @@ impl Recording {
             self.raise_version();
         }
         self.add_line(&[vec![self.steps.to_string()], words::held(&moment.input), words::once(moment)].concat());
-        self.held = moment.input.still_held();
+        self.held = Some(moment.input.still_held());
     }
 
     fn add_line(&mut self, words: &[String]) {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Action, BUTTONS, Moment};
+use super::{Action, BUTTONS, Moment, PackedState};
 use crate::console::{Input, MENU_ITEMS};
 
 pub type Result<T = ()> = std::result::Result<T, String>;
@@ -32,6 +32,7 @@ pub fn once(Moment { actions, input: Input { mouse, typed, motion, .. } }: &Mome
         Action::Reset => "reset".to_owned(),
         Action::GoBack => "back".to_owned(),
         Action::Paste(text) => format!("paste={}", escaped(text)),
+        Action::Load(PackedState(state)) => format!("load={}", to_hex(state)),
         Action::Drop(file) => format!("drop={}", to_hex(file)),
     };
     let mut words: Vec<String> = actions.iter().map(action).collect();
@@ -69,6 +70,7 @@ fn read_device(Moment { actions, input }: &mut Moment, word: &str) -> Result<boo
         }
         ("paste", _) => actions.push(Action::Paste(unescaped(value)?)),
         ("drop", _) => actions.push(Action::Drop(from_hex(value).ok_or("a dropped file goes as hex digits")?)),
+        ("load", _) => actions.push(Action::Load(state(value)?)),
         ("mouse", [x, y, buttons]) => {
             input.mouse.x = number(x)?;
             input.mouse.y = number(y)?;
@@ -79,8 +81,7 @@ fn read_device(Moment { actions, input }: &mut Moment, word: &str) -> Result<boo
         ("keys", _) => input.keys = value.split(',').map(number::<u8>).collect::<Result<_>>()?,
         ("type", _) => input.typed = unescaped(value)?,
         _ if word.contains('=') => {
-            let known =
-                "mouse=X,Y,BUTTONS move=X,Y wheel=N keys=N,N type=\"TEXT\" paste=\"TEXT\" drop=HEX menu=ITEM,BUTTONS";
+            let known = "mouse=X,Y,BUTTONS move=X,Y wheel=N keys=N,N type=\"TEXT\" paste=\"TEXT\" drop=HEX load=HEX menu=ITEM,BUTTONS";
             return Err(format!("`{word}` is none of {known}"));
         }
         _ => return Ok(false),
@@ -96,6 +97,10 @@ fn button(word: &str) -> Result<(usize, usize)> {
     };
     let button = BUTTONS.iter().position(|known| known.eq_ignore_ascii_case(name));
     Ok((player, button.ok_or_else(|| format!("`{word}` is not a button: they are {}", BUTTONS.join(", ")))?))
+}
+
+pub fn state(digits: &str) -> Result<PackedState> {
+    Ok(PackedState(from_hex(digits).ok_or("a state goes as hex digits")?))
 }
 
 pub fn number<Number: FromStr>(word: &str) -> Result<Number> {

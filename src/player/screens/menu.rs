@@ -1,5 +1,7 @@
 //! A list in a panel, to be worked with buttons or the mouse.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::paint::{self, GREY, LILAC, NAVY, ROW, WHITE, YELLOW, lettered};
 use super::presses::{self, CONFIRM, DOWN, LEFT, O, RIGHT, UP};
 use crate::machine::video::{Picture, draw_text};
@@ -57,7 +59,7 @@ impl<Choice> Row<Choice> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Menu {
     row: usize,
 }

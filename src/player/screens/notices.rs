@@ -30,6 +30,12 @@ pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
     paint::bar(picture, FOOTER_TOP, &lettered(advice), GREY, NAVY);
 }
 
+/// A few more words in the heading of [`draw_error`].
+pub fn draw_error_hint(picture: &mut Picture, hint: &str) {
+    let hint = lettered(hint);
+    draw_text(picture, &hint, SIDE - 3 - paint::width(&hint), 2, WHITE);
+}
+
 /// Rows of keys and what they do.
 pub fn draw_keys(picture: &mut Picture, rows: &[(String, &str)], page: usize) {
     let pages = rows.len().div_ceil(KEYS_ON_A_PAGE);

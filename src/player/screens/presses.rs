@@ -1,5 +1,7 @@
 //! Held buttons as the presses that a menu wants.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 pub const LEFT: u8 = 1;
 pub const RIGHT: u8 = 1 << 1;
 pub const UP: u8 = 1 << 2;
@@ -14,7 +16,7 @@ const DIRECTIONS: u8 = LEFT | RIGHT | UP | DOWN;
 const REPEAT_DELAY: u32 = 18;
 const REPEAT_INTERVAL: u32 = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Presses {
     held: u8,
     unchanged_for: u32,

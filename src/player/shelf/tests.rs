@@ -9,6 +9,8 @@ use crate::player::{Player, Setup, Title};
 struct Carts {
     carts: Vec<(String, String)>,
     marks: Vec<(Mark, String)>,
+    /// What every cart is instead.
+    game: Option<Code>,
 }
 
 impl Folders for Carts {
@@ -33,7 +35,7 @@ impl Folders for Carts {
     }
 
     fn open(&mut self, path: &str) -> Box<dyn Source> {
-        Box::new(Code::new(&format!("printh'{path}' extcmd'shutdown'")))
+        Box::new(self.game.clone().unwrap_or_else(|| Code::new(&format!("printh'{path}' extcmd'shutdown'"))))
     }
 
     fn marked(&mut self, mark: Mark) -> Vec<String> {
@@ -109,6 +111,24 @@ fn the_wheel_the_page_keys_and_a_click_find_their_cart_among_ten_thousand() {
     let click = [true, false].map(|is_down| Signal::Click(MouseButton::Left, is_down));
     assert_eq!(tap(&mut player, [click]), [played("28.p8")]);
     assert_eq!(tap(&mut player, [Key::End, Key::Enter].map(key)), [played("9999.p8")]);
+}
+
+#[test]
+fn a_game_goes_on_from_where_it_was_left_or_starts_anew() {
+    use PadButton::*;
+    let game = Some(Code::new("n=0 function _update60() if (btnp(4)) n+=1 printh(n)\nend"));
+    let open = || {
+        let mut player = Player::new(Setup { has_states: true, ..Setup::default() }, <_>::default());
+        player.shelve(Box::new(Carts { game: game.clone(), ..*library() })).unwrap();
+        player
+    };
+    let mut player = open();
+    assert_eq!(tap(&mut player, [Right, South, South, South].map(pad)), ["1", "2"].map(played));
+    player.close();
+    let mut player = open();
+    // Looks at the offer and goes back, then takes it.
+    assert_eq!(tap(&mut player, [Right, South, Up, South, South, South, South].map(pad)), [played("3")]);
+    assert_eq!(tap(&mut player, [Start, Up, Up, South, South, Down, South, South].map(pad)), [played("1")]);
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub struct Args {
     /// Put this cart from the game's folder in the executable too, if the game makes up its name as it runs
     #[arg(long, value_name = "CART", requires = "bin", num_args = 1..)]
     with: Vec<PathBuf>,
+    /// Let the exported game's players save states and rewind
+    #[arg(long)]
+    pub states: bool,
     /// Write the sprite sheet as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
@@ -101,7 +104,7 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
     }
     if let Some(path) = &args.bin {
         let carts = companions::gather(source, library, cart, &args.with)?;
-        let program = bundle::program_with(&carts).map_err(cannot("write", path))?;
+        let program = bundle::program_with(&bundle::with_states(&carts, args.states)).map_err(cannot("write", path))?;
         add("--bin", &program_path(path), program, Kind::Program(carts.into_iter().map(|(name, _)| name).collect()));
     }
     Ok(products)

@@ -77,14 +77,16 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
     let ticks = frames.saturating_mul(2).saturating_add(600);
     // From a state, both count on from where that is, but a recording's end stays where it is.
-    let (first_flip, first_tick) = (game.console().flips(), game.console().ticks());
-    let (last_flip, last_tick) =
-        (first_flip.saturating_add(frames), replay_end.unwrap_or(first_tick.saturating_add(ticks)));
+    let (first_flip, first_tick) = (game.console().flips(), game.steps());
+    let (last_flip, last_tick) = (
+        replay_end.map_or(first_flip.saturating_add(frames), |_| u64::MAX),
+        replay_end.unwrap_or(first_tick.saturating_add(ticks)),
+    );
     let mut outputs = Outputs::create(args)?;
     let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
-    while game.console().flips() < last_flip && game.console().ticks() < last_tick && !quit {
+    while game.console().flips() < last_flip && game.steps() < last_tick && !quit {
         let step = game.step(&Input::default());
         game.discard_recording();
         let console = game.console();
@@ -116,9 +118,9 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         if step.flipped {
             outputs.add_frame(console.picture())?;
         }
-        progress.show(if replay_end.is_some() { console.ticks() } else { console.flips() - first_flip });
-        // A recording may go on to reset a cart that has ended.
-        quit |= *console.state() != State::Running && !(*console.state() == State::Ended && replay_end.is_some());
+        progress.show(if replay_end.is_some() { game.steps() } else { console.flips().saturating_sub(first_flip) });
+        // A recording may go on to reset a cart that has ended, or to load a state into one that has failed.
+        quit |= *console.state() != State::Running && !(replay_end.is_some() && game.may_recover());
         quit |= interruption::is_asked();
     }
     progress.0.finish_and_clear();

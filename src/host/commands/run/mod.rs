@@ -73,18 +73,28 @@ fn parse_number(text: &str) -> std::result::Result<Fix, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result {
-    let origin = match &args.cart {
-        Some(path) => Origin::File(checked(path, args)?),
-        #[cfg(feature = "window")]
-        None if args.window.reloading() != crate::player::Reloading::Never => {
-            Origin::File(crate::host::storage::projects::cart_or_only(None)?)
-        }
-        None => Origin::Packed(bundle::own_carts().map_err(report::failure)?.unwrap_or_else(|| demos::FIRST.packed())),
+    if let Some(path) = &args.cart {
+        return play(Origin::File(checked(path, args)?), args);
+    }
+    #[cfg(feature = "window")]
+    if args.window.reloading() != crate::player::Reloading::Never {
+        return play(Origin::File(crate::host::storage::projects::cart_or_only(None)?), args);
+    }
+    let Some(mut carts) = bundle::own_carts().map_err(report::failure)? else {
+        return play(Origin::Packed(demos::FIRST.packed()), args);
     };
-    play(origin, args)
+    let has_states = bundle::take_states(&mut carts);
+    if !has_states && (args.state.is_some() || args.save_state.is_some()) {
+        return Err(report::failure("this game was exported without save states"));
+    }
+    play_with(Origin::Packed(carts), args, has_states)
 }
 
 pub fn play(origin: Origin, args: &Args) -> Result {
+    play_with(origin, args, true)
+}
+
+fn play_with(origin: Origin, args: &Args, has_states: bool) -> Result {
     guard_outputs(&origin, args)?;
     let script = args.input.as_deref().map(read_replay).transpose()?;
     let options = Options {
@@ -98,6 +108,7 @@ pub fn play(origin: Origin, args: &Args) -> Result {
         is_live: !args.headless.headless && script.is_none(),
         script,
         shows_hitboxes: args.hitboxes,
+        hides_states: !has_states,
         scales: AskedScales { screenshot: args.screenshot_scale, gif: args.gif_scale },
         data_dir: args.data_dir.clone(),
         record: args.record.clone(),

@@ -1,19 +1,23 @@
 //! A cart that is running, with its pause menu.
 
+mod requests;
+mod states;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::camera::Camera;
-use super::input::{Reading, Shortcut};
+use super::input::Reading;
 use super::menus::{PauseMenu, Verdict};
 use super::playthrough::Playthrough;
-use super::replay::Action;
+use super::screens::menu::Menu;
 use super::screens::notices;
 use super::screens::presses::PAUSE;
 use super::speed::Speed;
 use super::stage::Stage;
-use super::{Errand, Source, overlay};
+use super::{Errand, Reloading, Setup, Source, overlay};
 use crate::cart::Label;
-use crate::console::{Console, Event, Input, LONGEST_PASTE, State};
+use crate::console::{Console, Event, Input, State};
 use crate::machine::video::Picture;
-use crate::spec::p8scii;
 
 /// The steps that are run at full speed before the screen gets a turn.
 const CATCH_UP_SLICE: usize = 120;
@@ -31,7 +35,7 @@ pub enum Exit {
 
 pub struct Run {
     play: Playthrough,
-    camera: Camera,
+    camera: Option<Camera>,
     menu: Option<PauseMenu>,
     /// A screen that the person may yet put in the cart.
     label: Option<Label>,
@@ -42,23 +46,63 @@ pub struct Run {
     /// Input that came while the game was slow or frozen, and that no step has had yet.
     waiting: Input,
     pause_held_for: u32,
-    exit: Option<Exit>,
+    rewound_for: u32,
+    /// The state that the last load replaced.
+    before_load: Option<Vec<u8>>,
+    /// The cart has asked to quit.
+    has_shut_down: bool,
+}
+
+/// What a bare player's run has beside its console that decides its next ticks.
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
+pub struct Posture {
+    menu: Option<Menu>,
+    pause_held_for: u32,
 }
 
 impl Run {
-    pub fn new(play: Playthrough, name: &str, is_catching_up: bool) -> Self {
-        let (camera, waiting) = (Camera::new(name), Input::default());
+    pub fn new(mut play: Playthrough, name: &str, is_catching_up: bool, setup: &Setup) -> Self {
+        if setup.has_states {
+            play.keep_history();
+        }
         Self {
             play,
-            camera,
-            label: None,
+            camera: (!setup.is_bare).then(|| Camera::new(name)),
             menu: None,
+            label: None,
             title: None,
             is_catching_up,
-            waiting,
+            waiting: Input::default(),
             pause_held_for: 0,
-            exit: None,
+            rewound_for: 0,
+            before_load: None,
+            has_shut_down: false,
         }
+    }
+
+    pub fn posture(&self) -> Posture {
+        Posture { menu: self.menu.as_ref().map(|pause| pause.menu), pause_held_for: self.pause_held_for }
+    }
+
+    /// Goes to a state without a word. It is recorded only if there is a tape or a past to keep true.
+    pub fn take_up(&mut self, state: &[u8], posture: Posture) -> Result<(), String> {
+        if self.play.is_taped() || self.play.history_bytes() > 0 {
+            self.play.load(state)?;
+        } else {
+            self.console_mut().load_state(state).map_err(|error| error.message)?;
+        }
+        self.settle();
+        self.menu = posture.menu.map(|menu| {
+            let mut pause = PauseMenu::default();
+            pause.menu = menu;
+            pause
+        });
+        self.pause_held_for = posture.pause_held_for;
+        Ok(())
+    }
+
+    pub fn console_mut(&mut self) -> &mut Console {
+        self.play.console_mut()
     }
 
     pub fn playthrough(&self) -> &Playthrough {
@@ -78,68 +122,21 @@ impl Run {
     }
 
     pub fn is_catching_up(&self) -> bool {
-        self.is_catching_up && self.is_playing()
+        self.is_catching_up && self.is_playing() && !self.has_failed()
     }
 
-    pub fn obey(&mut self, shortcut: Shortcut, stage: &mut Stage) {
-        let scales = stage.scales();
-        let mut capture =
-            |event| self.camera.for_person(&event, self.play.console().picture(), scales).map(Errand::Keep);
-        match shortcut {
-            Shortcut::Screenshot => stage.errands.extend(capture(Event::Screenshot { scale: None })),
-            Shortcut::SaveGif => stage.errands.extend(capture(Event::SaveVideo { scale: None })),
-            Shortcut::Label => {
-                self.label = Some(Label(Box::new(*self.console().picture())));
-                stage.say(LABEL_HINT);
-            }
-            Shortcut::StartGif => {
-                capture(Event::StartVideo);
-                stage.say("the gif starts here");
-            }
-            Shortcut::Restart => {
-                self.menu = None;
-                self.play.choose(Action::Reset);
-            }
-            _ => {}
+    pub fn update(&mut self, reading: &Reading, source: &mut dyn Source, stage: &mut Stage) -> Option<Exit> {
+        if (self.menu.is_none() && self.rewind(reading, stage)) || self.has_failed() {
+            return None;
         }
-    }
-
-    /// Puts any label that was taken in the cart. If that cannot be done, it is kept as a capture.
-    pub fn keep_label(&mut self, source: &mut dyn Source, stage: &mut Stage) {
-        let Some(label) = self.label.take() else { return };
-        match source.set_label(&label) {
-            Ok(()) => stage.say("the label is in the cart"),
-            Err(cause) => {
-                stage.complain("cannot change the cart", &cause);
-                stage.errands.extend(self.camera.for_person(&Event::Label, &label.0, stage.scales()).map(Errand::Keep));
-            }
-        }
-    }
-
-    pub fn paste(&mut self, text: &str, stage: &mut Stage) {
-        let text = p8scii::from_unicode(text.replace("\r\n", "\n").as_bytes());
-        if text.len() > LONGEST_PASTE {
-            return stage.say("that is too long to paste");
-        }
-        self.play.choose(Action::Paste(text));
-    }
-
-    pub fn drop_file(&mut self, bytes: Vec<u8>, stage: &mut Stage) {
-        if let Err(cause) = self.play.drop_file(bytes) {
-            stage.complain("cannot take that file", &cause);
-        }
-    }
-
-    pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
+        reading.activity.pasted.iter().for_each(|text| self.paste(text, stage));
+        reading.activity.dropped.iter().for_each(|bytes| self.drop_file(bytes.clone(), stage));
         let was_replaying = self.play.is_replaying();
-        if let Some(menu) = &mut self.menu {
-            match menu.work(reading, &mut self.play, stage) {
-                Some(Verdict::Continue) => self.menu = None,
-                Some(Verdict::Leave(exit)) => return Some(exit),
-                None => {}
-            }
+        self.has_shut_down = false;
+        if self.menu.is_some() {
+            return self.work_menu(reading, source, stage);
         } else if reading.goes_back() {
-            self.menu = Some(PauseMenu::default());
+            self.open_menu();
         } else if self.is_catching_up {
             self.play.set_tracing(stage.shows_hitboxes);
             self.catch_up();
@@ -149,7 +146,31 @@ impl Run {
                 stage.say("the replay is over");
             }
         }
-        self.exit.take()
+        if stage.setup.reloading != Reloading::Resume {
+            self.play.discard_recording();
+        }
+        self.has_shut_down.then(|| stage.way_out())
+    }
+
+    fn open_menu(&mut self) {
+        let menu = self.menu.insert(PauseMenu::default());
+        menu.can_undo = self.before_load.is_some();
+    }
+
+    fn work_menu(&mut self, reading: &Reading, source: &mut dyn Source, stage: &mut Stage) -> Option<Exit> {
+        let verdict = self.menu.as_mut()?.work(reading, &mut self.play, source, stage);
+        // A cart's own item may have failed, and the error has the screen then.
+        if verdict.is_some() || self.has_failed() {
+            self.menu = None;
+        }
+        match verdict? {
+            Verdict::Continue => {}
+            Verdict::Save(slot) => slot.save(source, self.console(), stage),
+            Verdict::Load(slot) => self.load(slot, source, stage),
+            Verdict::UndoLoad => self.undo_load(stage),
+            Verdict::Leave(exit) => return Some(exit),
+        }
+        None
     }
 
     fn play(&mut self, reading: &Reading, stage: &mut Stage) {
@@ -166,10 +187,10 @@ impl Run {
         stage.speed = speed;
 
         let holds_pause = buttons.iter().any(|buttons| buttons & PAUSE != 0);
-        self.pause_held_for = if holds_pause { self.pause_held_for + 1 } else { 0 };
+        self.pause_held_for = if holds_pause { self.pause_held_for.saturating_add(1) } else { 0 };
         let cart_cannot_answer = self.play.is_replaying() || speed == Speed::Frozen;
         if self.pause_held_for == if cart_cannot_answer { 1 } else { INSISTENT_PAUSE } {
-            self.menu = Some(PauseMenu::default());
+            self.open_menu();
             self.waiting = Input::default();
         }
     }
@@ -188,7 +209,7 @@ impl Run {
         if let Some(meter) = stage.meter.as_mut().filter(|_| output.flipped || output.shown) {
             meter.add(console.cpu_percent());
         }
-        self.camera.add_step(console.picture(), &output.samples);
+        self.camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), &output.samples));
         let scales = stage.scales();
         for event in output.events {
             match event {
@@ -199,14 +220,18 @@ impl Run {
                 Event::MissingCart(name) => stage.say(&format!("missing: {name}")),
                 Event::Label => {
                     // A cart may offer every frame.
-                    if self.label.replace(Label(Box::new(*console.picture()))).is_none() {
+                    if self.label.replace(Label(Box::new(*self.play.console().picture()))).is_none() {
                         stage.say(LABEL_HINT);
                     }
                 }
-                Event::Pause => self.menu = Some(PauseMenu::default()),
-                Event::Quit => self.exit = Some(stage.way_out()),
+                Event::Pause => self.open_menu(),
+                Event::Quit => self.has_shut_down = true,
                 Event::SetTitle(title) => self.title = Some(title),
-                _ => stage.errands.extend(self.camera.for_cart(&event, console.picture(), scales).map(Errand::Keep)),
+                _ => {
+                    let picture = self.play.console().picture();
+                    let capture = self.camera.as_mut().and_then(|camera| camera.for_cart(&event, picture, scales));
+                    stage.errands.extend(capture.map(Errand::Keep));
+                }
             }
         }
         output.flipped
@@ -226,6 +251,14 @@ impl Run {
         matches!(self.console().state(), State::Failed(_))
     }
 
+    fn mode(&self, stage: &Stage) -> Option<&'static str> {
+        match stage.speed.name() {
+            _ if self.is_catching_up => Some("resuming"),
+            _ if self.rewound_for > 0 && stage.speed != Speed::Frozen => Some("rewinding"),
+            name => name,
+        }
+    }
+
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
         let console = self.console();
         *picture = if stage.shows_hitboxes && !stage.setup.enlarges_hitboxes {
@@ -235,7 +268,7 @@ impl Run {
         };
         if let Some(menu) = &self.menu {
             menu.draw(picture, console, stage);
-        } else if let Some(mode) = if self.is_catching_up { Some("resuming") } else { stage.speed.name() } {
+        } else if let Some(mode) = self.mode(stage) {
             notices::draw_badge(picture, &format!("{mode} {}", self.console().flips()));
         }
         stage.meter.iter().for_each(|meter| meter.draw(picture));

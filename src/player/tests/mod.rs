@@ -1,5 +1,11 @@
 //! The player as a front end drives it.
 
+mod states;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use super::input::{Key, PadButton, PadChange, Signal};
 use super::playthrough::Playthrough;
 use super::replay::{Replay, Start};
@@ -7,11 +13,16 @@ use super::*;
 use crate::cart::Cart;
 use crate::console::{Diagnostic, MemoryStorage};
 
-pub struct Code(String);
+#[derive(Clone, Default)]
+pub struct Code {
+    code: String,
+    /// Shared with its clones.
+    slots: Rc<RefCell<HashMap<String, Vec<u8>>>>,
+}
 
 impl Code {
     pub fn new(code: &str) -> Self {
-        Self(code.to_owned())
+        Self { code: code.to_owned(), ..Self::default() }
     }
 }
 
@@ -21,8 +32,17 @@ impl Source for Code {
     }
 
     fn start(&mut self, _: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>> {
-        let cart = Cart::read_alone("game.lua", self.0.as_bytes()).unwrap();
+        let cart = Cart::read_alone("game.lua", self.code.as_bytes()).unwrap();
         Playthrough::new(cart, Start::default(), Box::<MemoryStorage>::default(), None)
+    }
+
+    fn read_slot(&mut self, name: &str) -> Result<Option<Vec<u8>>, String> {
+        Ok(self.slots.borrow().get(name).cloned())
+    }
+
+    fn write_slot(&mut self, name: &str, state: &[u8]) -> Result<(), String> {
+        self.slots.borrow_mut().insert(name.to_owned(), state.to_vec());
+        Ok(())
     }
 }
 
@@ -71,7 +91,7 @@ fn a_pads_button_is_given_another_job_in_the_menu() {
 }
 
 /// A game that its author saves again, once told to.
-struct Edited(std::rc::Rc<std::cell::Cell<Option<i32>>>);
+struct Edited(Rc<std::cell::Cell<Option<i32>>>);
 
 impl Source for Edited {
     fn name(&self) -> String {
@@ -94,8 +114,8 @@ impl Source for Edited {
 fn hitboxes_are_thin_and_stay_on_through_a_frozen_reload() {
     let setup =
         Setup { shows_hitboxes: true, enlarges_hitboxes: true, reloading: Reloading::Resume, ..Setup::default() };
-    let (mut player, edit) = (Player::new(setup, <_>::default()), std::rc::Rc::default());
-    player.play(Box::new(Edited(std::rc::Rc::clone(&edit))));
+    let (mut player, edit) = (Player::new(setup, <_>::default()), Rc::default());
+    player.play(Box::new(Edited(Rc::clone(&edit))));
     let edges = |player: &Player| {
         let picture = player.with_hitboxes(4).unwrap();
         (0..100).filter(|x| picture[56 * 512 + x] != 0).collect::<Vec<_>>()

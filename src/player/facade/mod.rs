@@ -1,8 +1,10 @@
 //! The whole player: signals go in, and a picture, samples and errands come out.
 
+mod state;
+
 use super::camera::{AskedScales, Capture};
 use super::input::{self, Audience, Devices, Inbox, Reading, Shortcut, Signal};
-use super::run::Exit;
+use super::run::{Exit, Run};
 use super::screens::canvas::Canvas;
 use super::screens::notices;
 use super::shelf::Shelf;
@@ -28,6 +30,8 @@ pub struct Setup {
     /// Whether there are save states and rewinding.
     pub has_states: bool,
     pub scales: AskedScales,
+    /// No key is a shortcut, and no captures are made, for a front end that has its own.
+    pub is_bare: bool,
 }
 
 impl Default for Setup {
@@ -39,6 +43,7 @@ impl Default for Setup {
             can_quit: true,
             has_options: false,
             has_states: false,
+            is_bare: false,
             scales: AskedScales::default(),
         }
     }
@@ -132,6 +137,12 @@ impl Player {
         Ok(())
     }
 
+    /// Ends the game, and keeps its place if it came from the shelf. Gives what is left to do.
+    pub fn close(&mut self) -> Vec<Errand> {
+        self.leave_game();
+        std::mem::take(&mut self.stage.errands)
+    }
+
     pub fn send(&mut self, signal: Signal) {
         self.inbox.add(signal);
     }
@@ -166,7 +177,7 @@ impl Player {
             samples: &self.stage.samples,
             gain: self.stage.settings.volume.gain(),
             errands: std::mem::take(&mut self.stage.errands),
-            is_hurried: self.sitting.as_ref().is_some_and(Sitting::is_catching_up),
+            is_hurried: self.sitting.as_ref().and_then(Sitting::run).is_some_and(Run::is_catching_up),
         }
     }
 
@@ -201,7 +212,7 @@ impl Player {
 
     /// Whether the screen shows an error.
     pub fn has_failed(&self) -> bool {
-        self.sitting.as_ref().is_some_and(Sitting::has_failed)
+        self.sitting.as_ref().is_some_and(|sitting| sitting.error().is_some())
     }
 
     /// Whether the buttons go to a cart.
@@ -215,7 +226,7 @@ impl Player {
             Some(_) => Audience::Cart,
             None => Audience::Menu,
         };
-        let reading = self.devices.read(self.inbox.take(), audience, &self.stage.settings);
+        let reading = self.devices.read(self.inbox.take(), audience, &self.stage.settings, &self.stage.setup);
         if let Some(page) = self.help_page {
             return self.read_help(page, &reading);
         }
@@ -242,17 +253,18 @@ impl Player {
     }
 
     fn help(&self) -> Vec<(String, &'static str)> {
-        input::help(&self.stage.settings.bindings)
+        input::help(&self.stage.settings.bindings, &self.stage.setup)
     }
 
     fn leave_game(&mut self) {
-        self.sitting = None;
+        self.sitting.take().iter_mut().for_each(|sitting| sitting.leave(&mut self.stage));
         self.stage.speed = Speed::Normal;
     }
 
     fn browse(&mut self, reading: &Reading) {
         if let Some(source) = self.shelf.as_mut().and_then(|shelf| shelf.update(reading, self.room, &mut self.stage)) {
             self.play(source);
+            self.sitting.iter_mut().filter(|_| self.stage.setup.has_states).for_each(Sitting::keep_place);
         }
     }
 
@@ -268,9 +280,10 @@ impl Player {
                 stage.say(if stage.settings.volume.heard() == 0 { "sound off" } else { "sound on" });
             }
             (Shortcut::CpuMeter, _) => stage.meter = stage.meter.is_none().then(<_>::default),
-            (Shortcut::Hitboxes, _) => {
+            (Shortcut::Hitboxes, sitting) => {
                 stage.shows_hitboxes = !stage.shows_hitboxes;
                 stage.say(if stage.shows_hitboxes { "hitboxes on" } else { "hitboxes off" });
+                sitting.iter_mut().for_each(|sitting| sitting.obey(shortcut, stage));
             }
             (_, Some(sitting)) => {
                 stage.speed = stage.speed.after(shortcut);
