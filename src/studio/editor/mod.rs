@@ -284,8 +284,8 @@ impl Editor {
 
     fn open(&mut self, command: Command) -> Result<(), &'static str> {
         match (command, self.focus.tab) {
-            (Command::Show(tab), _) => self.focus.tab = tab,
-            (Command::NextTab, tab) => self.focus.tab = Tab::ALL[(tab as usize + 1) % Tab::ALL.len()],
+            (Command::Show(tab), _) => self.show(tab),
+            (Command::NextTab, tab) => self.show(Tab::ALL[(tab as usize + 1) % Tab::ALL.len()]),
             (Command::Animate, _) => self.animation.toggle(&self.art, self.focus.picker),
             (Command::OnionSkin, _) => self.animation.has_onion_skin ^= true,
             (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, String::new())),
@@ -302,6 +302,12 @@ impl Editor {
             _ => self.dialog = Some(Dialog::Keys),
         }
         Ok(())
+    }
+
+    fn show(&mut self, tab: Tab) {
+        if std::mem::replace(&mut self.focus.tab, tab) != tab {
+            self.audio.rewind();
+        }
     }
 
     fn work_dialog(&mut self, mut dialog: Dialog, ui: &mut Ui) -> Option<Wish> {

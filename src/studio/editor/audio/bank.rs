@@ -1,6 +1,6 @@
 //! All 64 sounds, or all 64 patterns, at a glance.
 
-use super::tracker::PLAYING;
+use super::tracker::{FAINT, PLAYING};
 use crate::machine::audio::score::{LAST_SOUND, Pattern, Sfx};
 use crate::player::screens::paint::{BLACK, GREEN, GREY, NAVY, RED, WHITE, YELLOW};
 use crate::spec::area::{Area, Point};
@@ -13,7 +13,6 @@ const SIDE: i32 = 8;
 const IN_MUSIC: u8 = 2;
 const PLAIN: u8 = 28;
 const INSTRUMENT: u8 = 19;
-const FAINT: u8 = 5;
 
 fn table(area: Area) -> Table {
     Table { area, columns: SIDE, rows: SIDE }

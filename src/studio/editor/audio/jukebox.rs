@@ -129,7 +129,8 @@ impl Jukebox {
         self.main.audio.render_without(self.muted, &self.main.ram, &mut self.samples);
         self.aside.audio.render(&self.aside.ram, &mut aside);
         self.samples.iter_mut().zip(aside).for_each(|(sample, aside)| *sample = sample.saturating_add(aside));
-        if peak(&self.samples) > peak(&self.remembered) {
+        let fullness = |samples: &[i16]| samples.iter().map(|sample| u32::from(sample.unsigned_abs())).sum::<u32>();
+        if fullness(&self.samples) > fullness(&self.remembered) {
             self.remembered.clone_from(&self.samples);
         }
     }

@@ -14,6 +14,7 @@ mod tracker;
 use super::commands::{Command, Tab};
 use super::ui::Ui;
 use crate::spec::memory::Rom;
+use crate::studio::sound::Field;
 use brush::Brush;
 pub use jukebox::Jukebox;
 use music::Music;
@@ -52,6 +53,12 @@ impl AudioTabs {
         if self.desk.jukebox.has_no_device && ui.place.is_empty() {
             ui.place = "no sound device".into();
         }
+    }
+
+    /// A tab opens with the cursor on its first note.
+    pub fn rewind(&mut self) {
+        self.desk.tracker.go_to(0);
+        self.desk.tracker.field = Field::Pitch;
     }
 
     pub fn obey(&mut self, tab: Tab, command: Command, rom: &mut Rom, choice: &mut Choice) -> Result<(), &'static str> {

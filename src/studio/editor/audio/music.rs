@@ -2,7 +2,7 @@
 
 use super::brush::LINE;
 use super::{Choice, Desk, bank, settings};
-use crate::machine::audio::score::{CHANNELS, LAST_SOUND, NOTES, Pattern, SPEED, Sfx};
+use crate::machine::audio::score::{CHANNELS, LAST_SOUND, LOOP_START, NOTES, Pattern, SPEED, Sfx};
 use crate::player::screens::paint::{GREY, LILAC, WHITE};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::{MUSIC, Rom, SFX};
@@ -62,7 +62,7 @@ fn set_part(rom: &mut Rom, choice: Choice, sfx: Option<u8>) {
 }
 
 impl Music {
-    /// The sfx under the cursor. A channel that is off gets a free one, as fast as the music round it.
+    /// The sfx under the cursor. A channel that is off gets a free one, as fast and as long as the music round it.
     pub fn part_to_edit(&mut self, rom: &mut Rom, choice: Choice) -> Result<u8, &'static str> {
         self.follows = false;
         if let Some(sfx) = part(rom, choice) {
@@ -72,9 +72,11 @@ impl Music {
         let mut nearby = [choice.pattern, choice.pattern.saturating_sub(1)]
             .into_iter()
             .flat_map(|it| Pattern::read(rom, it).parts());
-        let speed = nearby.find_map(|part| part).map_or(16, |other| Sfx::read(rom, other).speed());
+        let neighbour = nearby.find_map(|part| part).map(|other| Sfx::read(rom, other));
+        let (speed, length) = neighbour.map_or((16, NOTES), |other| (other.speed(), other.length()));
         sound::blank_sfx(rom, sfx);
         sound::sfx_bytes(rom, sfx)[SPEED] = speed as u8;
+        sound::sfx_bytes(rom, sfx)[LOOP_START] = (length % NOTES) as u8;
         set_part(rom, choice, Some(sfx));
         Ok(sfx)
     }
@@ -85,8 +87,18 @@ impl Music {
         let table = table(ui.layout);
         for channel in 0..CHANNELS {
             ui.cursor = Point::new(table.cell(Point::new(channel as i32, 0)).left, ui.layout.stave().top);
+            if ui.clicked && ui.is_over(Area::sized(ui.cursor, table.area.width() / table.columns, LINE)) {
+                choice.channel = channel;
+            }
             self.heading(ui, rom, Choice { channel, ..*choice }, desk);
         }
+        ui.cursor = ui.layout.stave().corner() + Point::new(0, LINE);
+        if let Some(sfx) = part(rom, *choice).filter(|&sfx| Sfx::read(rom, sfx).waveform().is_none()) {
+            settings::speed(ui, rom, sfx);
+            settings::ending(ui, rom, sfx);
+        }
+        ui.cursor.x = ui.layout.stave().right - 71;
+        desk.brush.scale_controls(ui);
         self.notes(ui, table, rom, choice, desk);
         desk.jukebox.draw_wave(ui, Area { top: table.area.bottom + 2, ..ui.layout.stave() });
 
@@ -118,9 +130,9 @@ impl Music {
         choice.sfx = part(rom, *choice).unwrap_or(choice.sfx);
     }
 
-    /// A channel's sfx, its speed, and its mute and solo.
+    /// A channel's sfx, and its mute and solo.
     fn heading(&mut self, ui: &mut Ui, rom: &mut Rom, choice: Choice, desk: &mut Desk) {
-        let (corner, bit, sfx) = (ui.cursor, 1 << choice.channel, part(rom, choice));
+        let (bit, sfx) = (1 << choice.channel, part(rom, choice));
         match sfx {
             None if ui.switch("+ new", false, || "give this channel a free sfx; typing a note does so too".into()) => {
                 if let Err(reason) = self.part_to_edit(rom, choice) {
@@ -144,8 +156,6 @@ impl Music {
                 if ui.switch("x", false, || "turn this channel off; the sfx stays".into()) {
                     set_part(rom, choice, None);
                 }
-                ui.cursor = corner + Point::new(0, LINE);
-                settings::speed(ui, rom, sfx);
             }
         }
     }

@@ -135,7 +135,10 @@ impl Sounds {
             }
             Command::Play => desk.jukebox.play_sfx(rom, sfx, 0),
             Command::PlayHere => desk.jukebox.play_sfx(rom, sfx, row),
-            Command::Cycle(step) => *chosen = sfx.wrapping_add_signed(step as i8) & LAST_SOUND,
+            Command::Cycle(step) => {
+                *chosen = sfx.wrapping_add_signed(step as i8) & LAST_SOUND;
+                desk.tracker.go_to(0);
+            }
             Command::SwitchView => self.shows_notes ^= true,
             Command::Vary if !is_wave => {
                 recipes::vary(rom, sfx, &mut self.dice);

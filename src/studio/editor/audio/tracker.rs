@@ -9,7 +9,7 @@ use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::canvas::TEXT_HEIGHT;
 use crate::studio::editor::commands::Command;
-use crate::studio::editor::ui::{BACKDROP, Ui};
+use crate::studio::editor::ui::Ui;
 use crate::studio::sound::{self, EFFECTS, Field};
 
 /// Two rows of a piano, by the keys' places. The upper starts an octave higher.
@@ -17,6 +17,7 @@ const PIANO: [&str; 2] =
     ["z s x d c v g b h n j m comma l period semicolon slash", "q 2 w 3 e r 5 t 6 y 7 u i 9 o 0 p"];
 pub const SELECTED: u8 = 2;
 pub const PLAYING: u8 = 3;
+pub const FAINT: u8 = 5;
 const IS_A_WAVE: &str = "this sfx is a drawn wave, and has no notes";
 
 #[derive(Default)]
@@ -112,7 +113,7 @@ impl Desk {
         let paper = match () {
             () if sfx.and_then(|sfx| self.jukebox.playhead(sfx)) == Some(row) => PLAYING,
             () if has_cursor && self.tracker.is_selected(row) => SELECTED,
-            () if row % 4 == 0 => BACKDROP,
+            () if row % 4 == 0 => NAVY,
             () => BLACK,
         };
         ui.canvas.fill(area, paper);
@@ -127,7 +128,7 @@ impl Desk {
             if is_cursor {
                 ui.canvas.fill(Area { top: corner.y - 1, bottom: corner.y + TEXT_HEIGHT + 1, ..cell }, YELLOW);
             }
-            let dim = if note.volume() > 0 { LILAC } else { NAVY };
+            let dim = if note.volume() > 0 { LILAC } else { FAINT };
             ui.canvas.text(
                 corner,
                 text.as_bytes(),
