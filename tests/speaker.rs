@@ -105,7 +105,7 @@ fn a_drawn_sound_and_typed_music_are_saved_and_heard() {
         |x: i32, y: i32| desktop.xdotool(&format!("mousemove --window WINDOW {x} {y} sleep 0.1 click 1 sleep 0.3"));
     // With no device yet: a rising line in sfx 1, and then two patterns of three notes each that loop.
     desktop.press("4 equal");
-    desktop.xdotool("mousemove --window WINDOW 6 104 sleep 0.2 mousedown 1 sleep 0.2 mousemove --window WINDOW 18 96 sleep 0.3 mouseup 1 sleep 0.2");
+    desktop.xdotool("mousemove --window WINDOW 6 98 sleep 0.2 mousedown 1 sleep 0.2 mousemove --window WINDOW 18 91 sleep 0.3 mouseup 1 sleep 0.2");
     desktop.press("5 q e t equal y u i");
     click(270, 35);
     desktop.press("ctrl+s");
@@ -125,7 +125,9 @@ fn a_drawn_sound_and_typed_music_are_saved_and_heard() {
     click(227, 129);
     desktop.xdotool("sleep 1.5");
     desktop.press("ctrl+5 minus space");
-    desktop.xdotool("sleep 7");
+    for (what, x) in [("the second pattern", 221), ("the first again", 205)] {
+        desktop.sees(what, |all| all[(x, 83)].0 == bonk8::PALETTE[12]);
+    }
     assert_eq!(desktop.quit(), Some(0));
     let heard = tune(&listener.join().unwrap());
     assert!(heard.starts_with(&[24, 26, 28, 36, 40, 43, 45, 47, 48]), "{heard:?}");

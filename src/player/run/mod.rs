@@ -24,7 +24,7 @@ const CATCH_UP_SLICE: usize = 120;
 /// Holding pause for this many frames opens the menu even if the cart would rather not.
 const INSISTENT_PAUSE: u32 = 30;
 
-const LABEL_HINT: &str = "ctrl+0 makes this the label";
+const LABEL_HINT: &str = "ctrl+zero makes this the label";
 
 /// Where the person wants to go from a game.
 #[derive(Clone, Copy, PartialEq, Eq)]

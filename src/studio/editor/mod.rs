@@ -247,7 +247,10 @@ impl Editor {
         let Self { art, focus: Focus { tab, picker, choice }, .. } = self;
         let outcome = match command {
             Command::Save => return Some(Wish::Save),
-            Command::Run => return Some(Wish::Run),
+            Command::Run => {
+                self.audio.desk.jukebox.stop();
+                return Some(Wish::Run);
+            }
             Command::Quit => return self.quit(),
             Command::Undo | Command::Redo => self.retrace(command),
             Command::Show(_)
@@ -307,6 +310,9 @@ impl Editor {
     fn show(&mut self, tab: Tab) {
         if std::mem::replace(&mut self.focus.tab, tab) != tab {
             self.audio.rewind();
+        }
+        if !tab.is_audio() {
+            self.audio.desk.jukebox.stop();
         }
     }
 

@@ -109,7 +109,10 @@ fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
         )));
     }
     let bytes = format.encode(&exported.cart).map_err(cannot("write", out))?;
-    format.losses(cart).iter().for_each(|loss| report::notice(&format!("{} {loss}", out.display())));
+    format
+        .losses(cart, !functions.is_empty())
+        .iter()
+        .for_each(|loss| report::notice(&format!("{} {loss}", out.display())));
     if format == Format::Png && cart.label.is_none() {
         report::notice(&no_label(&args.game));
     }
@@ -138,14 +141,18 @@ impl Format {
     }
 
     /// What a file in this format has no place for.
-    fn losses(self, cart: &Cart) -> Vec<String> {
+    fn losses(self, cart: &Cart, has_boxes_in_code: bool) -> Vec<String> {
         /// More lines than these are only counted.
         const MOST_NAMED: usize = 5;
         if self == Self::Text {
             return Vec::new();
         }
         let mut dropped = Vec::from_iter((self == Self::Rom && cart.label.is_some()).then(|| "the label".to_owned()));
-        dropped.extend((cart.hitboxes != <_>::default()).then(|| "__meta:hitbox__".to_owned()));
+        dropped.extend(
+            (cart.hitboxes != <_>::default()).then(|| {
+                format!("__meta:hitbox__{}", if has_boxes_in_code { " (its code has the boxes)" } else { "" })
+            }),
+        );
         dropped.extend(cart.other_metadata.iter().map(|other| format!("__meta:{}__", other.name)));
         let mut lines: Vec<_> =
             cart.foreign_lines.iter().map(|line| format!("{}:{}", line.file, line.number)).collect();
