@@ -4,7 +4,8 @@ display
 debian gcc-mingw-w64-x86-64 wine wine64
 (
     cross_rust
-    ports/cargo windows test --tests
+    # Wine 8 can lose a pipe when two threads start programs at once.
+    ports/cargo windows test --tests -- --test-threads 1
     ports/build windows --dev
 )
 BONK8_EXE=$PWD/target/ports/windows/bonk8.exe cargo test --test wine -- --test-threads 1
