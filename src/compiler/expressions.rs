@@ -13,20 +13,17 @@ pub(super) enum Shape {
     Name(Range<usize>),
     Field,
     Call,
-    /// One pair of brackets around the whole.
-    Bracketed,
     Other,
 }
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed<Shape> {
+    pub(super) fn expression(&mut self) -> Parsed {
         self.nested(|parser| {
-            let mut shape = parser.operand()?;
+            parser.operand()?;
             while parser.accept_operator() {
                 parser.operand()?;
-                shape = Shape::Other;
             }
-            Ok(shape)
+            Ok(())
         })
     }
 
@@ -46,14 +43,12 @@ impl Parser<'_> {
                 return Ok(());
             }
         }
-        self.expression().map(drop)
+        self.expression()
     }
 
-    fn operand(&mut self) -> Parsed<Shape> {
-        let mut has_operator = false;
+    fn operand(&mut self) -> Parsed {
         while matches!(self.peek(), Kind::Word(word) if token::is_unary_operator(word)) {
             self.copy();
-            has_operator = true;
         }
         match self.peek() {
             Kind::Number(_) | Kind::Text(_) | Kind::Word("nil" | "true" | "false" | "...") => self.copy(),
@@ -67,11 +62,10 @@ impl Parser<'_> {
             }
             _ => {
                 let shape = self.suffixed()?;
-                self.read(shape.clone());
-                return Ok(if has_operator { Shape::Other } else { shape });
+                self.read(shape);
             }
         }
-        Ok(Shape::Other)
+        Ok(())
     }
 
     pub(super) fn read(&mut self, shape: Shape) {
@@ -90,7 +84,7 @@ impl Parser<'_> {
         let mut shape = if self.accept("(") {
             self.expression()?;
             self.close(")", opening)?;
-            Shape::Bracketed
+            Shape::Other
         } else {
             self.name().map_err(|_| self.expected("a value"))?;
             Shape::Name(opening)

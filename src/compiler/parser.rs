@@ -59,6 +59,10 @@ impl<'a> Parser<'a> {
         self.lexed.tokens[self.at].span.clone()
     }
 
+    pub(super) fn tokens_since(&self, position: usize) -> &'a [Token] {
+        &self.lexed.tokens[position..self.at]
+    }
+
     pub(super) fn last_span(&self) -> Range<usize> {
         self.lexed.tokens[self.at.saturating_sub(1)].span.clone()
     }

@@ -4,7 +4,7 @@ use super::SyntaxError;
 use super::expressions::Shape;
 use super::parser::{Parsed, Parser};
 use super::scope::Access;
-use super::token::{self, Kind};
+use super::token::{self, Kind, Token};
 
 impl Parser<'_> {
     pub fn chunk(&mut self) -> Parsed {
@@ -60,7 +60,7 @@ impl Parser<'_> {
                 parser.copy();
                 parser.statements()?;
                 parser.close("until", opening)?;
-                parser.expression().map(drop)
+                parser.expression()
             })?,
             Kind::Word(word @ ("goto" | "::")) => {
                 self.copy();
@@ -79,12 +79,27 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Parses the condition of `if` or `while`, and tells whether the short form follows: one bracketed expression,
-    /// and then a statement on the same line. [syntax/short_if, syntax/if_with_brackets]
+    /// Parses the condition of `if` or `while`, and tells whether the short form follows. For that the condition starts
+    /// with a bracket, opens no other once that is closed, and has a statement after it on the keyword's line.
+    /// [syntax/short_if, syntax/if_with_brackets, syntax/short_if_goes_on, syntax/short_if_brackets]
     fn condition_is_short(&mut self) -> Parsed<bool> {
+        let keyword = self.span();
         self.copy();
-        let shape = self.expression()?;
-        Ok(shape == Shape::Bracketed && !self.sees("then") && !self.sees("do") && !self.is_on_new_line())
+        let start = self.position();
+        self.expression()?;
+        if self.sees("then") || self.sees("do") || self.is_on_new_line() {
+            return Ok(false);
+        }
+        let condition = self.tokens_since(start);
+        let Some(rest) = after_brackets(condition) else { return Ok(false) };
+        if condition.iter().any(|token| token.starts_line) {
+            if rest.is_empty() {
+                let message = "PICO-8 0.2.7 does not accept a short form whose condition has a line break".to_owned();
+                self.outdated.push(SyntaxError { span: keyword, message });
+            }
+            return Ok(rest.is_empty());
+        }
+        Ok(!rest.iter().any(|token| token.kind == Kind::Word("(")))
     }
 
     /// The rest of the line, or as much of it as belongs to the enclosing block. [syntax/short_if_closed_early]
@@ -236,7 +251,7 @@ impl Parser<'_> {
             self.assign(shape)?;
             self.replace("!");
             self.insert(compound_operator(word).as_bytes());
-            return self.expression().map(drop);
+            return self.expression();
         }
         if !self.sees("=") && !self.sees(",") {
             return if shape == Shape::Call { Ok(()) } else { Err(self.expected("`=` or a call's `(`")) };
@@ -272,4 +287,14 @@ impl Parser<'_> {
 
 fn compound_operator(word: &'static str) -> &'static str {
     token::binary_operator(word).unwrap_or(word)
+}
+
+/// What follows the pair of round brackets that `tokens` start with, if they do.
+fn after_brackets(tokens: &[Token]) -> Option<&[Token]> {
+    let mut depth = 0;
+    let closing = tokens.iter().position(|token| {
+        depth += i32::from(token.kind == Kind::Word("(")) - i32::from(token.kind == Kind::Word(")"));
+        depth == 0
+    })?;
+    (closing > 0).then(|| &tokens[closing + 1..])
 }

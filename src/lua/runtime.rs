@@ -12,7 +12,6 @@ use super::traceback::{Failure, Level};
 use super::value::Kind;
 use crate::collision::SheetBoxes;
 use crate::machine::Machine;
-use crate::machine::clock::CYCLE_COUNTS;
 use crate::spec::fix::Fix;
 use crate::spec::memory::{CART_DATA_SIZE, Rom};
 use crate::spec::stored::Possible;
@@ -39,7 +38,6 @@ pub struct System {
     /// The item whose callback is running.
     pub chosen_item: Option<usize>,
     pub has_save: bool,
-    pub cycles_at_restart: Option<i64>,
     /// The share of its frame that the last flip had used.
     pub cpu_load: Fix,
     /// A snapshot holds what these were worked out from.
@@ -51,9 +49,7 @@ pub struct System {
 
 impl Possible for System {
     fn is_possible(&self) -> bool {
-        self.machine.is_possible()
-            && self.cycles_at_restart.is_none_or(|cycles| CYCLE_COUNTS.contains(&cycles))
-            && self.menu.iter().flatten().all(|item| item.label.len() <= MenuItem::LONGEST_LABEL)
+        self.machine.is_possible() && self.menu.iter().flatten().all(|item| item.label.len() <= MenuItem::LONGEST_LABEL)
     }
 }
 

@@ -12,8 +12,10 @@ use crate::machine::clock::{CYCLE_COUNTS, CYCLES_PER_TICK};
 const PATIENCE_PER_TICK: i64 = 8_000_000;
 /// How many times the usual budget an unthrottled cart has. Some bound must stay, or a loop would freeze the host.
 const UNTHROTTLED: i64 = 256;
-/// What PICO-8 spends before a cart's first line, most of it on clearing the screen.
-const START_UP: i64 = 2700;
+/// What is spent before a cart's first line, and the system's part of that, which is for clearing the screen.
+/// [cpu/main_loop_30, cpu/main_loop_60]
+const START_UP: i64 = 2512;
+const START_UP_SYSTEM: i64 = 2064;
 /// A callback that waits can be interrupted by another, this many times over.
 const MOST_INTERRUPTIONS: usize = 64;
 
@@ -138,7 +140,7 @@ impl Vm {
     fn begin(&mut self, wait: Wait) -> Option<Stop> {
         let cycles = self.shared_mut().cycles;
         if cycles < 0 {
-            self.system_mut().machine.clock.overran = true;
+            self.system_mut().machine.clock.run_out_of_time();
             return Some(self.fall_asleep(Phase::CatchingUp(wait), false));
         }
         let Wait::Frame { flips } = wait else { return None };
@@ -165,15 +167,10 @@ impl Vm {
         }
     }
 
-    /// After `run()`, the new start has only what is left of that frame. [cpu/restart_mid_frame]
     fn grant_first_frame(&mut self) {
-        self.shared_mut().cycles = 0;
+        self.shared_mut().cycles = -START_UP;
+        self.system_mut().machine.clock.system_cycles = START_UP_SYSTEM;
         self.grant_frame();
-        if let Some(left) = self.system_mut().cycles_at_restart.take() {
-            self.shared_mut().cycles = left;
-            self.system_mut().machine.clock.granted = left;
-        }
-        self.shared_mut().cycles -= START_UP;
     }
 
     fn grant_frame(&mut self) {

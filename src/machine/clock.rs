@@ -29,8 +29,8 @@ pub struct Clock {
     pub system_cycles: i64,
     /// Cycles used when the latest update began.
     update_began: i64,
-    /// The frame has run out of time since then.
-    pub overran: bool,
+    /// A held frame has run out of time since the main loop last judged one.
+    overran: bool,
 }
 
 possible!(Clock { fps: [15, 30, 60], granted: CYCLE_COUNTS, system_cycles: CYCLE_COUNTS, update_began: CYCLE_COUNTS });
@@ -53,6 +53,12 @@ impl Default for Clock {
 }
 
 impl Clock {
+    /// The clock of the next cart. PICO-8 pauses before that starts, which a held frame counts as running out of time.
+    /// [cpu/late_after_run]
+    pub fn restarted(&self) -> Self {
+        Self { overran: self.holds_frame, ..Self::default() }
+    }
+
     pub fn time(&self) -> Fix {
         Fix(((u64::from(self.ticks) << 16) / u64::from(TICKS_PER_SECOND)) as i32)
     }
@@ -74,9 +80,11 @@ impl Clock {
         self.fps
     }
 
+    /// Also ends the slow rate. [cpu/set_fps_when_late]
     pub fn set_fps(&mut self, fps: i32) {
         if matches!(fps, 15 | 30 | 60) {
             self.fps = fps;
+            self.probation = 0;
         }
     }
 
@@ -111,15 +119,25 @@ impl Clock {
 
     pub fn begin_update(&mut self, used: i64) {
         self.update_began = used;
-        self.overran = false;
     }
 
-    /// Judges a frame of the main loop by its last update and its draw. The first one shares its time with `_init`,
-    /// and may be late though it is short. [cpu/late_frames, cpu/late_first_frame]
+    /// Whether an update has begun since the last flip.
+    pub fn has_updated(&self) -> bool {
+        self.update_began > 0
+    }
+
+    /// Only a frame that is held back counts against the main loop. [cpu/late_around_flips]
+    pub fn run_out_of_time(&mut self) {
+        self.overran |= self.holds_frame;
+    }
+
+    /// The slow rate starts when a frame has run out of time. It lasts for one frame, and for two after each whose last
+    /// update and draw left no room to spare. [cpu/late_frames, cpu/late_first_frame, cpu/late_threshold]
     pub fn judge_frame(&mut self, used: i64) {
-        // To get back to the full rate takes a little room to spare. [cpu/late_threshold]
-        let allowed = if self.probation > 0 { self.budget() * 59 / 60 } else { self.budget() };
-        let is_late = used - self.update_began > allowed;
-        self.probation = if is_late { 2 } else { self.probation.saturating_sub(1).max(self.overran.into()) };
+        let overran = std::mem::take(&mut self.overran);
+        if overran || self.probation > 0 {
+            let is_heavy = used - self.update_began > self.budget() * 59 / 60;
+            self.probation = if is_heavy { 2 } else { self.probation.saturating_sub(1).max(overran.into()) };
+        }
     }
 }

@@ -45,6 +45,8 @@ stored_apart!(mod stored_mouse for Mouse { x, y, buttons, wheel });
 pub struct Controls {
     #[borsh(serialize_with = "stored_input::write", deserialize_with = "stored_input::read")]
     now: Input,
+    /// The buttons that have been held since before the cart started.
+    ignored: [u8; PLAYERS],
     /// Presses since the last poll, so that a tap between two polls counts.
     tapped: [u8; PLAYERS],
     shown: [u8; PLAYERS],
@@ -59,7 +61,7 @@ pub struct Controls {
     held: [u8; PLAYERS],
     /// What `btnp` reports.
     pub pressed: [u8; PLAYERS],
-    /// Polls until each held button repeats, or 0 for never.
+    /// Polls until each held button repeats.
     countdowns: [[u16; 8]; PLAYERS],
 }
 
@@ -70,15 +72,27 @@ impl Possible for Controls {
 }
 
 impl Controls {
+    /// A new cart does not see a held button until that is pressed again. [input/held_at_start]
+    pub fn start(&mut self, ram: &mut Ram) {
+        for player in 0..PLAYERS {
+            self.ignored[player] |= std::mem::take(&mut self.now.buttons[player]);
+        }
+        [self.tapped, self.shown, self.held, self.pressed] = Default::default();
+        ram[BUTTONS..][..PLAYERS].fill(0);
+    }
+
     pub fn receive(&mut self, input: &Input) {
-        for (tapped, (new, old)) in self.tapped.iter_mut().zip(input.buttons.iter().zip(self.now.buttons)) {
-            *tapped |= new & !old;
+        for (player, buttons) in input.buttons.into_iter().enumerate() {
+            self.ignored[player] &= buttons;
+            let buttons = buttons & !self.ignored[player];
+            self.tapped[player] |= buttons & !self.now.buttons[player];
+            self.now.buttons[player] = buttons;
         }
         self.clicked |= input.mouse.buttons & !self.now.mouse.buttons;
         self.turned = self.turned.saturating_add(input.mouse.wheel);
         self.moved = (self.moved.0.saturating_add(input.motion.0), self.moved.1.saturating_add(input.motion.1));
         self.typed.extend(input.typed.iter().take(TYPING_LIMIT - self.typed.len()));
-        (self.now.buttons, self.now.mouse) = (input.buttons, input.mouse);
+        self.now.mouse = input.mouse;
         self.now.keys.clone_from(&input.keys);
     }
 
@@ -93,7 +107,9 @@ impl Controls {
             0 => default << u16::from(at_60_fps),
             _ => u16::from(frames) << u16::from(at_60_fps),
         };
-        let delay = if ram[REPEAT_DELAY] == 255 { 0 } else { polls(ram[REPEAT_DELAY], 15) };
+        // A delay of 255 stops every countdown where it is, even one that is due. [input/btnp_stopped_repeat]
+        let is_stopped = ram[REPEAT_DELAY] == 255;
+        let delay = polls(ram[REPEAT_DELAY], 15);
         let interval = polls(ram[REPEAT_INTERVAL], 4);
         for player in 0..PLAYERS {
             let mut held = self.now.buttons[player] | std::mem::take(&mut self.tapped[player]);
@@ -106,8 +122,9 @@ impl Controls {
                 if pressed >> button & 1 != 0 {
                     *countdown = delay;
                 } else if held >> button & 1 != 0 && *countdown == 1 {
-                    (pressed, *countdown) = (pressed | 1 << button, interval);
-                } else {
+                    pressed |= 1 << button;
+                    *countdown = if is_stopped { 1 } else { interval };
+                } else if !is_stopped {
                     *countdown = countdown.saturating_sub(1);
                 }
             }

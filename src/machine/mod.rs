@@ -46,13 +46,15 @@ impl Machine {
         self.ram[memory::AUDIO_EFFECTS..memory::RANDOM_STATE].fill(0);
         self.video.power_on(&mut self.ram);
         self.audio = Audio::default();
-        self.clock = Clock::default();
+        self.controls.start(&mut self.ram);
+        self.clock = self.clock.restarted();
     }
 
-    /// What `reset()` does. [memory/reset]
+    /// What `reset()` does. [memory/reset, memory/reset_buttons]
     pub fn reset(&mut self) {
         self.video.reset(&mut self.ram);
         self.ram[memory::AUDIO_EFFECTS..memory::RANDOM_STATE].fill(0);
+        self.ram[memory::BUTTONS..][..controls::PLAYERS].fill(0);
         random::reseed(&mut self.ram);
     }
 

@@ -56,28 +56,55 @@ fn set_fps(call: &mut Call) -> Outcome {
     NOTHING
 }
 
+/// How many more cycles of Lua, and of the system, PICO-8's main loop takes than ours at one of its steps.
+/// [cpu/main_loop_30, cpu/main_loop_60, cpu/late_threshold]
+struct Surcharge(i64, i64);
+
+const BEFORE_LOOP_30: Surcharge = Surcharge(14, 0);
+const BEFORE_LOOP_60: Surcharge = Surcharge(10, 0);
+const BEFORE_UPDATE_30: Surcharge = Surcharge(7, 64);
+const BEFORE_UPDATE_60: Surcharge = Surcharge(-11, 0);
+const BETWEEN_UPDATES_30: Surcharge = Surcharge(-14, 32);
+const BETWEEN_UPDATES_60: Surcharge = Surcharge(-6, 32);
+const BEFORE_DRAW: Surcharge = Surcharge(18, 32);
+const BEFORE_DRAW_AT_FULL_30: Surcharge = Surcharge(20, 32);
+const AFTER_DRAW: Surcharge = Surcharge(134, 32);
+
+fn surcharge(call: &mut Call, Surcharge(lua, system): Surcharge) {
+    call.charge(lua);
+    call.charge_system(system);
+}
+
 fn set_main_loop(call: &mut Call) -> Outcome {
+    let cost = if call.machine().clock.fps() == 60 { BEFORE_LOOP_60 } else { BEFORE_LOOP_30 };
+    surcharge(call, cost);
     call.machine().clock.in_main_loop = call.int(0) != 0;
     NOTHING
 }
 
-/// PICO-8's main loop does more than ours: this much before the draw, and this much after it. [cpu/late_threshold]
-const BEFORE_DRAW: i64 = 39;
-const AFTER_DRAW: i64 = 166;
-
 fn mark_cpu(call: &mut Call) -> Outcome {
-    if call.int(0) == 0 {
-        let used = call.used_cycles();
-        call.machine().clock.begin_update(used);
-    } else {
-        call.charge(BEFORE_DRAW);
+    if call.int(0) != 0 {
+        let clock = &call.machine().clock;
+        let cost = if (clock.fps(), clock.real_fps()) == (30, 30) { BEFORE_DRAW_AT_FULL_30 } else { BEFORE_DRAW };
+        surcharge(call, cost);
+        return NOTHING;
     }
+    let clock = &call.machine().clock;
+    let cost = match (clock.has_updated(), clock.fps() == 60) {
+        (false, false) => BEFORE_UPDATE_30,
+        (false, true) => BEFORE_UPDATE_60,
+        (true, false) => BETWEEN_UPDATES_30,
+        (true, true) => BETWEEN_UPDATES_60,
+    };
+    surcharge(call, cost);
+    let used = call.used_cycles();
+    call.machine().clock.begin_update(used);
     NOTHING
 }
 
 fn update_framerate(call: &mut Call) -> Outcome {
     if call.stage() == 0 {
-        call.charge(AFTER_DRAW);
+        surcharge(call, AFTER_DRAW);
     }
     if call.is_spent() {
         return Err(call.next_stage_after(Wait::Overrun, 1, &[]));
@@ -108,12 +135,7 @@ fn menuitem(call: &mut Call) -> Outcome {
 }
 
 fn run(call: &mut Call) -> Outcome {
-    restart(call, call.text(0))
-}
-
-fn restart(call: &mut Call, parameter: Option<&[u8]>) -> Outcome {
-    call.system().cycles_at_restart = Some(call.shared().cycles.max(0));
-    Err(call.end(Ending::Restart { parameter: parameter.map(<[u8]>::to_vec) }))
+    Err(call.end(Ending::Restart { parameter: call.text(0).map(<[u8]>::to_vec) }))
 }
 
 fn stop(call: &mut Call) -> Outcome {
@@ -146,7 +168,11 @@ fn extcmd(call: &mut Call) -> Outcome {
     let scale = u8::try_from(call.int(1)).ok().filter(|&scale| scale > 0);
     let (command, argument) = (text(0), text(1));
     let event = match command.as_str() {
-        "reset" => return restart(call, None),
+        "reset" => {
+            // Unlike `run()`, it leaves the next start nothing to be late for. [cpu/late_after_run]
+            call.machine().clock.holds_frame = false;
+            return Err(call.end(Ending::Restart { parameter: None }));
+        }
         "go_back" | "breadcrumb" if call.system().breadcrumb.is_some() => return Err(call.end(Ending::GoBack)),
         "go_back" | "breadcrumb" => return NOTHING,
         "pause" => Event::Pause,

@@ -39,7 +39,11 @@ const FILE_TOIL: usize = 100_000;
 const MOST_BYTES_CHARGED: usize = 4096;
 
 fn name(call: &Call, index: usize) -> Option<String> {
-    call.value(index).as_text().map(|name| p8scii::to_unicode(&name[..name.len().min(256)]))
+    call.value(index).as_text().map(spell_name)
+}
+
+fn spell_name(name: &[u8]) -> String {
+    p8scii::to_unicode(&name[..name.len().min(256)])
 }
 
 fn or_say<T>(call: &mut Call, result: Result<T, String>) -> Option<T> {
@@ -54,7 +58,7 @@ pub fn is_save_id(id: &[u8]) -> bool {
     (1..=64).contains(&id.len()) && id.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }
 
-/// [memory/cartdata]
+/// [memory/cartdata, memory/cartdata_twice]
 fn cartdata(call: &mut Call) -> Outcome {
     let Some(id) = call.text(0) else { return NOTHING };
     if !is_save_id(id) {
@@ -124,7 +128,9 @@ fn cstore(call: &mut Call) -> Outcome {
 
 fn load(call: &mut Call) -> Outcome {
     let Some(name) = name(call, 0) else { return NOTHING };
-    let (breadcrumb, parameter) = (call.text(1).map(<[u8]>::to_vec), call.text(2).unwrap_or_default().to_vec());
+    // An empty breadcrumb is none.
+    let breadcrumb = call.text(1).filter(|label| !label.is_empty()).map(<[u8]>::to_vec);
+    let parameter = call.text(2).unwrap_or_default().to_vec();
     let is_from_bbs = name.starts_with('#');
     call.toil(FILE_TOIL);
     let found = call.services().0.find_cart(&name);
@@ -152,7 +158,7 @@ fn ls(call: &mut Call) -> Outcome {
     call.give(list)
 }
 
-/// [strings/printh_values]
+/// [strings/printh_values, strings/printh_file_names]
 fn printh(call: &mut Call) -> Outcome {
     if call.count() == 0 {
         return NOTHING;
@@ -162,7 +168,7 @@ fn printh(call: &mut Call) -> Outcome {
     call.charge(70);
     call.charge_system(4);
     call.toil(200 + 4 * text.len());
-    match name(call, 1) {
+    match call.text(1).map(spell_name) {
         Some(name) if name == "@clip" => {
             let system = call.system();
             system.clipboard = text.to_vec();

@@ -131,15 +131,21 @@ impl Reader<'_> {
         }
     }
 
-    /// A sound runs to a newline, or to a space or `\0`, which it swallows, unless that is a parameter.
+    /// A sound runs to a newline, or to a space or `\0`, which it swallows, unless that is a parameter. Its sfx and
+    /// attributes come first, and after them their letters are notes. [text/sound_parameters]
     fn sound(&mut self) -> Code {
         let start = self.at;
-        while self.peek().is_some_and(|byte| !matches!(byte, b' ' | b'\n' | 0)) {
-            self.at += match self.byte() {
-                b's' | b'i' | b'v' | b'x' | b'z' => 1,
-                b'l' => 2,
-                _ => 0,
+        self.at +=
+            self.text[start.min(self.text.len())..].iter().take(2).take_while(|byte| byte.is_ascii_digit()).count();
+        loop {
+            self.at += match self.peek() {
+                Some(b's' | b'z') => 2,
+                Some(b'l') if self.left() + usize::from(self.ends_with_newline) > 2 => 3,
+                _ => break,
             };
+        }
+        while let Some(byte) = self.peek().filter(|byte| !matches!(byte, b' ' | b'\n' | 0)) {
+            self.at += if matches!(byte, b'i' | b'v' | b'x') { 2 } else { 1 };
         }
         let notes = start..self.at.min(self.text.len());
         self.at += usize::from(matches!(self.peek(), Some(b' ' | 0)));
