@@ -144,3 +144,31 @@ fn in_a_folder_with_one_cart_it_needs_no_name() {
     folder.write("other.p8", "");
     assert!(folder.bonk8("test").err.contains("there are 2 carts in this folder"));
 }
+
+#[test]
+fn a_test_can_restart_the_game_and_keep_its_save() {
+    let game = "local lives=3 cartdata'best' best=dget(0) function _update() lives-=1 if (btn(5)) run'again'\nend";
+    let tests = "function test_save(game)
+         dset(0,7) junk=1 poke(0x4000,1) mset(0,0,9) game.step(2) game.equal(lives,1)
+         game.restart() game.equal({best,lives,mget(0,0),junk},{7,3,0}) game.step() game.equal(lives,2)
+         dset(0,8) run() game.equal(best,8)
+         game.hold(5) game.step() game.equal({stat(6),lives},{'again',3})
+        end";
+    let ran = Folder::with(&[("game.lua", game), ("tests/all.lua", tests)]).bonk8("test game.lua");
+    assert_eq!((ran.status, &*ran.err), (Some(0), ""));
+}
+
+#[test]
+fn tables_are_compared_by_content_and_their_differences_shown() {
+    let tests = "function test_same(game) local a,b={1},{1} a.me,b.me=a,b game.equal(a,b) end
+        function test_other(game) game.equal({1,at={x=4},more={1,2}},{1,'b',at={x=3}},'hero') end";
+    let ran = Folder::with(&[("game.lua", "function _draw() end"), ("tests/all.lua", tests)]).bonk8("test game.lua");
+    assert_eq!(ran.out, "ok     test_same\nFAILED test_other\n");
+    for line in [
+        "hero: at [2]: expected \"b\", got [nil]",
+        "at .at.x: expected 3, got 4",
+        "at .more: expected [nil], got {1, 2}",
+    ] {
+        assert!(ran.err.contains(line), "{}", ran.err);
+    }
+}

@@ -21,10 +21,12 @@
 #define FORM(name) &&form_##name,
 #define DISPATCH_TABLE static const void *const forms[] = {ALL_FORMS}
 #define NEXT goto *forms[((const Decoded *)pc++)->form]
+#define RUN_AS(form) goto *forms[form]
 #else
 #define FORM(name) case FORM_##name: goto form_##name;
 #define DISPATCH_TABLE dispatch: if (pc) switch (((const Decoded *)pc++)->form) { ALL_FORMS }
 #define NEXT goto dispatch
+#define RUN_AS(form) switch (form) { ALL_FORMS }
 #endif
 
 #define INSTRUCTION(name, cost) form_##name: cycles -= cost;
@@ -143,6 +145,19 @@ static inline StkId move_results(StkId target, StkId first, StkId end, int wante
   return target_end;
 }
 
+static lua_CFunction builtin_of(const TValue *value) {
+  return ttislcf(value) ? fvalue(value) : ttisCclosure(value) ? clCvalue(value)->f : NULL;
+}
+
+/* Tells the profiler of the instruction before `pc`, and gives the form that it would have had. */
+static out_of_line Form note_instruction(lua_State *L, const Instruction *pc) {
+  const Proto *p = clLvalue(L->ci->func)->p;
+  int is_call = GET_OPCODE(STOCK) == OP_CALL || GET_OPCODE(STOCK) == OP_TAILCALL;
+  lua_CFunction callee = is_call ? builtin_of(L->ci->u.l.base + NOW->a) : NULL;
+  bonk8_note_instruction(L, L->ci, p, getfuncline(p, pcRel(pc, p)), callee);
+  return form_of(p, STOCK);
+}
+
 static void luaV_execute(lua_State *L) {
   Vm *const vm = vm_of(L);
   CallInfo *ci = L->ci;
@@ -158,6 +173,9 @@ enter_frame:
   base = ci->u.l.base;
   if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) { pc++; WAIT(BEFORE_INSTRUCTION) }
   NEXT;
+
+  /* While the profiler is on, every instruction has this form. */
+  INSTRUCTION(WATCHED, 0) vm->shared.cycles = cycles; RUN_AS(note_instruction(L, pc));
 
   INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;
   INSTRUCTION(LOADK, 1) setobj(L, REG_A, k + GETARG_Bx(STOCK)); NEXT;

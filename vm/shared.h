@@ -62,6 +62,7 @@ typedef struct Vm {
 /* In src/lua/hooks.rs. */
 int bonk8_rerun(lua_State *L, lua_CFunction function);
 void bonk8_note_error(lua_State *L);
+void bonk8_note_instruction(lua_State *L, const void *frame, const void *function, int line, lua_CFunction builtin);
 Fix bonk8_peek(const uint8_t *ram, Fix address, int width);
 l_noret bonk8_no_memory(size_t size);
 

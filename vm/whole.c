@@ -80,6 +80,7 @@
 #include "execute.c"
 #include "threads.c"
 #include "bridge.c"
+#include "inspect.c"
 
 #include "snapshot.h"
 #include "save.c"

@@ -16,6 +16,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The functions that were running, innermost first.
     pub traceback: Vec<(String, Location)>,
+    /// The locals of the innermost, each with its value in brief. A saved state does not hold them.
+    pub locals: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -128,6 +130,6 @@ pub(super) mod stored_diagnostic {
             return Err(ErrorKind::InvalidData.into());
         }
         let traceback = traceback.into_iter().map(|(name, at)| (name, restored(at))).collect();
-        Ok(Diagnostic { message, location: location.map(restored), help, traceback })
+        Ok(Diagnostic { message, location: location.map(restored), help, traceback, locals: Vec::new() })
     }
 }

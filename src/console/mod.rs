@@ -5,12 +5,14 @@ mod diagnostic;
 mod facts;
 mod game;
 mod pause_button;
+mod prompt;
 mod running;
 mod snapshot;
 mod storage;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use std::rc::Rc;
 
@@ -24,7 +26,7 @@ use surroundings::Surroundings;
 use crate::cart::Cart;
 use crate::collision::Trace;
 pub use crate::lua::{Event, MENU_ITEMS, Save};
-use crate::lua::{Failure, Level, System, Vm};
+use crate::lua::{Failure, Level, System, Tally, Vm};
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::clock::TICKS_PER_SECOND;
 pub use crate::machine::controls::{Input, Mouse};
@@ -107,6 +109,8 @@ pub struct Console {
     /// What the collision functions tested in the frame that is shown.
     trace: Option<Trace>,
     samples: Vec<i16>,
+    /// While the profiler is on, those of the carts that have run before this one.
+    counts: Vec<(Rc<Game>, Tally)>,
 }
 
 impl Console {
@@ -146,6 +150,7 @@ impl Console {
             shown: false,
             trace: None,
             samples: Vec::new(),
+            counts: Vec::new(),
         };
         console.prepare_system(console.options.parameter.clone());
         random::seed(&mut console.vm.system_mut().machine.ram, Fix(console.options.seed));

@@ -101,11 +101,25 @@ impl Console {
             Ok(vm) => vm,
             Err(diagnostic) => return self.state = State::Failed(diagnostic),
         };
+        let is_counting = self.close_count();
         std::mem::swap(vm.system_mut(), self.vm.system_mut());
         self.vm = vm;
+        if is_counting {
+            self.start_counting();
+        }
         self.around.game = game;
-        self.around.save = None;
         self.state = State::Running;
+        self.reset_machine(parameter);
+    }
+
+    /// All of a restart but the new Lua, since a test has to outlast it.
+    pub(crate) fn restart_for_test(&mut self, parameter: Option<Vec<u8>>) {
+        self.reset_machine(parameter.unwrap_or_else(|| self.system().parameter.clone()));
+        self.system_mut().machine.ram[SCREEN..][..SCREEN_SIZE].fill(0);
+    }
+
+    fn reset_machine(&mut self, parameter: Vec<u8>) {
+        self.around.save = None;
         self.prepare_system(parameter);
         let ram = &mut self.vm.system_mut().machine.ram;
         if self.options.repeats_seed { random::seed(ram, Fix(self.options.seed)) } else { random::reseed(ram) }

@@ -100,6 +100,10 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(harmless(help)));
     }
+    if !diagnostic.locals.is_empty() {
+        let locals: Vec<_> = diagnostic.locals.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        group = group.element(Level::NOTE.with_name("locals").message(harmless(&locals.join("\n")).into_owned()));
+    }
     if !diagnostic.traceback.is_empty() {
         group = group.element(Level::NOTE.message(harmless(&traceback(diagnostic)).into_owned()));
     }

@@ -62,5 +62,7 @@ unsafe extern "C" fn bonk8_note_error(state: *mut lua_State) {
     let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
     let levels = call.levels(None);
     call.toil(1000 + 100 * levels.len() + message.len());
-    call.runtime().latest_error = Failure { message, levels, globals: Vec::new() };
+    let locals = call.locals();
+    call.toil(100 * locals.values.iter().map(|[_, value]| value.len()).sum::<usize>());
+    call.runtime().latest_error = Failure { message, levels, locals, globals: Vec::new() };
 }

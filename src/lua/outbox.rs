@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::tally::Tally;
 use super::traceback::Level;
 use crate::collision::Trace;
 use crate::machine::controls::PLAYERS;
@@ -13,6 +14,8 @@ pub struct Outbox {
     /// What the collision functions have tested in this frame, while the overlay is on.
     pub trace: Option<Trace>,
     pub test: TestState,
+    /// Where the cycles have gone, while the profiler is on.
+    pub tally: Option<Tally>,
     said: HashSet<String>,
     last_loss: String,
 }
@@ -48,6 +51,8 @@ pub struct TestState {
     pub buttons: [u8; PLAYERS],
     pub screens: Vec<Screenshot>,
     pub has_passed: bool,
+    /// The game is to start again, with this parameter if there is one.
+    pub restart: Option<Option<Vec<u8>>>,
 }
 
 /// A screen to compare with the stored one of this name.

@@ -60,6 +60,10 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
+    pub fn is_before_first_line(&self) -> bool {
+        self.phase == Phase::BeforeFirstLine
+    }
+
     pub fn is_over(&self) -> bool {
         self.phase == Phase::Over
     }

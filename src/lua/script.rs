@@ -75,5 +75,5 @@ fn load_failure(error: mlua::Error) -> Failure {
     }
     let message = message.replace("<break>", "`break` is").replace("<goto>", "`goto`");
     let levels = line.map(|line| Level { line, function_line: 0 }).into_iter().collect();
-    Failure { message: message.into_bytes(), levels, globals: Vec::new() }
+    Failure { message: message.into_bytes(), levels, ..Failure::default() }
 }

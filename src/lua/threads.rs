@@ -68,7 +68,7 @@ impl<'c> Call<'c> {
     pub fn note_caught(&mut self, message: &[u8]) {
         let levels = self.levels(None);
         self.toil(1000 + 100 * levels.len());
-        self.runtime().caught_error = Some(Failure { message: message.to_vec(), levels, globals: Vec::new() });
+        self.runtime().caught_error = Some(Failure { message: message.to_vec(), levels, ..Failure::default() });
     }
 
     /// Runs the first argument, which must be a suspended coroutine, with the others. The function then runs again at

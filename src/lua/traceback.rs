@@ -2,6 +2,8 @@
 
 use mlua::ffi::{self, lua_State};
 
+use super::inspection::Locals;
+
 /// What Lua, and so PICO-8, says when calls that need a native frame are nested too deep.
 pub const TOO_DEEP: &str = "C stack overflow";
 
@@ -24,6 +26,7 @@ pub struct Failure {
     pub levels: Vec<Level>,
     /// Globals that existed at the time, for suggesting a name.
     pub globals: Vec<Vec<u8>>,
+    pub locals: Locals,
 }
 
 /// # Safety

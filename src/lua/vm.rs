@@ -1,6 +1,6 @@
 //! One cart's Lua. Between two steps it has no native frame, and so is nothing but data.
 
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -14,6 +14,7 @@ use super::names::Name;
 use super::runtime::{Ending, MENU_ITEMS, Runtime, Services, System, Wait};
 use super::schedule::Schedule;
 use super::script::{self, Script};
+use super::tally::Tally;
 use super::traceback::Failure;
 use super::value::{Kind, Table, Value};
 
@@ -96,6 +97,8 @@ pub struct Vm {
     /// What was compiled, which a snapshot holds in place of bytecode.
     pub(super) source: Rc<[u8]>,
     pub(super) schedule: Schedule,
+    /// The thread whose error ended the cart, or null.
+    pub(super) failed_thread: *mut lua_State,
     runtime: NonNull<Runtime>,
 }
 
@@ -125,7 +128,7 @@ impl Vm {
         });
         let kind_names = Kind::ALL.map(|kind| heap.lasting_string(kind.name()));
         let runtime = NonNull::from(Box::leak(Box::new(Runtime::new(system, names, kind_names))));
-        let mut vm = Self { heap, source, schedule, runtime };
+        let mut vm = Self { heap, source, schedule, failed_thread: std::ptr::null_mut(), runtime };
         let shared = vm.shared_mut();
         shared.runtime = runtime.as_ptr().cast::<c_void>();
         shared.all_step = Some(api::ALL_STEP);
@@ -148,7 +151,7 @@ impl Vm {
         self.runtime_mut().caught_error.take()
     }
 
-    fn runtime_mut(&mut self) -> &mut Runtime {
+    pub(super) fn runtime_mut(&mut self) -> &mut Runtime {
         // SAFETY: as in `system`.
         unsafe { self.runtime.as_mut() }
     }
@@ -185,14 +188,10 @@ impl Vm {
         let menu = self.at_rest().menu().filter(|_| depth > 0);
         let callback = menu.and_then(|menu| menu.item(thread_place(depth)).as_coroutine());
         let thread = callback.map_or(main, |callback| callback.0);
-        self.shared_mut().ram = self.system_mut().machine.ram.as_mut_ptr();
-        // SAFETY: the services are borrowed for longer than the runtime keeps them, and the thread is idle.
-        let status = unsafe {
-            let services = std::mem::transmute::<&mut dyn Services, &'static mut dyn Services>(services);
-            self.runtime_mut().services = Some(NonNull::from(services));
-            layout::bonk8_run(thread, arguments as _)
-        };
-        self.runtime_mut().services = None;
+        let is_first_line = depth == 0 && self.schedule.is_before_first_line();
+        self.with_tally(|tally, used| tally.resume(used, is_first_line));
+        let status = self.run_thread(thread, arguments, services);
+        self.with_tally(Tally::settle);
         if let Some(ending) = self.runtime_mut().ending.take() {
             return Halt::Ended(ending);
         }
@@ -207,14 +206,32 @@ impl Vm {
                 Halt::Returned { is_true }
             }
             ffi::LUA_ERRERR => Halt::Failed(Failure { message: b"stack overflow".to_vec(), ..Failure::default() }),
-            _ => Halt::Failed(self.final_failure()),
+            _ => Halt::Failed(self.final_failure(thread)),
         }
     }
 
-    fn final_failure(&mut self) -> Failure {
+    pub(super) fn run_thread(
+        &mut self,
+        thread: *mut lua_State,
+        arguments: usize,
+        services: &mut dyn Services,
+    ) -> c_int {
+        self.shared_mut().ram = self.system_mut().machine.ram.as_mut_ptr();
+        // SAFETY: the services are borrowed for longer than the runtime keeps them, and the thread is idle.
+        let status = unsafe {
+            let services = std::mem::transmute::<&mut dyn Services, &'static mut dyn Services>(services);
+            self.runtime_mut().services = Some(NonNull::from(services));
+            layout::bonk8_run(thread, arguments as _)
+        };
+        self.runtime_mut().services = None;
+        status
+    }
+
+    fn final_failure(&mut self, thread: *mut lua_State) -> Failure {
         let globals = self.at_rest().registry().item(ffi::LUA_RIDX_GLOBALS as i32).as_table();
         let entries = globals.into_iter().flat_map(|globals| globals.entries());
         let globals = entries.filter_map(|(name, _)| name.as_text().map(<[u8]>::to_vec)).collect();
+        self.failed_thread = thread;
         let runtime = self.runtime_mut();
         let mut failure = Failure { globals, ..std::mem::take(&mut runtime.latest_error) };
         // As in `assert(coresume(c))`, the cart is reporting a coroutine's error, whose place matters more.
@@ -223,6 +240,7 @@ impl Vm {
         };
         if let Some(caught) = runtime.caught_error.take_if(mentions) {
             failure.levels.splice(..0, caught.levels);
+            failure.locals = caught.locals;
         }
         failure
     }

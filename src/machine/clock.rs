@@ -102,7 +102,8 @@ impl Clock {
         TICKS_PER_SECOND / self.fps as u32 * self.updates_per_draw() as u32
     }
 
-    fn budget(&self) -> i64 {
+    /// The cycles of a frame at the rate that the cart asked for.
+    pub fn budget(&self) -> i64 {
         CYCLES_PER_TICK * i64::from(TICKS_PER_SECOND) / i64::from(self.fps)
     }
 

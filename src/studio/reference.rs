@@ -29,7 +29,8 @@ pub const TEST_FUNCTIONS: &[TestFunction] = &[
     TestFunction::new("hold", "...", "...: number", "Holds just these buttons from now on. Add 8 for the second player."),
     TestFunction::new("step", "[frames]", "frames?: number", "Lets the game run: one frame if left out."),
     TestFunction::new("equal", "actual,expected,[what]", "actual: any, expected: any, what?: string",
-        "Fails unless the two are equal."),
+        "Fails unless the two are equal. Tables are compared by their contents."),
+    TestFunction::new("restart", "[parameter]", "parameter?: string", "Starts the game again, and keeps its save."),
     TestFunction::new("screen", "name", "name: string", "Compares the screen with `screens/NAME.png`."),
 ];
 

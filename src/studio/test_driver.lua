@@ -1,24 +1,84 @@
--- Follows a game's code and one file of its tests. The test runs as a coroutine between the game's frames.
-;(function(test, hold, screen, pass)
- local resume, fail, is_done, suspend = coresume, assert, costatus, yield
- local function show(value)
-  return type(value) == "string" and '"' .. value .. '"' or tostr(value)
+-- Comes before a game's code. A restart runs all of the code again in the same Lua, with the globals and the machine as
+-- they were at first, so that the test can go on.
+_test = _test or (function(globals, next, flip, stop, suspend, again)
+ local session, fresh = {}, {}
+ for name, value in next, globals do fresh[name] = value end
+ function session.restart(parameter)
+  if session.is_inside then
+   session.wish = {parameter}
+   return suspend()
+  end
+  local cart = again(parameter)
+  flip()
+  for name in next, globals do globals[name] = nil end
+  for name, value in next, fresh do globals[name] = value end
+  globals._test = session
+  cart()
+  stop()
  end
- local game = {hold = hold, screen = screen}
- function game.step(frames)
-  for _ = 1, frames or 1 do suspend() end
- end
- function game.equal(actual, expected, what)
-  fail(actual == expected, (what and what .. ": " or "") .. "expected " .. show(expected) .. ", got " .. show(actual))
+ session.fresh = fresh
+ return session
+end)(_ENV, next, flip, stop, yield, _test_again)
+run = _test.restart
+--[[ the game, and one file of its tests ]]
+-- The test runs as a coroutine between the game's frames.
+;(function(test, session, api)
+ local resume, fail, next, type, tostr, rawget = api.coresume, api.assert, api.next, api.type, api.tostr, api.rawget
+ local function show(value, is_inner)
+  if type(value) != "table" then return type(value) == "string" and '"' .. value .. '"' or tostr(value) end
+  if is_inner then return "{...}" end
+  local text, count = "", 0
+  for key, item in next, value do
+   count += 1
+   if count > 1 then text ..= ", " end
+   if count > 5 then return "{" .. text .. "...}" end
+   text ..= (key == count and "" or tostr(key) .. "=") .. show(item, true)
+  end
+  return "{" .. text .. "}"
  end
 
- local running, is_inside = cocreate(test), false
+ -- Adds a line for each place where the two differ. `seen` holds the pairs of tables that are being compared.
+ local function compare(actual, expected, path, seen, lines)
+  if actual == expected then return end
+  if type(actual) != "table" or type(expected) != "table" then
+   lines[#lines + 1] = (path != "" and "at " .. path .. ": " or "") .. "expected " .. show(expected) .. ", got " .. show(actual)
+   return
+  end
+  seen[actual] = seen[actual] or {}
+  if seen[actual][expected] then return end
+  seen[actual][expected] = true
+  local function inside(key) return path .. (type(key) == "string" and "." .. key or "[" .. show(key, true) .. "]") end
+  for key, item in next, expected do compare(actual[key], item, inside(key), seen, lines) end
+  for key, item in next, actual do
+   if rawget(expected, key) == nil then compare(item, expected[key], inside(key), seen, lines) end
+  end
+ end
+
+ local game = {hold = api._test_hold, screen = api._test_screen, restart = session.restart}
+ function game.step(frames)
+  for _ = 1, frames or 1 do api.yield() end
+ end
+ function game.equal(actual, expected, what)
+  local lines, most = {}, 8
+  compare(actual, expected, "", {}, lines)
+  local text = lines[1]
+  for index = 2, api.min(#lines, most) do text ..= "\n" .. lines[index] end
+  if #lines > most then text ..= "\nand " .. #lines - most .. " more" end
+  fail(not text, text and (what and what .. ": " or "") .. text)
+ end
+
+ -- After a restart, the test that is under way sees the new game's locals.
+ session.test = session.test or test
+ session.running = session.running or api.cocreate(test)
+ api._test_join(session.test, test)
  local function go_on()
-  if is_inside then return end
-  is_inside = true
-  fail(resume(running, game))
-  if is_done(running) == "dead" then pass() end
-  is_inside = false
+  if session.is_inside then return end
+  session.is_inside = true
+  fail(resume(session.running, game))
+  if api.costatus(session.running) == "dead" then api._test_pass() end
+  local wish = session.wish
+  session.is_inside, session.wish = false, nil
+  if wish then session.restart(wish[1]) end
  end
  local init, real_flip = _init, flip
  function _init()
@@ -29,4 +89,4 @@
   go_on()
   real_flip()
  end
-end)(THE_TEST, _test_hold, _test_screen, _test_pass)
+end)(THE_TEST, _test, _test.fresh)

@@ -9,6 +9,7 @@ use crate::spec::p8scii;
 use crate::spec::source::Source;
 
 const DRIVER: &str = include_str!("test_driver.lua");
+const GAME_MARK: &str = "--[[ the game, and one file of its tests ]]";
 const DRIVER_NAME: &str = "(bonk8 test)";
 /// In seconds of the game's time.
 const LONGEST_FRAME: u64 = 10;
@@ -42,11 +43,18 @@ pub fn run(
     bench: &mut dyn Bench,
 ) -> Result<(), Box<Diagnostic>> {
     let driver = DRIVER.replace("THE_TEST", &p8scii::to_unicode(name));
-    cart.code.extend(tests);
-    cart.code.extend(&Source::new(DRIVER_NAME, &p8scii::from_unicode(driver.as_bytes())));
+    let halves = driver.split_once(GAME_MARK).expect("the driver has a place for the game");
+    let [before, after] =
+        <[_; 2]>::from(halves).map(|half| Source::new(DRIVER_NAME, &p8scii::from_unicode(half.as_bytes())));
+    let game = std::mem::replace(&mut cart.code, before);
+    [&game, tests, &after].into_iter().for_each(|part| cart.code.extend(part));
     let mut console = Console::for_test(cart, Options::default(), storage)?;
     play(&mut console, bench).map_err(|mut failure| {
         if !failure.traceback.is_empty() {
+            if failure.traceback[0].1.file == DRIVER_NAME {
+                failure.locals.clear();
+            }
+            failure.locals.retain(|(name, _)| name != "game");
             failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
             failure.location = failure.traceback.first().map(|(_, location)| location.clone());
         }
@@ -67,6 +75,9 @@ fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnost
         }
         for shot in std::mem::take(&mut console.system_mut().outbox.test.screens) {
             bench.compare(&shot.name, &shot.picture).map_err(|message| console.explain(&message, shot.levels))?;
+        }
+        if let Some(parameter) = console.system_mut().outbox.test.restart.take() {
+            console.restart_for_test(parameter);
         }
         if flipped {
             last_flip = console.ticks();

@@ -11,6 +11,10 @@ use crate::spec::p8scii;
 pub const SECTION: Section = Section { title: "Tests", functions: &[
     Function::new("_test_hold(...)", native!(hold), "Holds just these buttons.").available(Availability::InTests),
     Function::new("_test_screen(name)", native!(screen), "Has the screen compared.").available(Availability::InTests),
+    Function::new("_test_again([parameter])", native!(again), "Has the machine reset, and gives the cart's code.")
+        .available(Availability::InTests),
+    Function::new("_test_join(old,new)", native!(join), "Has one closure use the variables of another.")
+        .available(Availability::InTests),
     Function::new("_test_pass()", native!(pass), "Ends the test.").available(Availability::InTests),
 ]};
 
@@ -38,6 +42,17 @@ fn screen(call: &mut Call) -> Outcome {
     let system = call.system();
     video::display(&system.machine.ram, &mut shot.picture);
     system.outbox.test.screens.push(shot);
+    NOTHING
+}
+
+fn again(call: &mut Call) -> Outcome {
+    call.outbox().test.restart = Some(call.text(0).map(<[u8]>::to_vec));
+    let cart = call.cart_function();
+    call.give(cart)
+}
+
+fn join(call: &mut Call) -> Outcome {
+    call.join_upvalues(call.value(0), call.value(1));
     NOTHING
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::console::{Event, Input, State};
+use crate::console::{Console, Event, Input, State};
 use crate::host::interruption;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
@@ -22,6 +22,8 @@ use crate::player::film::Film;
 use crate::player::frame_hash::FrameHasher;
 use crate::player::overlay;
 use crate::player::pictures;
+use crate::spec::p8scii;
+use crate::studio::profile::Profile;
 
 /// The frames of a headless run that does not say how many.
 const DEFAULT_FRAMES: u64 = 1800;
@@ -47,6 +49,12 @@ pub struct Args {
     /// Write the run, or its last two minutes, as an animated GIF
     #[arg(long, value_name = "FILE", requires = "headless")]
     gif: Option<PathBuf>,
+    /// Write where the cycles went as folded stacks, or to a .svg file as a flame graph, and print the dearest parts
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    profile: Option<PathBuf>,
+    /// After the run, evaluate this among the game's variables and print the result. It may be given several times
+    #[arg(long, value_name = "CODE", requires = "headless", allow_hyphen_values = true)]
+    eval: Vec<String>,
     /// Started by PICO-8's -x, whose users expect a cart to run to its end and to write files
     #[arg(long, hide = true)]
     as_tool: bool,
@@ -58,6 +66,7 @@ impl Args {
         let outputs = [
             ("--hashes", &self.hashes, Content::Other),
             ("--screenshot", &self.screenshot, Content::Screenshot),
+            ("--profile", &self.profile, Content::Other),
             ("--wav", &self.wav, Content::Other),
             ("--gif", &self.gif, Content::Other),
         ];
@@ -84,6 +93,12 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     );
     let mut outputs = Outputs::create(args)?;
     let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
+    let profile =
+        args.profile.as_deref().map(|path| Draft::new(path).map(|it| (path, it)).map_err(cannot("write", path)));
+    let mut profile = profile.transpose()?.map(|file| (file, Profile::default()));
+    if profile.is_some() {
+        game.console_mut().start_counting();
+    }
     let mut printed = BufWriter::new(io::stdout().lock());
     let progress = Progress::new(frames);
     while game.console().flips() < last_flip && game.steps() < last_tick && !quit {
@@ -116,6 +131,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
             let _ = progress.0.suspend(|| printed.flush());
         }
         if step.flipped {
+            profile.iter_mut().for_each(|(_, profile)| profile.add_frame(console));
             outputs.add_frame(console.picture())?;
         }
         progress.show(if replay_end.is_some() { game.steps() } else { console.flips().saturating_sub(first_flip) });
@@ -138,10 +154,28 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         draft.holding(&game.console().save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
     }
     outputs.finish(&overlay::draw(game.console()), launch.scales)?;
-    match game.console().state() {
-        State::Failed(diagnostic) => Err(diagnostic.clone()),
-        _ => Ok(()),
+    if let Some(((path, draft), mut profile)) = profile {
+        profile.finish(game.console_mut());
+        let is_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+        let text = if is_picture { profile.flame_graph() } else { profile.folded() };
+        draft.holding(text.as_bytes()).and_then(Draft::commit).map_err(cannot("write", path))?;
+        report::notice(profile.summary().trim_end());
     }
+    let evaluated = args.eval.iter().try_for_each(|code| evaluate(game.console_mut(), code));
+    match game.console().state() {
+        State::Failed(diagnostic) => {
+            evaluated.err().inspect(|error| report::error(error));
+            Err(diagnostic.clone())
+        }
+        _ => evaluated,
+    }
+}
+
+fn evaluate(console: &mut Console, code: &str) -> Result {
+    let lines = console.evaluate(&p8scii::from_unicode(code.as_bytes()));
+    let lines = lines.map_err(|cause| report::failure(format!("cannot evaluate `{code}`: {cause}")))?;
+    lines.iter().for_each(|line| report::print(&format!("{line}\n")));
+    Ok(())
 }
 
 fn tell_of_dropped(area: Area, launch: &Launch, args: &Args) {

@@ -1,0 +1,135 @@
+//! Where a game's frames go, in PICO-8's own cycles.
+
+mod flame_graph;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::Write;
+
+use crate::console::{Console, Game, Location};
+use crate::lua::{Callee, Tally};
+use crate::spec::p8scii;
+
+/// The rows of each of the summary's tables.
+const ROWS: usize = 10;
+
+#[derive(Default)]
+pub struct Profile {
+    frames: u64,
+    /// The cycles that those had.
+    budget: i64,
+    /// The first frame's share of its budget, which has the start in it; and the number and share of the dearest other.
+    first: f64,
+    worst: Option<(u64, f64)>,
+    stacks: BTreeMap<Vec<String>, i64>,
+    /// By file and line, each with its text.
+    lines: BTreeMap<(String, usize), (String, i64)>,
+}
+
+impl Profile {
+    /// After each step that flips.
+    pub fn add_frame(&mut self, console: &Console) {
+        let share = f64::from(console.system().cpu_load.0) / 65536.0;
+        self.frames += 1;
+        self.budget += console.system().machine.clock.budget();
+        if console.flips() == 1 {
+            self.first = share;
+        } else if self.worst.is_none_or(|(_, worst)| share > worst) {
+            self.worst = Some((console.flips(), share));
+        }
+    }
+
+    /// Takes in what the console has counted since [`Console::start_counting`].
+    pub fn finish(&mut self, console: &mut Console) {
+        self.budget = self.budget.max(console.system().machine.clock.budget());
+        console.take_counts().iter().for_each(|(game, tally)| self.add(game, tally));
+    }
+
+    fn add(&mut self, game: &Game, tally: &Tally) {
+        let map = &game.program.map;
+        let mut names = HashMap::new();
+        let is_main_loop =
+            |callee: Option<&Callee>| matches!(callee, Some(&Callee::Lua(line)) if line > 1 && !map.covers(line));
+        for (mut stack, cycles) in tally.stacks() {
+            // The game's callbacks stand by themselves, and not inside the console's loop.
+            let root = match is_main_loop(stack.first()).then(|| stack.remove(0)) {
+                Some(_) if matches!(stack.first(), Some(Callee::Lua(_))) => None,
+                Some(_) => Some("(main loop)".to_owned()),
+                None => Some("(top level)".to_owned()),
+            };
+            let named =
+                stack.into_iter().map(|callee| names.entry(callee).or_insert_with(|| name(game, callee)).clone());
+            *self.stacks.entry(root.into_iter().chain(named).collect()).or_default() += cycles;
+        }
+        for (line, cycles) in tally.lines().filter(|&(line, _)| map.covers(line)) {
+            let Location { file, line, text, .. } = Location::in_source(&game.cart.code, map.span(line));
+            self.lines.entry((file, line)).or_insert((text, 0)).1 += cycles;
+        }
+    }
+
+    /// A line for each stack, such as `_update;move 1234`.
+    pub fn folded(&self) -> String {
+        self.stacks.iter().map(|(stack, cycles)| format!("{} {cycles}\n", stack.join(";"))).collect()
+    }
+
+    pub fn flame_graph(&self) -> String {
+        flame_graph::draw(&self.stacks, |cycles| self.percent(cycles))
+    }
+
+    /// Of an average frame.
+    fn percent(&self, cycles: i64) -> f64 {
+        100.0 * cycles as f64 / self.budget as f64
+    }
+
+    pub fn summary(&self) -> String {
+        /// Of a line of code.
+        const LONGEST: usize = 60;
+        let all = self.percent(self.stacks.values().sum());
+        let mut text = format!(
+            "{} frames used {all:.1}% of the CPU on average. The first used {:.1}%",
+            self.frames,
+            100.0 * self.first
+        );
+        self.worst.inspect(|(frame, share)| {
+            _ = write!(text, ", and the worst after it, frame {frame}, {:.1}%", 100.0 * share)
+        });
+
+        let mut functions: BTreeMap<&str, [i64; 2]> = BTreeMap::new();
+        for (stack, cycles) in &self.stacks {
+            stack.last().inspect(|name| functions.entry(name).or_default()[0] += cycles);
+            BTreeSet::from_iter(stack).into_iter().for_each(|name| functions.entry(name).or_default()[1] += cycles);
+        }
+        let mut functions: Vec<_> = functions.into_iter().collect();
+        functions.sort_by_key(|&(_, [own, _])| -own);
+        text += ".\n\n    own  with calls  function\n";
+        for (name, [own, whole]) in functions.iter().take(ROWS) {
+            let _ = writeln!(text, "{:6.1}%     {:6.1}%  {name}", self.percent(*own), self.percent(*whole));
+        }
+        if let Some(rest) = functions.get(ROWS..).filter(|rest| !rest.is_empty()) {
+            let own = self.percent(rest.iter().map(|(_, [own, _])| own).sum());
+            let _ = writeln!(text, "{own:6.1}%              {} others", rest.len());
+        }
+
+        let mut lines: Vec<_> = self.lines.iter().collect();
+        lines.sort_by_key(|(_, (_, cycles))| -cycles);
+        text += "\n  share  line, with the built-in functions that it calls\n";
+        for ((file, line), (code, cycles)) in lines.into_iter().take(ROWS) {
+            let code: String = code.trim().chars().take(LONGEST).collect();
+            let _ = writeln!(text, "{:6.1}%  {file}:{line}  {code}", self.percent(*cycles));
+        }
+        text
+    }
+}
+
+/// With nothing in it that the folded format gives a meaning to.
+fn name(game: &Game, callee: Callee) -> String {
+    let map = &game.program.map;
+    let name = match callee {
+        Callee::BuiltIn(_) => callee.built_in_name().unwrap_or("(built-in)").to_owned(),
+        Callee::Lua(line) if !map.covers(line) => "foreach".to_owned(),
+        Callee::Lua(line) => map.function_name(line).map(p8scii::to_unicode).unwrap_or_else(|| {
+            let place = game.cart.code.locate(map.span(line).start);
+            format!("function at {}:{}", place.file, place.line)
+        }),
+    };
+    name.replace(|letter: char| letter == ';' || letter.is_control(), " ")
+}

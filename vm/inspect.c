@@ -1,0 +1,89 @@
+/* Looking into a cart for its author: the frames that are running, their variables, and code typed at a prompt. */
+
+/* The thread that this one is waiting for in coresume, if there is one. */
+static lua_State *resumed_by(lua_State *L) {
+  const CallInfo *ci = L->ci;
+  if (ci == &L->base_ci || isLua(ci) || L->top <= ci->func + 1 || !ttisthread(ci->func + 1)) return NULL;
+  return thvalue(ci->func + 1) == L ? NULL : thvalue(ci->func + 1);
+}
+
+/* Visits the functions that are running, from the outermost to that of `running`: a built-in one, or else the line where
+   one is defined. */
+void bonk8_each_frame(lua_State *running, void (*visit)(void *, lua_CFunction, int), void *visitor) {
+  lua_State *L = vm_of(running)->shared.root;
+  for (int depth = 0; L && depth < LUAI_MAXCCALLS; L = L == running ? NULL : resumed_by(L), depth++)
+    for (const CallInfo *ci = &L->base_ci; ci != L->ci;) {
+      ci = ci->next;
+      visit(visitor, builtin_of(ci->func), isLua(ci) ? ci_func(ci)->p->linedefined : 0);
+    }
+}
+
+static void watch(Proto *p) {
+  for (int pc = 0; pc < p->sizecode; pc++) ((Decoded *)&p->code[pc])->form = FORM_WATCHED;
+  for (int child = 0; child < p->sizep; child++) watch(p->p[child]);
+}
+
+/* From now on, bonk8_note_instruction hears of each of the cart's instructions before it runs. */
+void bonk8_watch(lua_State *L) {
+  if (vm_of(L)->chunk) watch(vm_of(L)->chunk);
+}
+
+typedef void (*VariableVisitor)(void *, const char *name, TValue *place);
+
+static void each_local(const CallInfo *ci, VariableVisitor visit, void *visitor) {
+  const Proto *p = ci_func(ci)->p;
+  const char *name;
+  for (int n = 0; (name = luaF_getlocalname(p, n + 1, pcRel(ci->u.l.savedpc, p))); n++)
+    if (name[0] != '(') visit(visitor, name, ci->u.l.base + n);
+}
+
+/* The innermost frame of a function that is not the prelude's `foreach`, which is on the first line. */
+static const CallInfo *innermost_frame(lua_State *L) {
+  const CallInfo *ci = L->ci;
+  while (ci != &L->base_ci && !(isLua(ci) && ci_func(ci)->p->linedefined != 1)) ci = ci->previous;
+  return ci == &L->base_ci ? NULL : ci;
+}
+
+/* Visits the locals of a thread's innermost function, outermost first, and gives the line that it is on. */
+int bonk8_each_local(lua_State *L, VariableVisitor visit, void *visitor) {
+  const CallInfo *ci = innermost_frame(L);
+  if (!ci) return 0;
+  each_local(ci, visit, visitor);
+  return currentline((CallInfo *)ci);
+}
+
+/* Code that has run to its end has left its locals on the stack. This puts its frame back round them, so that they can
+   be read and are not collected. The thread must never run again. */
+static void reopen_top_level(lua_State *L) {
+  CallInfo *ci = L->base_ci.next;
+  if (L->ci != &L->base_ci || !ci || !isLua(ci)) return;
+  setobj(L, ci->func, luaH_getint(hvalue(&G(L)->l_registry), LUA_RIDX_LAST + 1));
+  L->ci = ci;
+  L->top = ci->top;
+}
+
+/* Visits what a prompt can see, each hiding any earlier one of its name: the locals of the top level, and then the
+   upvalues and locals of the function that `failed` stopped in. */
+void bonk8_each_variable(lua_State *L, int is_over, lua_State *failed, VariableVisitor visit, void *visitor) {
+  if (is_over) reopen_top_level(L);
+  if (L->ci != &L->base_ci && isLua(L->base_ci.next)) each_local(L->base_ci.next, visit, visitor);
+  const CallInfo *ci = failed ? innermost_frame(failed) : NULL;
+  if (!ci) return;
+  for (int n = 0; n < ci_func(ci)->nupvalues; n++)
+    visit(visitor, getstr(ci_func(ci)->p->upvalues[n].name), ci_func(ci)->upvals[n]->v);
+  each_local(ci, visit, visitor);
+}
+
+/* A new thread with room for so many arguments, whose stack holds this code as a function, or else Lua's complaint. */
+lua_State *bonk8_thread_for_code(lua_State *L, const char *code, size_t length, int arguments) {
+  lua_State *thread = new_thread(L);
+  if (luaL_loadbufferx(thread, code, length, "=prompt", "t") == LUA_OK) decode(clLvalue(thread->top - 1)->p);
+  lua_checkstack(thread, arguments + LUA_MINSTACK);
+  return thread;
+}
+
+/* Has one closure of a function share the variables of another. */
+void bonk8_join_upvalues(const TValue *old, const TValue *new) {
+  if (ttisLclosure(old) && ttisLclosure(new) && getproto(old) == getproto(new))
+    memcpy(clLvalue(old)->upvals, clLvalue(new)->upvals, clLvalue(new)->nupvalues * sizeof(UpVal *));
+}
