@@ -19,6 +19,7 @@ use std::rc::Rc;
 pub use deliveries::{LARGEST_DROP, LONGEST_PASTE};
 pub use diagnostic::{Diagnostic, Location, did_you_mean};
 pub use game::Game;
+pub(crate) use prompt::Typed;
 pub(crate) use snapshot::{LARGEST_STATE, picture_in, split_state};
 pub use storage::{MemoryStorage, Storage};
 use surroundings::Surroundings;

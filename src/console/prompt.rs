@@ -62,21 +62,23 @@ impl Console {
         code.run(&mut self.copy_of_vm().map_err(|cause| format!("cannot copy the game: {cause}"))?, &mut around)
     }
 
-    /// Runs a statement in the cart itself. It is tried first, so that one which fails changes nothing.
-    pub(crate) fn change(&mut self, code: &Typed) -> Result<Vec<String>, String> {
-        if self.state != State::Running {
-            return self.look(code);
-        } else if code.makes_functions {
+    /// As [`Self::look`], but it also refuses a statement that [`Self::evaluate`] would.
+    pub(crate) fn try_out(&mut self, code: &Typed) -> Result<Vec<String>, String> {
+        if code.is_statement && code.makes_functions && self.state == State::Running {
             return Err("a running game cannot be given new functions: add them to its code".to_owned());
         }
-        self.look(code)?;
-        code.run(&mut self.vm, &mut self.around)
+        self.look(code)
     }
 
-    /// [`Self::change`] for a statement, and [`Self::look`] for an expression.
+    /// An expression only looks. A statement changes the cart itself, unless it fails when it is tried.
     pub(crate) fn evaluate(&mut self, code: &[u8]) -> Result<Vec<String>, String> {
         let code = Typed::compile(code)?;
-        if code.is_statement { self.change(&code) } else { self.look(&code) }
+        let answer = self.try_out(&code)?;
+        if code.is_statement && self.state == State::Running {
+            code.run(&mut self.vm, &mut self.around)
+        } else {
+            Ok(answer)
+        }
     }
 
     fn copy_of_vm(&self) -> std::io::Result<Vm> {

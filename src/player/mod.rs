@@ -12,6 +12,7 @@ mod menus;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
+mod prompt;
 pub mod replay;
 mod run;
 pub mod screens;

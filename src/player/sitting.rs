@@ -1,10 +1,12 @@
 //! One game, for as long as the person stays with it: running, or stopped on an error.
 
 use super::input::{Reading, Shortcut};
+use super::prompt::Prompt;
 use super::replay::Replay;
 use super::run::{Exit, Run};
 use super::screens::notices;
 use super::screens::presses::CONFIRM;
+use super::speed::Speed;
 use super::stage::Stage;
 use super::{Errand, Reloading, Source};
 use crate::console::{Console, Diagnostic, State};
@@ -21,12 +23,20 @@ pub struct Sitting {
     /// What [`Reloading::Resume`] replays, kept through saves that do not run.
     so_far: Option<Replay>,
     keeps_place: bool,
+    /// Its pins outlast a reload.
+    prompt: Prompt,
 }
 
 impl Sitting {
     pub fn start(source: Box<dyn Source>, stage: &mut Stage) -> Self {
-        let mut sitting =
-            Self { source, run: Err(<_>::default()), ticks_since_error: 0, so_far: None, keeps_place: false };
+        let mut sitting = Self {
+            source,
+            run: Err(<_>::default()),
+            ticks_since_error: 0,
+            so_far: None,
+            keeps_place: false,
+            prompt: Prompt::default(),
+        };
         sitting.reload(false, stage);
         sitting
     }
@@ -60,7 +70,7 @@ impl Sitting {
 
     /// Whether the buttons go to the cart.
     pub fn is_playing(&self) -> bool {
-        self.error().is_none() && self.run().is_some_and(Run::is_playing)
+        self.error().is_none() && !self.prompt.is_open && self.run().is_some_and(Run::is_playing)
     }
 
     pub fn console(&self) -> Option<&Console> {
@@ -72,6 +82,28 @@ impl Sitting {
     }
 
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
+        self.prompt.is_open &= self.is_still(stage);
+        let exit = match self.run.as_mut().ok().filter(|_| self.prompt.is_open) {
+            Some(run) => {
+                self.prompt.work(reading, run.playthrough_mut(), stage);
+                self.go_on(&Reading::default(), stage)
+            }
+            None => self.go_on(reading, stage),
+        };
+        match (self.is_still(stage), &mut self.run) {
+            (true, Ok(run)) => self.prompt.follow(run.console_mut()),
+            _ => self.prompt.forget_values(),
+        }
+        exit
+    }
+
+    /// Whether there is a game that is frozen or has failed, with no menu over it.
+    fn is_still(&self, stage: &Stage) -> bool {
+        let is_frozen = matches!(stage.speed, Speed::Frozen | Speed::Stepping);
+        self.run().is_some_and(|run| run.is_playing() && !run.is_catching_up()) && (is_frozen || self.error().is_some())
+    }
+
+    fn go_on(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {
         if stage.setup.reloading != Reloading::Never && self.source.has_settled_anew() {
             self.reload(stage.setup.reloading == Reloading::Resume, stage);
             if self.error().is_none() {
@@ -99,6 +131,7 @@ impl Sitting {
             let play = Some(run.playthrough()).filter(|play| resumes && !play.recording().has_state());
             self.so_far = play.and_then(|play| play.so_far().ok());
         }
+        self.prompt.forget_values();
         self.so_far.take_if(|_| !resumes);
         self.ticks_since_error = 0;
         let started = self.source.start(self.so_far.clone());
@@ -109,7 +142,11 @@ impl Sitting {
     pub fn obey(&mut self, shortcut: Shortcut, stage: &mut Stage) {
         // A restart goes into a recording as a reset, unless the cart is no longer the one that was recorded.
         let is_recorded = self.error().is_none() && self.run().is_some_and(|run| run.playthrough().is_taped());
-        if shortcut == Shortcut::Restart && (!is_recorded || self.source.has_changed()) {
+        self.prompt.forget_values();
+        if shortcut == Shortcut::Prompt {
+            self.prompt.is_open ^= true;
+            stage.speed = if self.error().is_none() { Speed::Frozen } else { stage.speed };
+        } else if shortcut == Shortcut::Restart && (!is_recorded || self.source.has_changed()) {
             self.reload(false, stage);
         } else if let (Shortcut::KeepLabel, Ok(run)) = (shortcut, &mut self.run) {
             run.keep_label(&mut *self.source, stage);
@@ -119,6 +156,13 @@ impl Sitting {
     }
 
     pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
+        self.draw_game(picture, stage);
+        if self.is_still(stage) {
+            self.prompt.draw(picture);
+        }
+    }
+
+    fn draw_game(&self, picture: &mut Picture, stage: &Stage) {
         let Some(error) = self.error() else { return self.run.iter().for_each(|run| run.draw(picture, stage)) };
         let advice = if stage.setup.reloading != Reloading::Never {
             "save a fix to go on"
@@ -133,7 +177,7 @@ impl Sitting {
         };
         notices::draw_error(picture, error, advice);
         if stage.setup.has_states && self.run().is_some_and(|run| run.console().flips() > 0) {
-            notices::draw_error_hint(picture, "shift+f4 looks back");
+            notices::draw_error_hint(picture, "shift+f4 back   ctrl+e values");
         }
     }
 }

@@ -22,6 +22,7 @@ pub enum Shortcut {
     Freeze,
     Step,
     StepBack,
+    Prompt,
     Slow,
     Fast,
     SaveState,
@@ -67,6 +68,7 @@ const SHORTCUTS: &[(Shortcut, &[Chord], &str, &str)] = {
         (Shortcut::Freeze, &[Plain(Key::F3)], "f3", "freeze"),
         (Shortcut::StepBack, &[Shift(Key::F4)], "shift+f4", "one frame back"),
         (Shortcut::Step, &[Plain(Key::F4)], "f4", "step one frame"),
+        (Shortcut::Prompt, &[Ctrl(Key::E)], "ctrl+e", "see values"),
         (Shortcut::Slow, &[Plain(Key::F5)], "f5", "slow"),
         (Shortcut::Fast, &[Plain(Key::F7)], "f7", "fast"),
     ]

@@ -36,7 +36,9 @@ pub struct Past {
 impl Past {
     fn size(&self) -> usize {
         let carried = |action: &Action| match action {
-            Action::Paste(bytes) | Action::Drop(bytes) | Action::Load(PackedState(bytes)) => bytes.len(),
+            Action::Paste(bytes) | Action::Run(bytes) | Action::Drop(bytes) | Action::Load(PackedState(bytes)) => {
+                bytes.len()
+            }
             Action::Menu { .. } | Action::Reset | Action::GoBack => 0,
         };
         let Moment { actions, input } = &self.moment;

@@ -75,7 +75,7 @@ impl Playthrough {
     }
 
     /// For what is no part of play, and goes into no recording.
-    pub(super) fn console_mut(&mut self) -> &mut Console {
+    pub(crate) fn console_mut(&mut self) -> &mut Console {
         &mut self.console
     }
 
@@ -199,6 +199,7 @@ fn apply(console: &mut Console, action: &Action) -> Result<bool, String> {
         Action::Reset => console.restart(),
         Action::GoBack => drop(console.go_back()),
         Action::Paste(text) => console.paste(text),
+        Action::Run(code) => drop(console.evaluate(code)?),
         Action::Drop(bytes) => console.drop_file(bytes)?,
         Action::Load(state) => state.load_into(console)?,
     }

@@ -63,6 +63,8 @@ pub enum Action {
     GoBack,
     /// In P8SCII.
     Paste(Vec<u8>),
+    /// A statement from the prompt, in P8SCII.
+    Run(Vec<u8>),
     Drop(Vec<u8>),
     Load(PackedState),
 }

@@ -32,6 +32,7 @@ pub fn once(Moment { actions, input: Input { mouse, typed, motion, .. } }: &Mome
         Action::Reset => "reset".to_owned(),
         Action::GoBack => "back".to_owned(),
         Action::Paste(text) => format!("paste={}", escaped(text)),
+        Action::Run(code) => format!("run={}", escaped(code)),
         Action::Load(PackedState(state)) => format!("load={}", to_hex(state)),
         Action::Drop(file) => format!("drop={}", to_hex(file)),
     };
@@ -69,6 +70,7 @@ fn read_device(Moment { actions, input }: &mut Moment, word: &str) -> Result<boo
             actions.push(Action::Menu { item, buttons: number(buttons)? });
         }
         ("paste", _) => actions.push(Action::Paste(unescaped(value)?)),
+        ("run", _) => actions.push(Action::Run(unescaped(value)?)),
         ("drop", _) => actions.push(Action::Drop(from_hex(value).ok_or("a dropped file goes as hex digits")?)),
         ("load", _) => actions.push(Action::Load(state(value)?)),
         ("mouse", [x, y, buttons]) => {

@@ -105,6 +105,10 @@ impl Run {
         self.play.console_mut()
     }
 
+    pub fn playthrough_mut(&mut self) -> &mut Playthrough {
+        &mut self.play
+    }
+
     pub fn playthrough(&self) -> &Playthrough {
         &self.play
     }

@@ -114,3 +114,29 @@ fn running_ahead_and_coming_back_on_every_tick_changes_nothing() {
     };
     assert!(pictures(true) == pictures(false));
 }
+
+#[test]
+fn the_prompt_looks_changes_and_follows_a_pin_back_and_forth() {
+    let mut player = playing(&format!("local step=1 {}", COUNTER.replace("+1", "+step")));
+    let enter = |player: &mut Player, line: &str| {
+        line.chars().for_each(|letter| player.send(Signal::Text(letter)));
+        tap(player, [key(Key::Enter)])
+    };
+    wait(&mut player, 6);
+    chord(&mut player, Key::LeftCtrl, Key::E);
+    let (frozen_at, state) = (count(&player), player.console().unwrap().save_state());
+    assert_eq!(enter(&mut player, "step,poke(0x4300,rnd(9))"), [r#"Notice("> step,poke(0x4300,rnd(9))\n1, 0")"#]);
+    enter(&mut player, "pin %0x4300");
+    assert!(player.console().unwrap().save_state() == state);
+
+    // The pin is the row above the four of the answers and the one being typed.
+    let pin = |player: &mut Player| player.tick().picture[(128 - 6 * 7) * 128..][..7 * 128].to_vec();
+    enter(&mut player, "step=10");
+    tap(&mut player, [key(Key::F4), key(Key::F4)]);
+    let second = pin(&mut player);
+    tap(&mut player, [key(Key::F4)]);
+    assert!(count(&player) == frozen_at + 30 && pin(&mut player) != second);
+    chord(&mut player, Key::LeftShift, Key::F4);
+    wait(&mut player, 4);
+    assert!(count(&player) == frozen_at + 20 && pin(&mut player) == second);
+}

@@ -1,0 +1,140 @@
+//! The prompt: the author types code at a game that is frozen or has failed, and pins values to watch.
+
+use super::Errand;
+use super::input::{Key, Reading};
+use super::playthrough::Playthrough;
+use super::replay::Action;
+use super::screens::paint::{self, BLACK, GREY, LILAC, RED, WHITE, YELLOW, lettered};
+use super::stage::Stage;
+use crate::console::{Console, State, Typed};
+use crate::machine::video::{Picture, draw_text};
+use crate::spec::area::SIDE;
+use crate::spec::p8scii;
+
+const LINE_HEIGHT: i32 = 7;
+const LONGEST_LINE: usize = 400;
+const MOST_PINS: usize = 6;
+/// The rows of earlier answers that are on the screen.
+const ROWS: usize = 7;
+const WELCOME: &str = "type code, or: pin code\nf4 steps, esc closes";
+
+#[derive(Default)]
+pub struct Prompt {
+    pub is_open: bool,
+    line: String,
+    /// What has been entered, and how far back in that the arrows have gone.
+    entered: Vec<String>,
+    back: usize,
+    /// Lettered, each with its colour.
+    rows: Vec<(Vec<u8>, u8)>,
+    /// Each expression, and its value when last looked at.
+    pins: Vec<(String, String)>,
+    /// The console's tick at that time, unless something else may have changed since.
+    looked_at: Option<u64>,
+}
+
+impl Prompt {
+    /// The game may be another, though its tick is the same.
+    pub fn forget_values(&mut self) {
+        self.looked_at = None;
+    }
+
+    pub fn work(&mut self, reading: &Reading, play: &mut Playthrough, stage: &mut Stage) {
+        self.is_open &= !reading.goes_back();
+        let pasted = reading.activity.pasted.iter().flat_map(|text| text.chars());
+        self.line.extend(reading.activity.text.chars().chain(pasted).map(|it| if it.is_control() { ' ' } else { it }));
+        self.line.truncate(self.line.floor_char_boundary(LONGEST_LINE));
+        for press in reading.activity.presses.iter().filter(|press| !press.alt) {
+            match press.key {
+                Key::Backspace => drop(self.line.pop()),
+                Key::Up => self.recall(self.back + 1),
+                Key::Down => self.recall(self.back.saturating_sub(1)),
+                Key::Enter | Key::NumPadEnter if !self.line.trim().is_empty() => self.enter(play, stage),
+                _ => {}
+            }
+        }
+    }
+
+    fn recall(&mut self, back: usize) {
+        self.back = back.min(self.entered.len());
+        self.line = self.entered.get(self.entered.len() - self.back).cloned().unwrap_or_default();
+    }
+
+    fn enter(&mut self, play: &mut Playthrough, stage: &mut Stage) {
+        let line = std::mem::take(&mut self.line).trim().to_owned();
+        let answer = match line.split_once(' ').unwrap_or((&line, "")) {
+            ("pin", code) if !code.is_empty() && !code.starts_with('=') => self.pin(code.trim()),
+            ("unpin", code) if !code.starts_with('=') => {
+                self.pins.retain(|(pinned, _)| !code.is_empty() && pinned != code.trim());
+                Ok(Vec::new())
+            }
+            _ => run(&line, play),
+        };
+        let (answer, colour) = answer.map_or_else(|error| (error, RED), |lines| (lines.join("\n"), WHITE));
+        // The screen is small, so the terminal gets it all.
+        stage.errands.push(Errand::Notice(format!("> {line}\n{answer}").trim_end().to_owned()));
+        self.add_rows(&format!("> {line}"), LILAC);
+        self.add_rows(&answer, colour);
+        self.entered.push(line);
+        self.back = 0;
+        self.forget_values();
+    }
+
+    fn pin(&mut self, code: &str) -> Result<Vec<String>, String> {
+        if compile(code)?.is_statement {
+            return Err("only an expression can be pinned".to_owned());
+        } else if self.pins.len() == MOST_PINS {
+            return Err(format!("there is room for {MOST_PINS} pins: unpin clears them"));
+        }
+        self.pins.push((code.to_owned(), String::new()));
+        Ok(Vec::new())
+    }
+
+    fn add_rows(&mut self, text: &str, colour: u8) {
+        let text = lettered(text);
+        self.rows.extend(paint::wrapped(&text).take(ROWS - 1).map(|row| (row.to_vec(), colour)));
+        self.rows.drain(..self.rows.len().saturating_sub(ROWS));
+    }
+
+    /// Brings the pins up to date, if the game has moved.
+    pub fn follow(&mut self, console: &mut Console) {
+        if self.looked_at.replace(console.ticks()) != Some(console.ticks()) {
+            for (code, value) in &mut self.pins {
+                let lines = compile(code).and_then(|code| console.look(&code));
+                *value = lines.map_or_else(|error| error, |mut lines| lines.pop().unwrap_or_default());
+            }
+        }
+    }
+
+    pub fn draw(&self, picture: &mut Picture) {
+        let pins = self.pins.iter().map(|(code, value)| (lettered(&format!("{code}: {value}")), YELLOW));
+        let mut rows: Vec<_> = pins.collect();
+        if self.is_open {
+            let welcome = WELCOME.lines().filter(|_| self.rows.is_empty()).map(|line| (lettered(line), GREY));
+            let mut typed = lettered(&format!("> {}_", self.line));
+            while paint::width(&typed) > SIDE - 4 {
+                typed.remove(0);
+            }
+            rows.extend(welcome.chain(self.rows.iter().cloned()).chain([(typed, WHITE)]));
+        }
+        for ((row, colour), above) in rows.iter().rev().zip(1..) {
+            let y = SIDE - above * LINE_HEIGHT;
+            paint::fill(picture, (0, y), (SIDE, LINE_HEIGHT), BLACK);
+            draw_text(picture, &paint::fitted(row, SIDE - 4), 2, y + 1, *colour);
+        }
+    }
+}
+
+fn compile(code: &str) -> Result<Typed, String> {
+    Typed::compile(&p8scii::from_unicode(code.as_bytes()))
+}
+
+/// A statement for a running game goes through its recording, so that replays and rewinding repeat it.
+fn run(line: &str, play: &mut Playthrough) -> Result<Vec<String>, String> {
+    let code = compile(line)?;
+    let answer = play.console_mut().try_out(&code)?;
+    if code.is_statement && *play.console().state() == State::Running {
+        play.choose(Action::Run(p8scii::from_unicode(line.as_bytes())));
+    }
+    Ok(answer)
+}
