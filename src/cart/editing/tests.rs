@@ -79,11 +79,13 @@ fn an_old_map_of_64_rows_keeps_its_lower_half() {
 #[test]
 fn pixels_go_to_the_picture_as_far_as_it_reaches() {
     let mut picture = RgbaImage::new(128, 64);
-    (picture[(0, 0)], picture[(1, 0)]) = (Rgba([250, 0, 70, 255]), Rgba([255, 241, 232, 255]));
+    picture[(0, 0)] = Rgba([250, 0, 70, 255]);
+    picture[(1, 0)] = Rgba([255, 241, 232, 255]);
     let (png, text) = (picture::encode(picture.clone()), "__lua__\n__gfx__\n33\n__meta:sheet__\nsheet.png\n");
     let files = [("sheet.png", &png[..])];
 
-    (picture[(1, 0)], picture[(2, 0)]) = (Rgba([0; 4]), Rgba([41, 173, 255, 255]));
+    picture[(1, 0)] = Rgba([0; 4]);
+    picture[(2, 0)] = Rgba([41, 173, 255, 255]);
     assert_eq!(edited(text, &files, |art| art.data[..2].copy_from_slice(&[0x08, 0x0c])), (None, Some(picture)));
 
     let (text, sheet) = edited(text, &files, |art| art.data[SHARED] = 5);

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::commands::GROUPS;
+use super::commands::{Command, GROUPS};
 use super::grid::Layer;
 use super::ui::Lens;
 use super::*;

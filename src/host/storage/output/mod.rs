@@ -49,7 +49,11 @@ impl Draft {
         let file = tempfile::Builder::new().prefix(".bonk8-").make_in(folder_of(&target), |path| create(path, mode));
         match (file, old) {
             (Ok(file), old) => {
-                let can_replace = old.is_none_or(|old| take_after(file.as_file(), &old, mode));
+                // A program is always made anew, as the old one may be running or may not be runnable.
+                let is_program = mode & 0o111 != 0;
+                let can_replace = old.is_none_or(|old| {
+                    take_after(file.as_file(), &old, mode) && (is_program || !has_other_names(&target, &old))
+                });
                 Ok(Self { target, file, can_replace })
             }
             (Err(cause), Some(_)) if cause.kind() == io::ErrorKind::PermissionDenied => elsewhere(target),
@@ -224,13 +228,28 @@ fn take_after(draft: &File, old: &Metadata, mode: u32) -> bool {
     let is_owned = fchown(draft, Some(old.uid()), Some(old.gid())).is_ok();
     // Some file systems have no permissions to set.
     let _ = draft.set_permissions(PermissionsExt::from_mode(old.mode() | runnable));
-    is_owned && (old.nlink() == 1 || old.mode() & runnable != runnable)
+    is_owned
 }
 
-/// Windows does not count a file's names for us. A draft gets its rights from the folder.
+/// A draft gets its rights from the folder.
 #[cfg(not(unix))]
 fn take_after(_draft: &File, _old: &Metadata, _mode: u32) -> bool {
     true
+}
+
+#[cfg(unix)]
+fn has_other_names(_path: &Path, found: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(found) > 1
+}
+
+#[cfg(windows)]
+fn has_other_names(path: &Path, _found: &Metadata) -> bool {
+    File::open(path).and_then(winapi_util::file::information).is_ok_and(|found| found.number_of_links() > 1)
+}
+
+#[cfg(not(any(unix, windows)))]
+fn has_other_names(_path: &Path, _found: &Metadata) -> bool {
+    false
 }
 
 #[cfg(test)]

@@ -31,6 +31,15 @@ fn a_file_that_is_open_elsewhere_is_still_written() {
 }
 
 #[test]
+fn a_files_other_name_follows_it() {
+    let root = tempfile::tempdir().unwrap();
+    let [path, other] = ["a", "b"].map(|name| root.path().join(name));
+    fs::write(&path, "old").and_then(|()| fs::hard_link(&path, &other)).unwrap();
+    write(&path, b"the new text").unwrap();
+    assert_eq!(fs::read(&other).unwrap(), b"the new text");
+}
+
+#[test]
 fn one_read_only_file_keeps_the_others_as_they_are() {
     let root = tempfile::tempdir().unwrap();
     let [sheet, cart] = ["sheet", "cart"].map(|name| root.path().join(name));

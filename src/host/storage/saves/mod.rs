@@ -1,6 +1,7 @@
 //! The console's [`Storage`]: other carts from a [`Library`], and saves in the data folder or only in memory.
 
 mod folder;
+mod format;
 mod homes;
 mod p8d;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub use folder::{Area, DataFolder};
+use format::Format;
 use homes::Note;
 pub use writer::finish;
 #[cfg(feature = "window")]
@@ -53,49 +55,6 @@ struct Disk {
 
 /// Names that are remembered, as a cart may make up any number.
 const MOST_KNOWN: usize = 1024;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Save,
-    StoredCart,
-}
-
-impl Format {
-    fn area(self) -> Area {
-        match self {
-            Self::Save => Area::CartData,
-            Self::StoredCart => Area::StoredCarts,
-        }
-    }
-
-    /// The bytes that change together.
-    fn unit(self) -> usize {
-        match self {
-            Self::Save => size_of::<u32>(),
-            Self::StoredCart => 1,
-        }
-    }
-
-    fn encode(self, data: &[u8]) -> Vec<u8> {
-        match self {
-            Self::Save => p8d::write(data.try_into().expect("it is a save")).into_bytes(),
-            Self::StoredCart => {
-                let cart = Cart { rom: Box::new(data.try_into().expect("it is a cart's data")), ..Cart::default() };
-                cart.to_p8().expect("a cart with no code is written")
-            }
-        }
-    }
-
-    /// The error says how the file is damaged.
-    fn decode(self, file: &[u8]) -> Result<Vec<u8>, String> {
-        match self {
-            Self::Save => p8d::read(file).map(Vec::from),
-            Self::StoredCart => {
-                Cart::read_alone("", file).map(|it| it.rom.to_vec()).map_err(|it| it.problem.to_string())
-            }
-        }
-    }
-}
 
 impl Saves {
     /// With no `folder`, nothing outlasts the run.
