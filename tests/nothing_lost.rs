@@ -106,10 +106,10 @@ fn a_save_that_cannot_be_written_is_a_failure_however_many_notices_came_first() 
 
 #[test]
 fn a_save_is_tried_again_until_it_is_written() {
-    let folder =
-        Folder::with(&[("game.lua", "cartdata'k' dset(0,777) function _update() printh(1) end"), ("data", "")]);
+    let code = format!("cartdata'k' dset(0,777) function _update() printh'{}' end", ".".repeat(8000));
+    let folder = Folder::with(&[("game.lua", &code), ("data", "")]);
     // No one reads what it prints, so it soon waits, and takes no time from other tests.
-    let mut game = start(&folder, "-x game.lua --data-dir data --frames 200000");
+    let mut game = start(&folder, "-x game.lua --data-dir data --frames 200");
     assert!(wait_for_a_line(&mut game.stderr).contains("cannot write"));
     fs::remove_file(folder.path("data")).unwrap();
     assert!(game.wait_with_output().unwrap().status.success());
