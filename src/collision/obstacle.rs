@@ -69,6 +69,12 @@ impl Obstacle {
     }
 }
 
+/// [`Area::overlaps`], for two that are not empty. It is quicker, since most fail the first test or the second.
+#[inline(always)]
+pub fn meet(a: Area, b: Area) -> bool {
+    a.top < b.bottom && b.top < a.bottom && a.left < b.right && b.left < a.right
+}
+
 /// The least move along one axis that takes `area` out of `other`. It is not above 0 if they are apart.
 pub fn depth(area: Area, other: Area) -> i32 {
     way_out(area, other, X).min(way_out(area, other, Y))

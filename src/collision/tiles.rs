@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::boxes::SheetBoxes;
-use super::obstacle::Obstacle;
+use super::obstacle::{Obstacle, meet};
 use crate::spec::area::{Area, Point};
 
 /// What collision needs to know about a map.
@@ -39,6 +39,9 @@ impl<M: TileMap> Terrain<'_, M> {
     /// Visits the pieces that touch `area`, by rows of cells, until `visit` breaks off.
     #[inline]
     pub fn visit<T>(&self, area: Area, mut visit: impl FnMut(Piece) -> ControlFlow<T>) -> ControlFlow<T> {
+        if area.is_empty() {
+            return ControlFlow::Continue(());
+        }
         let cells = self.cells_under(area);
         for y in cells.rows() {
             for x in cells.columns() {
@@ -49,7 +52,7 @@ impl<M: TileMap> Terrain<'_, M> {
                 }
                 for &piece in self.boxes.tile(sprite) {
                     let pixels = piece + cell.cell_corner();
-                    if pixels.overlaps(area) {
+                    if meet(pixels, area) {
                         visit(Piece { cell, flags, pixels })?;
                     }
                 }

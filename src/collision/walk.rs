@@ -4,7 +4,7 @@
 
 use super::body::Body;
 use super::movement::{Outcome, Staircase, pixel_steps};
-use super::obstacle::{Obstacle, Step, X, Y};
+use super::obstacle::{Obstacle, Step, X, Y, meet};
 use crate::spec::area::{Area, Point};
 use crate::spec::fix::Fix;
 
@@ -73,7 +73,8 @@ impl Walk {
     /// By rows.
     pub fn contacts(&self, obstacles: &[Obstacle]) -> Vec<Contact> {
         let mut contacts: Vec<Contact> = Vec::new();
-        for tile in obstacles.iter().filter(|obstacle| obstacle.object.is_none()) {
+        let Some(around) = self.blocked_at.into_iter().flatten().reduce(Area::joined) else { return contacts };
+        for tile in obstacles.iter().filter(|it| meet(it.pixels, around.grown(1, 1)) && it.object.is_none()) {
             let pushes = |axis: usize, normal: i32| {
                 let step = Step { axis, sign: -normal };
                 normal * i32::from(self.blocked_at[axis].is_some_and(|area| tile.blocks(area, step, obstacles)))
@@ -89,7 +90,7 @@ impl Walk {
     }
 }
 
-/// `obstacles` has the objects first, and then the tiles by rows. Of those that block at once, the first counts.
+/// `obstacles` has none that is empty: the objects first, and then the tiles by rows. Of those that block at once, the first counts.
 pub fn walk(
     body: &Body,
     delta: [Fix; 2],
@@ -147,18 +148,13 @@ struct Surroundings<'a> {
 impl Surroundings<'_> {
     #[inline]
     fn stop(&mut self, area: Area, step: Step) -> Result<Option<Stop>, TooMuch> {
-        let around = area.grown(1, 1);
-        if self.all.len() > NEIGHBOURHOOD as usize
-            && self.near.as_ref().is_none_or(|near| around.within(near.0) != around)
-        {
-            self.effort.spend(self.all.len())?;
-            let around = around.grown(NEIGHBOURHOOD, NEIGHBOURHOOD);
-            self.near = Some((around, self.all.iter().filter(|it| it.pixels.overlaps(around)).copied().collect()));
+        if self.all.len() > NEIGHBOURHOOD as usize {
+            self.keep_near(area.grown(1, 1))?;
         }
         let near = self.near.as_ref().map_or(self.all, |(_, near)| near);
         self.effort.spend(1 + near.len())?;
         let ahead = area + step.times(1);
-        for obstacle in near.iter().filter(|obstacle| obstacle.pixels.overlaps(ahead)) {
+        for obstacle in near.iter().filter(|obstacle| meet(obstacle.pixels, ahead)) {
             if obstacle.blocks(area, step, near) {
                 return Ok(Some(Stop { area, step, obstacle: *obstacle }));
             }
@@ -166,6 +162,16 @@ impl Surroundings<'_> {
             self.effort.spend(near.len())?;
         }
         Ok(None)
+    }
+
+    #[inline(never)]
+    fn keep_near(&mut self, area: Area) -> Result<(), TooMuch> {
+        if self.near.as_ref().is_none_or(|near| area.within(near.0) != area) {
+            self.effort.spend(self.all.len())?;
+            let around = area.grown(NEIGHBOURHOOD, NEIGHBOURHOOD);
+            self.near = Some((around, self.all.iter().filter(|it| meet(it.pixels, around)).copied().collect()));
+        }
+        Ok(())
     }
 
     fn is_free(&mut self, area: Area, step: Step) -> Result<bool, TooMuch> {

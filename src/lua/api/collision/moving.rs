@@ -36,8 +36,8 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     let cells = terrain.cells_under(reach).pixels();
     call.charge_system(cost::CELL * i64::from(cells));
 
-    let is_inside = obstacles.iter().any(|obstacle| !obstacle.one_way && obstacle.pixels.overlaps(body.pixels()));
-    let (outcome, contacts) = if has_table || is_inside {
+    let is_inside = || obstacles.iter().any(|obstacle| !obstacle.one_way && obstacle.pixels.overlaps(body.pixels()));
+    let (outcome, contacts) = if has_table || is_inside() {
         let mut effort = Effort::default();
         let walk = collision::walk(&body, delta, rules.give, &obstacles, &mut effort);
         call.toil(effort.spent());

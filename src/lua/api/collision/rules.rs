@@ -31,16 +31,19 @@ impl<'c> Rules<'c> {
         let (table, mut values) = (origin.value(call), [Value::NIL; KEYS.len()]);
         if table.is_true() {
             let known = KEYS.map(|name| call.name(name));
-            for (key, _) in origin.table(call, table)?.entries() {
-                // A table of rules may be a class.
-                if !known.iter().any(|known| known.is_same(key))
-                    && !key.as_text().is_some_and(|key| key.starts_with(b"__"))
-                {
-                    return Err(unknown_key(call, key, origin));
+            let own = origin.table(call, table)?;
+            for (key, value) in own.entries() {
+                match known.iter().position(|known| known.is_same(key)) {
+                    Some(rule) => values[rule] = value,
+                    // A table of rules may be a class.
+                    None if key.as_text().is_some_and(|key| key.starts_with(b"__")) => {}
+                    None => return Err(unknown_key(call, key, origin)),
                 }
             }
-            for (value, name) in values.iter_mut().zip(KEYS) {
-                *value = field(call, table, name)?;
+            if own.metatable().is_some() {
+                for (value, name) in values.iter_mut().zip(KEYS) {
+                    *value = field(call, table, name)?;
+                }
             }
         }
         let [solid, one_way, list, step, nudge, nudge_up] = values;
