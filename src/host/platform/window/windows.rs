@@ -173,7 +173,7 @@ unsafe extern "system" fn procedure(
     unsafe {
         let shared = &*(shared as *const Shared);
         match message {
-            WM_SYSKEYDOWN if first == VK_F4.into() => return DefWindowProcW(window, message, first, second),
+            WM_SYSKEYDOWN if first == WPARAM::from(VK_F4) => return DefWindowProcW(window, message, first, second),
             WM_KEYDOWN | WM_SYSKEYDOWN => shared.key(first, second, true),
             WM_KEYUP | WM_SYSKEYUP => shared.key(first, second, false),
             WM_KILLFOCUS => shared.signal(Signal::FocusLost),
