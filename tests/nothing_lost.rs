@@ -148,12 +148,13 @@ fn stored_data_follows_its_folder_and_no_other_game_gets_it() {
 #[test]
 fn an_exported_program_finds_its_game_or_says_that_it_is_missing() {
     let folder = Folder::with(&[("game.lua", "printh'mine'")]);
-    folder.bonk8("export game.lua --bin game.exe");
-    let program = fs::read(folder.path("game.exe")).unwrap();
+    folder.bonk8("export game.lua --bin game");
+    let game = folder.path("game").with_extension(std::env::consts::EXE_EXTENSION);
+    let program = fs::read(&game).unwrap();
     let play = |bytes: &[u8]| {
-        fs::write(folder.path("game.exe"), bytes).unwrap();
+        fs::write(&game, bytes).unwrap();
         // Another test's child may hold the file open for a moment, between its fork and its exec.
-        let run = || Command::new(folder.path("game.exe")).arg("--headless").output();
+        let run = || Command::new(&game).arg("--headless").output();
         let is_busy = |error: &std::io::Error| error.kind() == std::io::ErrorKind::ExecutableFileBusy;
         std::iter::repeat_with(run).find(|outcome| !outcome.as_ref().is_err_and(is_busy)).unwrap().unwrap()
     };

@@ -4,7 +4,7 @@
 mod common;
 mod desktop;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bonk8::PALETTE;
@@ -17,11 +17,13 @@ struct Wine(PathBuf);
 
 impl Wine {
     fn open<'a>(folder: &'a Folder, line: &str) -> (Desktop<'a>, Self) {
+        Self::start(folder, &runtime(), line)
+    }
+
+    fn start<'a>(folder: &'a Folder, exe: &Path, line: &str) -> (Desktop<'a>, Self) {
         let wine = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("wine"));
         let mut program = Command::new(project("ports/windows/wine"));
-        program
-            .arg(std::env::var_os("BONK8_EXE").expect("BONK8_EXE names the program"))
-            .env("BONK8_WINEPREFIX", &wine.0);
+        program.arg(exe).env("BONK8_WINEPREFIX", &wine.0);
         // Making the prefix takes longer than a window may.
         let mut first = Command::new(program.get_program());
         first.args(["cmd", "/c", "rmdir /s /q %APPDATA%\\bonk8"]).env("BONK8_WINEPREFIX", &wine.0).output().unwrap();
@@ -42,6 +44,10 @@ impl Drop for Wine {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+fn runtime() -> PathBuf {
+    std::env::var_os("BONK8_EXE").expect("BONK8_EXE names the program").into()
 }
 
 fn count(screenshot: &RgbImage, colour: usize) -> usize {
@@ -80,4 +86,23 @@ fn alt_and_instant_clicks_are_seen() {
     desktop.sees("the window again", |screenshot| screenshot.dimensions() == (256, 256));
     desktop.press("alt+F4");
     assert_eq!(desktop.status(), Some(0));
+}
+
+#[test]
+fn a_game_that_is_exported_here_plays_there_under_its_own_title() {
+    // The desktop looks for a window with bonk8 in its name.
+    let code = "-- my bonk8 game\nfunction _draw() cls(btn(1) and 8 or 12) end printh'mine'";
+    let folder = Folder::with(&[("game.lua", code)]);
+    std::fs::copy(runtime(), folder.path("bonk8.exe")).unwrap();
+    let exported = folder.bonk8("export game.lua --bin game.exe --runtime bonk8.exe");
+    assert_eq!(exported.status, Some(0), "{}", exported.err);
+    let (desktop, _wine) = Wine::start(&folder, &folder.path("game.exe"), "--scale 1");
+    desktop.sees("the game", |screenshot| count(screenshot, 12) == 128 * 128);
+    desktop.prints("mine");
+    desktop.xdotool("keydown Right");
+    desktop.sees("the held button", |screenshot| count(screenshot, 8) == 128 * 128);
+    assert!(
+        desktop.command("xdotool").args(["search", "--name", "^my bonk8 game$"]).output().unwrap().status.success()
+    );
+    assert_eq!(desktop.quit(), Some(0));
 }

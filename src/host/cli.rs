@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -53,12 +54,33 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The command line as an exported game shows it. What it leaves out of its help still works.
+fn as_game(command: clap::Command, title: &str, has_states: bool) -> clap::Command {
+    let is_hidden = |id: &str| match id {
+        "state" | "save_state" => !has_states,
+        _ => ["cart", "watch", "resume", "hitboxes"].contains(&id),
+    };
+    let command = command.about(title.to_owned()).long_about(None).disable_help_subcommand(true);
+    let command = command.mut_subcommands(|subcommand| subcommand.hide(true));
+    command.mut_args(|arg| if is_hidden(arg.get_id().as_str()) { arg.hide(true) } else { arg })
+}
+
+fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    // Only help and mistakes show the difference, so only they look for the game.
+    Cli::try_parse_from(&words).map_err(|said| {
+        let game = run::own_game().map(|(title, has_states)| as_game(Cli::command(), &title, has_states));
+        game.and_then(|game| game.try_get_matches_from(&words).err()).unwrap_or(said)
+    })
+}
+
 pub fn main() -> ExitCode {
+    #[cfg(all(windows, feature = "window"))]
+    crate::host::platform::windows_terminal::attach();
     let line = pico8_flags::translate(std::env::args_os());
     let line = line.map_err(|refusal| clap::Error::raw(clap::error::ErrorKind::InvalidValue, refusal + "\n"));
     let cli = line.and_then(|line| {
         line.notes.iter().for_each(|note| report::notice(note));
-        Cli::try_parse_from(line.words)
+        parse(line.words)
     });
     let outcome = match cli {
         Ok(cli) => obey(cli),

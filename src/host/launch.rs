@@ -30,6 +30,9 @@ pub struct Launch {
     /// Whether the player goes without slots and rewinding, as an exported game does unless its author asked.
     #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window has them"))]
     pub hides_states: bool,
+    /// An exported game's.
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window has one"))]
+    pub title: Option<String>,
     pub data_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
     /// The file of a state to start from, and of one to write at the end.

@@ -83,6 +83,8 @@ pub enum Event {
         scale: Option<u8>,
     },
     StartVideo,
+    /// A video with one picture for each flip, however long that took.
+    StartVideoOfFlips,
     SaveVideo {
         scale: Option<u8>,
     },
@@ -93,4 +95,6 @@ pub enum Event {
     SetTitle(String),
     /// The screen is offered as the cart's label.
     Label,
+    /// The person is to be shown where saves and captures go.
+    ShowFolder,
 }

@@ -14,7 +14,7 @@ const PATIENCE_PER_TICK: i64 = 8_000_000;
 const UNTHROTTLED: i64 = 256;
 /// What is spent before a cart's first line, and the system's part of that, which is for clearing the screen.
 /// [cpu/main_loop_30, cpu/main_loop_60]
-const START_UP: i64 = 2512;
+const START_UP: i64 = 2514;
 const START_UP_SYSTEM: i64 = 2064;
 /// A callback that waits can be interrupted by another, this many times over.
 const MOST_INTERRUPTIONS: usize = 64;
@@ -172,7 +172,7 @@ impl Vm {
     }
 
     fn grant_first_frame(&mut self) {
-        self.shared_mut().cycles = -START_UP;
+        self.shared_mut().cycles -= START_UP;
         self.system_mut().machine.clock.system_cycles = START_UP_SYSTEM;
         self.grant_frame();
     }

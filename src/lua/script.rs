@@ -18,15 +18,26 @@ pub struct Script<'a> {
 }
 
 impl Script<'_> {
+    /// Those that the cart uses of the functions that PICO-8 keeps in locals.
+    fn locals(&self) -> Vec<&'static str> {
+        let locals = api::functions().filter(|function| function.availability == Availability::Local);
+        locals.map(api::Function::name).filter(|name| (self.wants)(name, Availability::Local)).collect()
+    }
+
+    /// The cycles that declaring them takes. They are given back, as PICO-8's start costs the same for every cart.
+    /// [cpu/start_with_locals]
+    pub(super) fn cost_of_locals(&self) -> i64 {
+        const READING_A_GLOBAL: i64 = 2;
+        READING_A_GLOBAL * self.locals().len() as i64
+    }
+
     /// The whole of what Lua compiles.
     pub(super) fn source(&self) -> Vec<u8> {
         let (before, after) = PRELUDE.split_once(CART_MARK).expect("the prelude has a place for the cart");
         let mut code = Vec::with_capacity(self.lua.len() + 2 * PRELUDE.len());
         // All that comes before the cart is put on its empty first line, so that its own lines keep their numbers.
         code.extend(before.lines().filter(|line| !line.starts_with("--")).flat_map(|line| line.bytes().chain(*b" ")));
-        let locals = api::functions().filter(|function| function.availability == Availability::Local);
-        let locals: Vec<_> =
-            locals.map(api::Function::name).filter(|name| (self.wants)(name, Availability::Local)).collect();
+        let locals = self.locals();
         if !locals.is_empty() {
             code.extend(format!("local {0}={0};", locals.join(",")).bytes());
         }

@@ -117,7 +117,9 @@ impl Vm {
         let heap = Heap::compiled(&source, Some(script))?.copy();
         let too_large = || Failure { message: b"out of memory: the code is too large".to_vec(), ..Failure::default() };
         let heap = heap.ok_or_else(too_large)?;
-        Ok(Self::around(heap, source.into(), Schedule::default(), System::default()))
+        let mut vm = Self::around(heap, source.into(), Schedule::default(), System::default());
+        vm.shared_mut().cycles = script.cost_of_locals();
+        Ok(vm)
     }
 
     pub(super) fn around(heap: Heap, source: Rc<[u8]>, schedule: Schedule, system: System) -> Self {

@@ -24,6 +24,8 @@ pub struct Input {
     pub typed: Vec<u8>,
     /// How far a locked pointer has moved since the last step, in the desktop's pixels.
     pub motion: (i16, i16),
+    /// The game is being advanced one frame at a time, which `stat(110)` tells it.
+    pub is_stepping: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +40,7 @@ pub struct Mouse {
     pub wheel: i8,
 }
 
-stored_apart!(mod stored_input for Input { buttons, mouse in stored_mouse, keys, typed, motion });
+stored_apart!(mod stored_input for Input { buttons, mouse in stored_mouse, keys, typed, motion, is_stepping });
 stored_apart!(mod stored_mouse for Mouse { x, y, buttons, wheel });
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -93,6 +95,7 @@ impl Controls {
         self.moved = (self.moved.0.saturating_add(input.motion.0), self.moved.1.saturating_add(input.motion.1));
         self.typed.extend(input.typed.iter().take(TYPING_LIMIT - self.typed.len()));
         self.now.mouse = input.mouse;
+        self.now.is_stepping = input.is_stepping;
         self.now.keys.clone_from(&input.keys);
     }
 
@@ -156,6 +159,10 @@ impl Controls {
 
     pub fn is_key_held(&self, scancode: i32) -> bool {
         self.now.keys.iter().any(|&key| i32::from(key) == scancode)
+    }
+
+    pub fn is_stepping(&self) -> bool {
+        self.now.is_stepping
     }
 
     pub fn has_typing(&self) -> bool {

@@ -67,6 +67,10 @@ pub struct Capture {
 pub struct Camera {
     name: String,
     film: Film,
+    /// Whether the film has a picture for each flip, and not for each thirtieth of a second.
+    films_flips: bool,
+    /// What the last step flipped. It joins the film after that step's commands, which all came before the flip.
+    flipped: Option<Box<Picture>>,
     sound: Option<Vec<i16>>,
     /// Steps until the cart may next take a screenshot, and a GIF.
     rests: [u32; 2],
@@ -74,11 +78,23 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(game: &str) -> Self {
-        Self { name: format!("{game}_%d"), film: Film::new(GIF_SECONDS), sound: None, rests: [0; 2] }
+        Self {
+            name: format!("{game}_%d"),
+            film: Film::new(GIF_SECONDS),
+            films_flips: false,
+            flipped: None,
+            sound: None,
+            rests: [0; 2],
+        }
     }
 
-    pub fn add_step(&mut self, picture: &Picture, samples: &[i16]) {
-        self.film.add(picture);
+    pub fn add_step(&mut self, picture: &Picture, has_flipped: bool, samples: &[i16]) {
+        let before = std::mem::replace(&mut self.flipped, has_flipped.then(|| Box::new(*picture)));
+        match before {
+            _ if !self.films_flips => self.film.add(picture),
+            Some(flipped) => self.film.add_frame(&flipped),
+            None => {}
+        }
         self.rests = self.rests.map(|rest| rest.saturating_sub(1));
         if let Some(sound) = self.sound.as_mut().filter(|sound| sound.len() < MAX_SECONDS * SAMPLE_RATE as usize) {
             sound.extend(samples);
@@ -109,6 +125,7 @@ impl Camera {
             Event::SaveVideo { scale: asked } => {
                 let gif = self.film.to_gif(scale(asked, scales.gif)).expect("memory takes any GIF");
                 self.film.keep(GIF_SECONDS);
+                self.films_flips = false;
                 (".gif", gif)
             }
             Event::Label => (".png", pictures::png(picture, 128, 1)),
@@ -123,7 +140,10 @@ impl Camera {
 
     fn prepare(&mut self, event: &Event) {
         match event {
-            Event::StartVideo => self.film = Film::new(MAX_SECONDS),
+            Event::StartVideo | Event::StartVideoOfFlips => {
+                self.film = Film::new(MAX_SECONDS);
+                self.films_flips = *event == Event::StartVideoOfFlips;
+            }
             Event::StartAudio => self.sound = Some(Vec::new()),
             Event::SetFileName(name) => self.name.clone_from(name),
             _ => {}

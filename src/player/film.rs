@@ -36,6 +36,13 @@ impl Film {
         self.is_mid_frame = !self.is_mid_frame;
     }
 
+    /// Adds one whole frame of the GIF.
+    pub fn add_frame(&mut self, picture: &Picture) {
+        self.is_mid_frame = false;
+        self.add(picture);
+        self.is_mid_frame = false;
+    }
+
     /// From now on keeps only the last `seconds`.
     pub fn keep(&mut self, seconds: usize) {
         self.capacity = seconds * FRAMES_PER_SECOND;

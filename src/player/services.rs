@@ -7,8 +7,18 @@ use crate::console::Diagnostic;
 
 /// A game that can be started, and started again.
 pub trait Source {
-    /// For the window's title and the names of captures.
+    /// For the names of captures.
     fn name(&self) -> String;
+
+    /// What an exported game's window is called, in place of its name and ours.
+    fn own_title(&self) -> Option<String> {
+        None
+    }
+
+    /// Shows the person where saves and captures go, or says why not.
+    fn show_folder(&mut self) -> Result<(), String> {
+        Err("there is none here".to_owned())
+    }
 
     /// Reads the game anew and starts it. If there is a replay to resume, that is its script and has its start.
     fn start(&mut self, resumed: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>>;

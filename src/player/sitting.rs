@@ -78,7 +78,8 @@ impl Sitting {
     }
 
     pub fn title(&self) -> String {
-        self.run().and_then(Run::title).map_or_else(|| format!("{} - bonk8", self.source.name()), str::to_owned)
+        let chosen = self.run().and_then(Run::title).map(str::to_owned).or_else(|| self.source.own_title());
+        chosen.unwrap_or_else(|| format!("{} - bonk8", self.source.name()))
     }
 
     pub fn update(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Exit> {

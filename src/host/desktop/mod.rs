@@ -40,6 +40,7 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         scales: launch.scales,
         has_options: true,
         has_states: !launch.hides_states,
+        lists_tools: launch.title.is_none(),
         ..Setup::default()
     };
     let mut player = Player::new(setup, settings.kept.clone());

@@ -38,7 +38,7 @@ pub struct Shell<'a> {
 impl<'a> Shell<'a> {
     pub fn open(player: &'a mut Player, settings: SettingsFile, data: DataFolder, args: &Args) -> Result<Self> {
         let size = args.scale.map_or(settings.kept.window_size, |scale| [usize::from(scale) * SIDE as usize; 2].into());
-        let mut window = Window::open("bonk8", size, 1)?;
+        let mut window = Window::open(&player.title(), size, 1)?;
         window.set_fullscreen(args.fullscreen || (settings.kept.is_fullscreen && args.scale.is_none()));
         Ok(Self {
             player,

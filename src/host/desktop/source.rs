@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use super::Watch;
 use crate::cart::{Art, Label};
 use crate::console::LARGEST_STATE;
 use crate::host::launch::Launch;
+use crate::host::platform::file_manager;
 use crate::host::report::Result;
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::source_cart::SourceCart;
@@ -21,11 +23,18 @@ pub struct CartSource {
     launch: Rc<Launch>,
     library: Rc<Library>,
     watch: Watch,
+    folder_shown: Option<Instant>,
 }
 
 impl CartSource {
     pub fn new(origin: Origin, launch: Rc<Launch>) -> Self {
-        Self { library: Rc::new(Library::new(origin.clone())), origin, launch, watch: Watch::default() }
+        Self {
+            library: Rc::new(Library::new(origin.clone())),
+            origin,
+            launch,
+            watch: Watch::default(),
+            folder_shown: None,
+        }
     }
 
     fn slot_path(&self, name: &str) -> PathBuf {
@@ -43,6 +52,22 @@ impl CartSource {
 impl Source for CartSource {
     fn name(&self) -> String {
         self.library.name()
+    }
+
+    fn own_title(&self) -> Option<String> {
+        self.launch.title.clone()
+    }
+
+    fn show_folder(&mut self) -> std::result::Result<(), String> {
+        /// So that a cart cannot bury the desktop in windows.
+        const REST: Duration = Duration::from_secs(10);
+        if self.folder_shown.is_some_and(|shown| shown.elapsed() < REST) {
+            return Ok(());
+        }
+        self.folder_shown = Some(Instant::now());
+        let folder = self.launch.data_folder().root().to_owned();
+        let shown = fs::create_dir_all(&folder).and_then(|()| file_manager::show(&folder));
+        shown.map_err(|cause| format!("{}: {cause}", folder.display()))
     }
 
     fn start(&mut self, resumed: Option<Replay>) -> Result<Playthrough> {

@@ -10,6 +10,7 @@ use crate::cart::{Cart, CartError, Problem};
 use crate::host::storage::bundle::Carts;
 use crate::host::storage::files::{self, Disk};
 use crate::player::library::{GameCarts, MAX_ARCHIVE_SIZE, MemoryTree, Tree, is_archive, names};
+use crate::spec::p8scii;
 
 #[derive(Clone)]
 pub enum Origin {
@@ -36,6 +37,12 @@ impl Library {
             (Err(_), Origin::File(path)) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             (carts, _) => carts.map(GameCarts::name).unwrap_or_default(),
         }
+    }
+
+    /// The comment on the first cart's first line, or else its name.
+    pub fn title(&self) -> String {
+        let title = self.first().ok().map(|cart| p8scii::to_unicode(&cart.title().0));
+        title.filter(|title| !title.is_empty()).unwrap_or_else(|| self.name())
     }
 
     /// What tells this game from others of the same name.

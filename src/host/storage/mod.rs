@@ -9,6 +9,7 @@ pub mod library;
 pub mod names;
 pub mod output;
 pub mod projects;
+pub mod runtime;
 pub mod saves;
 pub mod source_cart;
 pub mod tape;

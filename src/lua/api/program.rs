@@ -23,8 +23,8 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
     Function::new("stop([message],[x],[y],[colour])", native!(stop), "Prints `message`, and ends the cart."),
     Function::new("reset()", native!(reset), "Resets the draw state and the other registers from 0x5f00 to 0x5f7f."),
     Function::new("extcmd(command,[argument])", native!(extcmd),
-        "Asks the player to `\"pause\"`, `\"reset\"`, `\"go_back\"`, `\"shutdown\"`, `\"set_title\"`, or to capture: \
-         `\"screen\"`, `\"label\"`, `\"rec\"` and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
+        "Asks the player to `\"pause\"`, `\"reset\"`, `\"go_back\"`, `\"shutdown\"`, `\"set_title\"`, show the data `\"folder\"`, or to capture: \
+         `\"screen\"`, `\"label\"`, `\"rec\"` or `\"rec_frames\"` (a picture for each flip) and `\"video\"`, `\"audio_rec\"` and `\"audio_end\"`, named by `\"set_filename\"`."),
     Function::new("_set_mainloop_exists(state)", native!(set_main_loop),
         "Is a step of the main loop: unless `state` is 0, `flip` no longer moves `t()` or `btnp`."),
     Function::new("_startframe()", HOLD_FRAME, "Is a step of the main loop, and does what `holdframe` does."),
@@ -178,7 +178,9 @@ fn extcmd(call: &mut Call) -> Outcome {
         "pause" => Event::Pause,
         "shutdown" => Event::Quit,
         "screen" => Event::Screenshot { scale },
-        "rec" | "rec_frames" => Event::StartVideo,
+        "rec" => Event::StartVideo,
+        "rec_frames" => Event::StartVideoOfFlips,
+        "folder" => Event::ShowFolder,
         "video" => Event::SaveVideo { scale },
         "label" => Event::Label,
         "audio_rec" => Event::StartAudio,

@@ -14,7 +14,8 @@ pub const SECTION: Section = Section { title: "Status", functions: &[
          4: what was last pasted or copied. 5: the version. 6: the parameter. 7: the frame rate. 8: the rate aimed at. \
          46 to 49: each channel's sfx. 50 to 53: its note. 54: the music pattern. 55: patterns played. \
          56: ticks into the pattern. 57: whether music plays. 80 to 85: the date and time in UTC. 90 to 95: local. \
-         100: the breadcrumb. 108: queued samples. 120 and 121: whether a dropped file or image waits. \
+         100: the breadcrumb. 108: queued samples. 110: whether F4 is stepping frame by frame. \
+         120 and 121: whether a dropped file or image waits. \
          After `poke(0x5f2d,1)`, 28: whether the key with the scancode given second is held. 30: whether typing \
          waits. 31: the next character. 32 and 33: the mouse. 34: its buttons. 36: its wheel. \
          38 and 39: its movement, which `poke(0x5f2d,5)` frees from the edges of the screen."),
@@ -60,7 +61,8 @@ fn stat(call: &mut Call) -> Outcome {
         64..=71 | 101 => Value::NIL,
         120 => system.machine.drops.file.has_more().into(),
         121 => system.machine.drops.image.has_more().into(),
-        104 | 110 | 122 => false.into(),
+        110 => system.machine.controls.is_stepping().into(),
+        104 | 122 => false.into(),
         103 | 106 | 124 => call.string(b""),
         _ => match system.machine.audio.stat(index) {
             Some(Stat::Number(number)) => number.into(),

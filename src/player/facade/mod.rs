@@ -29,6 +29,8 @@ pub struct Setup {
     pub has_options: bool,
     /// Whether there are save states and rewinding.
     pub has_states: bool,
+    /// Whether the help lists the keys that are for making a game.
+    pub lists_tools: bool,
     pub scales: AskedScales,
     /// No key is a shortcut, and no captures are made, for a front end that has its own.
     pub is_bare: bool,
@@ -43,6 +45,7 @@ impl Default for Setup {
             can_quit: true,
             has_options: false,
             has_states: false,
+            lists_tools: true,
             is_bare: false,
             scales: AskedScales::default(),
         }

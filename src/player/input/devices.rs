@@ -102,6 +102,7 @@ impl Devices {
         let short = |number: i32| number.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let keys = activity.places.iter().filter(|(_, label)| held.contains(*label));
         let input = Input {
+            is_stepping: false,
             buttons: jobs.map(|jobs| (jobs & BUTTONS) as u8),
             mouse: Mouse {
                 x: short(pointer.x),

@@ -88,6 +88,12 @@ impl Shortcut {
         }
     }
 
+    /// Whether it is for making a game, and not for playing one.
+    fn is_tool(self) -> bool {
+        use Shortcut::*;
+        matches!(self, CpuMeter | Label | KeepLabel | Hitboxes | Freeze | Step | StepBack | Slow | Fast)
+    }
+
     pub fn of(press: KeyPress) -> Option<Self> {
         let matches = |chord: &Chord| match *chord {
             Chord::Plain(key) => key == press.key && !press.alt,
@@ -109,6 +115,7 @@ pub fn help(bindings: &Bindings, setup: &Setup) -> Vec<(String, &'static str)> {
     let buttons = buttons.map(|(button, count, job)| (bindings.describe(Device::Keyboard(0), button, count), job));
     let rewind = setup.has_states.then(|| (bindings.describe(Device::Keyboard(0), REWIND, 2), "hold to rewind"));
     let shortcuts = SHORTCUTS.iter().filter(|(shortcut, _, keys, _)| shortcut.exists_in(setup) && !keys.is_empty());
+    let shortcuts = shortcuts.filter(|(shortcut, ..)| setup.lists_tools || !shortcut.is_tool());
     let shortcuts = shortcuts.map(|&(_, _, keys, job)| (keys.to_owned(), job));
     [(directions, "move")].into_iter().chain(buttons).chain(rewind).chain(shortcuts).collect()
 }

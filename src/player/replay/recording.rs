@@ -75,7 +75,7 @@ impl Recording {
             return;
         }
         let is_old = |action: &Action| matches!(action, Action::Menu { .. } | Action::Reset | Action::GoBack);
-        if moment.input.motion != (0, 0) || !moment.actions.iter().all(is_old) {
+        if moment.input.motion != (0, 0) || moment.input.is_stepping || !moment.actions.iter().all(is_old) {
             self.raise_version();
         }
         self.add_line(&[vec![self.steps.to_string()], words::held(&moment.input), words::once(moment)].concat());

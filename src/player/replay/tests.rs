@@ -76,8 +76,15 @@ fn moment() -> impl Strategy<Value = Moment> {
         0..2,
     );
     let mouse = any::<(i16, i16, u8, i8)>().prop_map(|(x, y, buttons, wheel)| Mouse { x, y, buttons, wheel });
-    let input = (prop::array::uniform8(0..128u8), mouse, bytes(), bytes(), any::<(i16, i16)>());
-    let input = input.prop_map(|(buttons, mouse, keys, typed, motion)| Input { buttons, mouse, keys, typed, motion });
+    let input = (prop::array::uniform8(0..128u8), mouse, bytes(), bytes(), any::<(i16, i16)>(), any::<bool>());
+    let input = input.prop_map(|(buttons, mouse, keys, typed, motion, is_stepping)| Input {
+        buttons,
+        mouse,
+        keys,
+        typed,
+        motion,
+        is_stepping,
+    });
     prop_oneof![Just(Moment::default()), (actions, input).prop_map(|(actions, input)| Moment { actions, input })]
 }
 

@@ -11,7 +11,7 @@ pub type Result<T = ()> = std::result::Result<T, String>;
 const MOST_IN_A_STEP: usize = 1 << 12;
 
 /// The words for what lasts until the next line.
-pub fn held(Input { buttons, mouse, keys, .. }: &Input) -> Vec<String> {
+pub fn held(Input { buttons, mouse, keys, is_stepping, .. }: &Input) -> Vec<String> {
     let mut words = Vec::new();
     for (player, buttons) in (1..).zip(buttons).filter(|(_, buttons)| **buttons != 0) {
         let prefix = if player == 1 { String::new() } else { format!("p{player}:") };
@@ -22,6 +22,7 @@ pub fn held(Input { buttons, mouse, keys, .. }: &Input) -> Vec<String> {
     let has_mouse = (mouse.x, mouse.y, mouse.buttons) != (0, 0, 0);
     words.extend(has_mouse.then(|| format!("mouse={},{},{}", mouse.x, mouse.y, mouse.buttons)));
     words.extend((!keys.is_empty()).then(|| format!("keys={}", codes())));
+    words.extend(is_stepping.then(|| "stepping".to_owned()));
     words
 }
 
@@ -63,6 +64,7 @@ fn read_device(Moment { actions, input }: &mut Moment, word: &str) -> Result<boo
     let (name, value) = word.split_once('=').unwrap_or((word, ""));
     match (name, &value.splitn(4, ',').collect::<Vec<_>>()[..]) {
         ("reset", [""]) => actions.push(Action::Reset),
+        ("stepping", [""]) => input.is_stepping = true,
         ("back", [""]) => actions.push(Action::GoBack),
         ("menu", [item, buttons]) => {
             let item = number::<usize>(item)?.checked_sub(1).filter(|&item| item < MENU_ITEMS);

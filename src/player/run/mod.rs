@@ -51,6 +51,8 @@ pub struct Run {
     before_load: Option<Vec<u8>>,
     /// The cart has asked to quit.
     has_shut_down: bool,
+    /// And to show its folder.
+    wants_folder: bool,
 }
 
 /// What a bare player's run has beside its console that decides its next ticks.
@@ -77,6 +79,7 @@ impl Run {
             rewound_for: 0,
             before_load: None,
             has_shut_down: false,
+            wants_folder: false,
         }
     }
 
@@ -150,6 +153,9 @@ impl Run {
                 stage.say("the replay is over");
             }
         }
+        if std::mem::take(&mut self.wants_folder) {
+            source.show_folder().unwrap_or_else(|cause| stage.complain("cannot show the folder", &cause));
+        }
         if stage.setup.reloading != Reloading::Resume {
             self.play.discard_recording();
         }
@@ -186,7 +192,7 @@ impl Run {
         let mut speed = stage.speed;
         speed.run(|| {
             let input = merged(&std::mem::take(&mut self.waiting), &now.still_held());
-            self.step(&input, stage)
+            self.step(&Input { is_stepping: stage.speed == Speed::Stepping, ..input }, stage)
         });
         stage.speed = speed;
 
@@ -213,7 +219,7 @@ impl Run {
         if let Some(meter) = stage.meter.as_mut().filter(|_| output.flipped || output.shown) {
             meter.add(console.cpu_percent());
         }
-        self.camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), &output.samples));
+        self.camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), output.flipped, &output.samples));
         let scales = stage.scales();
         for event in output.events {
             match event {
@@ -228,6 +234,7 @@ impl Run {
                         stage.say(LABEL_HINT);
                     }
                 }
+                Event::ShowFolder => self.wants_folder = true,
                 Event::Pause => self.open_menu(),
                 Event::Quit => self.has_shut_down = true,
                 Event::SetTitle(title) => self.title = Some(title),

@@ -103,6 +103,6 @@ impl Run {
             Err(cause) => stage.complain("cannot rewind", &cause),
         }
         self.settle();
-        self.camera.iter_mut().for_each(|camera| camera.add_step(self.play.console().picture(), &[]));
+        self.camera.iter_mut().for_each(|camera| camera.add_step(self.play.console().picture(), false, &[]));
     }
 }

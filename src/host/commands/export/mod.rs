@@ -42,6 +42,8 @@ enum Kind {
     Cart,
     /// With the names of its carts.
     Program(Vec<String>),
+    /// A file that goes with a program, in a folder that export makes.
+    PartOfApp,
     Other,
 }
 
@@ -64,9 +66,15 @@ pub fn run(args: &Args) -> Result {
         guard.allow(asker, path, Content::Cart)?;
     }
     guard.spare(companions::files_of(&library, products.iter().map(|product| product.path.as_path())));
+    guard.spare(args.files.runtime.clone());
     products.iter().try_for_each(|Product { asker, path, .. }| guard.allow(asker, path, Content::Other))?;
     products.extend(converted);
 
+    if products.iter().any(|product| matches!(product.kind, Kind::PartOfApp)) {
+        for Product { path, .. } in products.iter().filter(|product| product.asker == "--bin") {
+            std::fs::create_dir_all(files::folder_of(path)).map_err(cannot("write", path))?;
+        }
+    }
     let draft = |Product { path, bytes, kind, .. }: &Product| {
         let draft = if matches!(kind, Kind::Program(_)) { Draft::executable(path) } else { Draft::new(path) };
         draft.and_then(|draft| draft.holding(bytes)).map_err(cannot("write", path))

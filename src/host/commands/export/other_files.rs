@@ -6,6 +6,7 @@ use super::{Kind, Product};
 use crate::cart::Cart;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::library::Library;
+use crate::host::storage::runtime::{Package, Runtime};
 use crate::host::storage::{bundle, companions};
 use crate::machine::audio::{self, LAST_SOUND, Piece};
 use crate::player::{camera, pictures};
@@ -14,9 +15,12 @@ use crate::studio::sound::notation;
 #[derive(clap::Args, Debug)]
 #[group(id = "files", multiple = true, args = ["bin", "sheet", "map", "label", "sounds", "wav"])]
 pub struct Args {
-    /// Write one executable that plays the game on this kind of machine
+    /// Write one executable that plays the game, or for macOS an .app
     #[arg(long, value_name = "FILE")]
     bin: Option<PathBuf>,
+    /// Build it on this version of bonk8 for another system [default: this program]
+    #[arg(long, value_name = "PATH", requires = "bin")]
+    pub runtime: Option<PathBuf>,
     /// Put this cart from the game's folder in the executable too, if the game makes up its name as it runs
     #[arg(long, value_name = "CART", requires = "bin", num_args = 1..)]
     with: Vec<PathBuf>,
@@ -104,17 +108,11 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
     }
     if let Some(path) = &args.bin {
         let carts = companions::gather(source, library, cart, &args.with)?;
-        let program = bundle::program_with(&bundle::with_states(&carts, args.states)).map_err(cannot("write", path))?;
-        add("--bin", &program_path(path), program, Kind::Program(carts.into_iter().map(|(name, _)| name).collect()));
+        let packed = bundle::with_states(&carts, args.states);
+        let Package { program: (path, program), others } =
+            Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &packed)?;
+        others.into_iter().for_each(|(path, bytes)| add("--bin", &path, bytes, Kind::PartOfApp));
+        add("--bin", &path, program, Kind::Program(carts.into_iter().map(|(name, _)| name).collect()));
     }
     Ok(products)
-}
-
-/// Windows starts only what ends in `.exe`. A name that is taken is left for the guard to judge.
-fn program_path(path: &Path) -> PathBuf {
-    let extension = std::env::consts::EXE_EXTENSION;
-    match path.extension() {
-        Some(found) if found.eq_ignore_ascii_case(extension) || path.is_file() => path.to_owned(),
-        _ => path.with_added_extension(extension),
-    }
 }

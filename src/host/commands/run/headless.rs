@@ -107,7 +107,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         let console = game.console();
         let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
         outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;
-        camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), &step.samples));
+        camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), step.flipped, &step.samples));
         for event in step.events {
             match event {
                 // Whoever closes the pipe has heard enough, and the files are still wanted.

@@ -87,14 +87,22 @@ pub fn run(args: &Args) -> Result {
     if !has_states && (args.state.is_some() || args.save_state.is_some()) {
         return Err(report::failure("this game was exported without save states"));
     }
-    play_with(Origin::Packed(carts), args, has_states)
+    let origin = Origin::Packed(carts);
+    play_with(origin.clone(), args, has_states, Some(Library::new(origin).title()))
+}
+
+/// The title of this program's game and whether it has save states, if it is an exported one.
+pub fn own_game() -> Option<(String, bool)> {
+    let mut carts = bundle::own_carts().ok()??;
+    let has_states = bundle::take_states(&mut carts);
+    Some((Library::new(Origin::Packed(carts)).title(), has_states))
 }
 
 pub fn play(origin: Origin, args: &Args) -> Result {
-    play_with(origin, args, true)
+    play_with(origin, args, true, None)
 }
 
-fn play_with(origin: Origin, args: &Args, has_states: bool) -> Result {
+fn play_with(origin: Origin, args: &Args, has_states: bool, title: Option<String>) -> Result {
     guard_outputs(&origin, args)?;
     let script = args.input.as_deref().map(read_replay).transpose()?;
     let options = Options {
@@ -109,6 +117,7 @@ fn play_with(origin: Origin, args: &Args, has_states: bool) -> Result {
         script,
         shows_hitboxes: args.hitboxes,
         hides_states: !has_states,
+        title,
         scales: AskedScales { screenshot: args.screenshot_scale, gif: args.gif_scale },
         data_dir: args.data_dir.clone(),
         record: args.record.clone(),

@@ -1,0 +1,173 @@
+//! The bonk8 that an exported game is built on: this program, or the same release for another system.
+
+use std::ffi::OsStr;
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs};
+
+use super::bundle::{self, Carts};
+use super::files;
+use crate::host::report::{self, Result, cannot};
+
+/// Every bonk8 holds this text once, so its version can be read without running it.
+static RELEASE: &str = concat!("bonk8 runtime, release=", env!("CARGO_PKG_VERSION"), "\0");
+/// Several times a build with debugging information.
+const LARGEST: usize = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum System {
+    Linux,
+    Windows,
+    MacOs,
+}
+
+impl fmt::Display for System {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Linux => "Linux",
+            Self::Windows => "Windows",
+            Self::MacOs => "macOS",
+        })
+    }
+}
+
+impl System {
+    fn of_program(program: &[u8]) -> Option<Self> {
+        match program {
+            [0x7f, b'E', b'L', b'F', ..] => Some(Self::Linux),
+            [b'M', b'Z', ..] => subsystem_offset(program).and(Some(Self::Windows)),
+            // For one kind of processor, and for several.
+            [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => Some(Self::MacOs),
+            _ => None,
+        }
+    }
+
+    fn of_name(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "exe" => Some(Self::Windows),
+            "app" => Some(Self::MacOs),
+            _ => None,
+        }
+    }
+}
+
+pub struct Runtime {
+    program: Vec<u8>,
+    system: System,
+    is_own: bool,
+}
+
+/// The files of an exported game.
+pub struct Package {
+    pub program: (PathBuf, Vec<u8>),
+    /// The rest of an app, whose folders may not be there yet.
+    pub others: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Runtime {
+    /// With no path, it is this program.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let (is_own, own) = (path.is_none(), env::current_exe().unwrap_or_default());
+        let path = path.unwrap_or(&own);
+        let program = if is_own { fs::read(path) } else { files::read_at_most(path, LARGEST) };
+        let program = program.map_err(cannot("read", path))?;
+        let ours = env!("CARGO_PKG_VERSION");
+        let refuse = |what: &str| {
+            let mut error = report::failure(format!("{} {what}", path.display()));
+            error.help = Some(format!("--runtime takes the program of bonk8 {ours} for the game's system"));
+            Err(error)
+        };
+        let Some(system) = System::of_program(&program) else {
+            return refuse("is not a program for Linux, Windows or macOS");
+        };
+        match release_of(&program) {
+            _ if is_own => {}
+            None => return refuse("is not bonk8, or is an older one"),
+            Some(theirs) if theirs != ours => return refuse(&format!("is bonk8 {theirs}")),
+            Some(_) if bundle::has_game(&program) => return refuse("is an exported game"),
+            Some(_) => {}
+        }
+        Ok(Self { program, system, is_own })
+    }
+
+    pub fn package(mut self, path: &Path, title: &str, carts: &Carts) -> Result<Package> {
+        let path = self.fitting_name(path)?;
+        if System::of_name(&path) == Some(System::MacOs) {
+            return Ok(app(&path, self.program, title, carts));
+        }
+        if let Some(at) = subsystem_offset(&self.program).filter(|_| self.system == System::Windows) {
+            /// In place of the subsystem that opens a console window.
+            const GRAPHICAL: u16 = 2;
+            self.program[at..at + 2].copy_from_slice(&GRAPHICAL.to_le_bytes());
+        }
+        // macOS will not start a program whose signed part has changed.
+        if self.system != System::MacOs {
+            bundle::stamp(&mut self.program);
+        }
+        self.program.extend(bundle::pack(carts));
+        Ok(Package { program: (path, self.program), others: Vec::new() })
+    }
+
+    fn fitting_name(&self, path: &Path) -> Result<PathBuf> {
+        match (System::of_name(path), self.system) {
+            (Some(named), system) if named != system => {
+                let name = path.display();
+                let mut error =
+                    report::failure(format!("{name} is a name for {named}, and the program is for {system}"));
+                error.help = Some(format!("give --runtime the path of bonk8 for {named}, or choose another name"));
+                Err(error)
+            }
+            // A name that is taken is left for the guard to judge.
+            (None, System::Windows) if !(self.is_own && path.is_file()) => Ok(path.with_added_extension("exe")),
+            (None, System::MacOs) if !self.is_own => Ok(path.with_added_extension("app")),
+            _ => Ok(path.to_owned()),
+        }
+    }
+}
+
+fn release_of(program: &[u8]) -> Option<String> {
+    /// No version is longer.
+    const LONGEST: usize = 64;
+    let label = black_box(RELEASE).split_inclusive('=').next()?.as_bytes();
+    let start = program.windows(label.len()).position(|bytes| bytes[0] == label[0] && bytes == label)? + label.len();
+    let version = program[start..].split(|&byte| byte == 0).next().filter(|version| version.len() <= LONGEST)?;
+    Some(String::from_utf8_lossy(version).into_owned())
+}
+
+/// Where a Windows program says whether it wants a console window.
+fn subsystem_offset(program: &[u8]) -> Option<usize> {
+    const HEADER_POINTER: usize = 0x3c;
+    const IN_HEADER: usize = 92;
+    let start = u32::from_le_bytes(*program.get(HEADER_POINTER..)?.first_chunk()?) as usize;
+    let header = program.get(start..)?;
+    (header.starts_with(b"PE\0\0") && header.len() >= IN_HEADER + 2).then(|| start + IN_HEADER)
+}
+
+/// The program goes in unchanged, so that it keeps its signature and the whole can be signed.
+fn app(path: &Path, program: Vec<u8>, title: &str, carts: &Carts) -> Package {
+    let name = path.file_stem().map(OsStr::to_string_lossy).unwrap_or_default();
+    let identifier = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    let entries = [
+        ("CFBundleExecutable", &*name),
+        ("CFBundleIdentifier", &format!("bonk8.game.{identifier}")),
+        ("CFBundleName", title),
+        ("CFBundlePackageType", "APPL"),
+    ];
+    let entries = entries.map(|(key, text)| {
+        let text = report::harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        format!("  <key>{key}</key><string>{text}</string>\n")
+    });
+    let list = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\">\n<dict>\n{}  \
+         <key>NSHighResolutionCapable</key><true/>\n</dict>\n</plist>\n",
+        entries.concat()
+    );
+    let contents = path.join("Contents");
+    Package {
+        program: (contents.join(bundle::APP_PROGRAMS).join(&*name), program),
+        others: vec![
+            (contents.join("Info.plist"), list.into()),
+            (contents.join(bundle::APP_CARTS), bundle::pack(carts)),
+        ],
+    }
+}
