@@ -28,6 +28,31 @@ static inline TValue *slot(Table *t, const TValue *key) {
   return (TValue *)luaH_get(t, key);
 }
 
+/* Adds a key. Most are fields of a new object, whose own place is free. */
+static inline TValue *new_slot(lua_State *L, Table *t, const TValue *key) {
+  if (ttisshrstring(key)) {
+    Node *node = hashstr(t, rawtsvalue(key));
+    if (likely(ttisnil(gval(node)) && !isdummy(node) && tsvalue(key)->serial)) {
+      setobj(L, gkey(node), key);
+      return gval(node);
+    }
+  }
+  return luaH_newkey(L, t, key);
+}
+
+/* Gives a new table room for so many fields. */
+static inline void give_nodes(lua_State *L, Table *t, int fields) {
+  int bits = 0;
+  while (twoto(bits) < fields) bits++;
+  Node *node = t->node = luaM_newvector(L, twoto(bits), Node);
+  t->lsizenode = cast_byte(bits);
+  for (t->lastfree = node + twoto(bits); node < t->lastfree; node++) {
+    setnilvalue(gval(node));
+    setnilvalue(gkey(node));
+    gnext(node) = NULL;
+  }
+}
+
 /* `text[key]` is one character, counted from the end if negative. [strings/indexing] */
 static void index_string(lua_State *L, const TValue *text, const TValue *key, StkId result) {
   TValue converted;

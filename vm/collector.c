@@ -29,6 +29,7 @@ static void collect(lua_State *L) {
   int64_t before = vm->shared.heap_bytes;
   luaC_fullgc(L, 0);
   vm->awaited_count = 0;
+  forget_spellings(vm);
   int64_t live = vm->shared.heap_bytes += FIXED_BYTES - vm->unseen_bytes;
   vm->unseen_bytes = FIXED_BYTES;
   vm->collect_above = live + (live > LEAST_GARBAGE ? live : LEAST_GARBAGE);

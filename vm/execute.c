@@ -76,7 +76,7 @@
       TValue *place = (lookup); \
       if (likely(!ttisnil(place))) { setobj(L, place, ANY_C); NEXT; } \
       if (!fasttm(L, table->metatable, TM_NEWINDEX)) { \
-        if (place == luaO_nilobject) SLOWLY(place = luaH_newkey(L, table, key)) \
+        if (place == luaO_nilobject) SLOWLY(place = new_slot(L, table, key)) \
         setobj(L, place, ANY_C); \
         invalidateTMcache(table); \
         CHECK_HEAP(); \
@@ -202,7 +202,7 @@ enter_frame:
     Table *table = luaH_new(L);
     sethvalue(L, REG_A, table);
     if (items) setarrayvector(L, table, items);
-    if (fields) setnodevector(L, table, fields);
+    if (fields) give_nodes(L, table, fields);
     CHECK_HEAP();
     NEXT;
   }
@@ -247,7 +247,7 @@ slow_unary:
     NEXT;
   }
   INSTRUCTION(CONCAT, 2) {
-    SLOWLY({ L->top = REG_C + 1; luaV_concat(L, NOW->c - NOW->b + 1); });
+    SLOWLY(join(L, REG_B, REG_C));
     setobj(L, REG_A, REG_B);
     cycles -= concat_cost(REG_A);
     CHECK_HEAP();

@@ -35,6 +35,16 @@ typedef struct Shared {
 #define BLOCK_SIZES 80
 #define MOST_CHUNKS 8
 
+/* The string of a number that was joined lately. */
+typedef struct Spelling {
+  TString *text;
+  Fix number;
+} Spelling;
+
+#define SPELLINGS 256
+/* After a collection, which may free them, and at each step, since a snapshot has none. */
+#define forget_spellings(vm) memset((vm)->spellings, 0, sizeof (vm)->spellings)
+
 typedef struct Vm {
   Shared shared;
   int64_t collect_above;
@@ -55,6 +65,8 @@ typedef struct Vm {
 
   struct Awaited *awaited;
   uint32_t awaited_count, awaited_room, released;
+
+  Spelling spellings[SPELLINGS];
 } Vm;
 
 #define vm_of(L) ((Vm *)G(L)->ud)

@@ -154,6 +154,7 @@ int bonk8_run(lua_State *L, int arguments) {
   int can_start = L->ci == &L->base_ci && L->status == LUA_OK && lua_gettop(L) > arguments, status;
   if (!L->held.waits && !can_start) return LUA_ERRRUN;
   vm->shared.root = L;
+  forget_spellings(vm);
   do {
     vm->is_unwinding = 0;
     status = run_thread(L, 1, arguments);

@@ -77,6 +77,7 @@
 #include "collector.c"
 #include "decode.c"
 #include "access.c"
+#include "join.c"
 #include "execute.c"
 #include "threads.c"
 #include "bridge.c"
