@@ -100,7 +100,12 @@ impl Surroundings {
 
     /// What `cstore` has written for a cart.
     pub fn read_stored(&mut self, name: &str) -> Option<Box<Rom>> {
-        self.stored.read(&self.storage.stored_name(name), || self.storage.read_stored(name))
+        self.stored.read(&self.ledger_name(name), || self.storage.read_stored(name))
+    }
+
+    /// The first cart has none, so that a state still fits it once its file is called something else.
+    fn ledger_name(&self, name: &str) -> String {
+        Some(self.storage.stored_name(name)).filter(|name| *name != self.storage.stored_name("")).unwrap_or_default()
     }
 }
 
@@ -129,7 +134,7 @@ impl Services for Surroundings {
         rom[address..][..bytes.len()].copy_from_slice(bytes);
         let path = cart.map(|name| self.nearest(name));
         let name = path.as_ref().unwrap_or(&self.game.name);
-        self.stored.write(&self.storage.stored_name(name), &rom);
+        self.stored.write(&self.ledger_name(name), &rom);
         self.storage.write_stored(name, &rom).map_err(|cause| cannot("store", name, &cause))
     }
 

@@ -11,8 +11,20 @@ pub struct Ran {
     pub err: String,
 }
 
+/// Runs this build, or another platform's if `BONK8_OTHER` has the words that start it.
 pub fn bonk8_in(folder: &Path, words: &[&str]) -> Ran {
-    let output = Command::new(env!("CARGO_BIN_EXE_bonk8")).args(words).current_dir(folder).output().unwrap();
+    match std::env::var("BONK8_OTHER") {
+        Ok(other) => run(&other.split_whitespace().collect::<Vec<_>>(), folder, words),
+        Err(_) => this_bonk8_in(folder, words),
+    }
+}
+
+pub fn this_bonk8_in(folder: &Path, words: &[&str]) -> Ran {
+    run(&[env!("CARGO_BIN_EXE_bonk8")], folder, words)
+}
+
+fn run(program: &[&str], folder: &Path, words: &[&str]) -> Ran {
+    let output = Command::new(program[0]).args(&program[1..]).args(words).current_dir(folder).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ran { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }
