@@ -23,15 +23,19 @@
 //! assert_eq!(player.tick().picture[0], 8);
 //! ```
 
-pub use crate::cart::{Art, Cart, CartError, File, Files, Original};
+pub use crate::cart::{Art, Cart, CartError, File, Files, Original, Problem};
 pub use crate::console::{MemoryStorage, Save, Storage};
 pub use crate::machine::audio::SAMPLE_RATE;
 pub use crate::machine::video::Picture;
 pub use crate::player::camera::Capture;
-pub use crate::player::input::{Bindings, Key, MouseButton, PadAxis, PadButton, PadChange, Signal};
-pub use crate::player::library::{GameCarts, MemoryTree, Tree};
+pub use crate::player::frame_hash::FrameHasher;
+pub use crate::player::input::{Bindings, Key, MouseButton, PadAxis, PadButton, PadChange, Signal, Stick};
+pub use crate::player::library::names::is_game;
+pub use crate::player::library::{GameCarts, MAX_ARCHIVE_SIZE, MemoryTree, Tree};
 pub use crate::player::playthrough::Playthrough;
+pub use crate::player::port::{Locker, PortGame};
 pub use crate::player::replay::{Replay, Start};
 pub use crate::player::{Errand, Folders, Frame, Mark, Player, Reloading, Settings, Setup, Source, Tape, Title};
 pub use crate::spec::memory::Rom;
+#[cfg(not(target_family = "wasm"))]
 pub use crate::studio::editor;

@@ -13,6 +13,7 @@
 //! ```
 
 #![deny(unsafe_code)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no studio and no host"))]
 
 mod cart;
 mod collision;
@@ -20,15 +21,18 @@ mod compiler;
 mod console;
 #[doc(hidden)]
 pub mod front_end;
+#[cfg(not(target_family = "wasm"))]
 mod host;
 #[allow(unsafe_code, reason = "it reads the VM's memory, though never in `api`")]
 mod lua;
 mod machine;
 mod player;
 mod spec;
+#[cfg(not(target_family = "wasm"))]
 mod studio;
 
 pub use console::{Console, Diagnostic, Event, Input, Location, Mouse, Options, State, Step};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use host::cli::main;
 pub use spec::palette::RGB as PALETTE;

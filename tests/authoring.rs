@@ -128,7 +128,9 @@ fn the_tutorial_works() {
     }
     assert!(last_tests.ends_with("5 tests passed\n"), "{last_tests}");
     assert!(
-        here.join("hop.p8.png").exists() && here.join("hop").with_extension(std::env::consts::EXE_EXTENSION).exists()
+        here.join("hop.html").exists()
+            && here.join("hop.p8.png").exists()
+            && here.join("hop").with_extension(std::env::consts::EXE_EXTENSION).exists()
     );
 }
 

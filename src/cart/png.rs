@@ -55,15 +55,16 @@ pub fn write(cart: &Cart, mut artwork: RgbaImage) -> Result<Vec<u8>, WriteError>
 
 fn label(pixels: &RgbaImage) -> Label {
     let mut label = Label::default();
-    let mut last = None;
+    // A label has few colours, and finding the nearest to each pixel would take longer than all the rest of loading.
+    let mut known = [None; 256];
     for (index, colour) in (0..).zip(label.0.iter_mut()) {
         let [red, green, blue, _] = pixels[(LABEL_AT.0 + index % SIDE as u32, LABEL_AT.1 + index / SIDE as u32)].0;
         let rgb = [red, green, blue].map(|channel| channel & !3 | 2);
-        *colour = match last {
-            Some((same, colour)) if same == rgb => colour,
-            _ => picture::nearest(rgb, 32),
-        };
-        last = Some((rgb, *colour));
+        let place =
+            &mut known[(u32::from_le_bytes([rgb[0], rgb[1], rgb[2], 0]).wrapping_mul(0x9e37_79b1) >> 24) as usize];
+        *colour =
+            place.filter(|&(same, _)| same == rgb).map_or_else(|| picture::nearest(rgb, 32), |(_, colour)| colour);
+        *place = Some((rgb, *colour));
     }
     label
 }

@@ -44,7 +44,7 @@ enum Command {
     Test(test::Args),
     /// Explain a function, or list them all
     Api(api::Args),
-    /// Write a cart that runs on stock PICO-8, convert one, or take its pictures and sounds out
+    /// Write a game as a web page, a program or a cart for stock PICO-8, or take its pictures and sounds out
     Export(export::Args),
     /// Put sounds, a label or a sprite sheet into a cart
     Import(import::Args),

@@ -101,7 +101,7 @@ impl Translation {
         let lower_case = name.to_lowercase();
         let is = |ending: &str| lower_case.ends_with(ending);
         let flags: &[&str] = match () {
-            () if cart::stem(name) != *name => &[],
+            () if cart::stem(name) != *name || is(".html") => &[],
             () if is(".lua.png") => return Err("bonk8 cannot export code as a picture".to_owned()),
             () if is(".map.png") => &["--map"],
             () if is(".png") && is_label => &["--label"],
@@ -115,9 +115,11 @@ impl Translation {
         self.words.extend(flags.iter().chain([name]).map(OsString::from));
         if is(".bin") {
             self.notes.push(format!("{name} will be one program for this system, not a folder of them for each"));
+        }
+        if is(".bin") || is(".html") {
             self.words.extend(others.iter().flat_map(|other| ["--with", other]).map(OsString::from));
         } else if let Some(other) = others.first() {
-            return Err(format!("-export takes other carts, such as {other}, only for a .bin"));
+            return Err(format!("-export takes other carts, such as {other}, only for a .bin or an .html"));
         }
         Ok(())
     }

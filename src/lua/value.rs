@@ -225,6 +225,14 @@ impl<'c> Table<'c> {
         unsafe { (offset < (*self.0).array_length as u32).then(|| (*self.0).array.add(offset as usize)) }
     }
 
+    /// Moves the items after `first`, up to `last`, down by one, if they are all in the array.
+    #[inline]
+    pub fn shift_down(self, first: i32, last: i32) -> bool {
+        let slots = self.array_slot(first).zip(self.array_slot(last)).filter(|_| first <= last);
+        // SAFETY: both ends are within the array.
+        slots.map(|(first, last)| unsafe { first.copy_from(first.add(1), last.offset_from_unsigned(first)) }).is_some()
+    }
+
     /// `#table`, which wraps past 32767.
     #[inline]
     pub fn length(self) -> i32 {

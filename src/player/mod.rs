@@ -12,6 +12,7 @@ mod menus;
 pub mod overlay;
 pub mod pictures;
 pub mod playthrough;
+pub mod port;
 mod prompt;
 pub mod replay;
 mod run;

@@ -5,6 +5,7 @@ pub mod check;
 pub mod editor;
 pub mod export;
 pub mod language;
+pub mod page;
 pub mod profile;
 pub mod reference;
 pub mod sound;

@@ -30,7 +30,6 @@ const DEMOS: [Demo; 4] = [
 /// What `bonk8` alone plays.
 pub const FIRST: &Demo = &DEMOS[0];
 
-#[cfg(feature = "window")]
 pub fn all() -> impl Iterator<Item = Carts> {
     DEMOS.iter().map(Demo::packed)
 }

@@ -1,5 +1,7 @@
 //! Keeps a slip of the arguments from costing a file. Every output that a person names passes here first.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{files, output};
@@ -12,6 +14,8 @@ pub enum Content {
     Cart,
     /// Scripts name one by adding `.png` to the cart's name, so `.p8.png` alone does not mark a cart.
     Screenshot,
+    /// It may be a zip file, which is checked apart.
+    Page,
     Other,
 }
 
@@ -45,7 +49,10 @@ impl Guard {
             format!("which {other} writes too")
         } else if content != Content::Cart && (is_named(path) || is_named(&target)) {
             "which is named like a cart, its code or its save".to_owned()
-        } else if content != Content::Cart && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes)) {
+        } else if content != Content::Cart
+            && may_be_source(path)
+            && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes))
+        {
             "which is a cart".to_owned()
         } else {
             self.written.push((asker.to_owned(), target));
@@ -57,12 +64,23 @@ impl Guard {
     }
 }
 
+/// Whether there is a file here that could be a cart or part of one. Scripts write over their own sounds and hashes again
+/// and again, and should not pay for a search each time.
+pub fn may_be_source(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(12).read_to_end(&mut start)).is_ok();
+    let is_hashes = start.get(8) == Some(&b'\n') && start[..8].iter().all(u8::is_ascii_hexdigit);
+    let is_sound = start.starts_with(b"RIFF") && start.ends_with(b"WAVE");
+    path.is_file() && !(is_read && (is_hashes || is_sound || start == b"bonk8 state\n"))
+}
+
 fn is_precious_name(path: &Path, content: Content) -> bool {
     // Windows ignores dots and spaces at the end of a name.
     let name = path.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase();
     let is_shot = content == Content::Screenshot && name.ends_with(".png");
+    let is_page = content == Content::Page && name.ends_with(".zip");
     let others = [".lua", ".p8d.txt", ".zip", ".m3u"];
-    !is_shot && cart::EXTENSIONS.iter().chain(&others).any(|ending| name.ends_with(ending))
+    !is_shot && !is_page && cart::EXTENSIONS.iter().chain(&others).any(|ending| name.ends_with(ending))
 }
 
 /// Whether two outputs, which need not exist yet, are one.

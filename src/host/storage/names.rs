@@ -2,13 +2,7 @@
 
 use std::path::{Component, Path};
 
-/// Whether Windows takes this name for a device, as it does `NUL` and `com1.txt`.
-pub fn is_windows_device(name: &str) -> bool {
-    let stem = name.split(['.', ':']).next().unwrap_or_default().trim_end().to_ascii_lowercase();
-    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt")).and_then(|number| number.parse::<char>().ok());
-    port.is_some_and(|number| "0123456789¹²³".contains(number))
-        || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&&*stem)
-}
+pub use crate::player::port::file_names::is_windows_device;
 
 /// Says why Windows could not have a file at `path`.
 pub fn check_for_windows(path: &Path) -> Result<(), String> {

@@ -47,8 +47,8 @@ fn add(call: &mut Call) -> Outcome {
 
 fn remove<'c>(call: &mut Call<'c>, list: Table<'c>, index: i32, length: i32) -> Outcome {
     let removed = list.item(index);
-    for to in index..length {
-        call.set_item(list, to, list.item(to + 1));
+    if !list.shift_down(index, length) {
+        (index..length).for_each(|to| call.set_item(list, to, list.item(to + 1)));
     }
     call.set_item(list, length, Value::NIL);
     call.give(removed)

@@ -62,7 +62,7 @@ pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
         return Err(refusal(format!("the zip file is over the limit of {MOST_FILES} files")));
     }
     // Windows' own tool has written backslashes, and macOS adds a folder of its own.
-    let entry = |index| Some((names::join("", &zip.name_for_index(index)?.ok()?.replace('\\', "/"))?, index));
+    let entry = |index| Some((names::join("", &zip.name_for_index(index)?.replace('\\', "/"))?, index));
     let is_file = |(path, _): &(String, usize)| !names::split(path).1.is_empty() && !path.starts_with("__MACOSX/");
     let files = (0..zip.len()).filter_map(entry).filter(is_file).collect();
     let tree = Box::new(Archive { zip: RefCell::new(zip), files });

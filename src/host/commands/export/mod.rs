@@ -1,6 +1,7 @@
 //! `bonk8 export`.
 
 mod other_files;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -18,13 +19,17 @@ use crate::studio::export::{self, Count};
 #[group(id = "export")]
 pub struct Args {
     /// The game: a .p8, .p8.png, .p8.rom or .lua file
-    game: PathBuf,
-    /// The cart to write for stock PICO-8: a .p8, .p8.png or .p8.rom file
-    #[arg(required_unless_present = "files")]
+    #[arg(required_unless_present = "web_player")]
+    game: Option<PathBuf>,
+    /// A cart for stock PICO-8 (.p8, .p8.png or .p8.rom), or a web page (.html, or .zip for itch.io)
+    #[arg(required_unless_present_any = ["files", "web_player"])]
     out: Option<PathBuf>,
     /// Replace OUT even if it has includes, hitboxes or a sheet of its own
-    #[arg(long, requires = "out")]
+    #[arg(long)]
     force: bool,
+    /// Write a web page that plays any cart, in place of a game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "files"])]
+    web_player: Option<PathBuf>,
     #[command(flatten)]
     files: other_files::Args,
 }
@@ -44,6 +49,7 @@ enum Kind {
     Program(Vec<String>),
     /// A file that goes with a program, in a folder that export makes.
     PartOfApp,
+    Page(Vec<String>),
     Other,
 }
 
@@ -56,20 +62,52 @@ enum Format {
 
 /// Any refusal comes before the first file changes.
 pub fn run(args: &Args) -> Result {
-    let library = Library::new(Origin::File(args.game.clone()));
+    match (&args.game, &args.web_player) {
+        (Some(game), _) => write(&make(args, game)?),
+        (None, Some(out)) => {
+            let player = web::of_player(out, args.force)?;
+            Guard::new([]).allow(player.asker, out, player.content())?;
+            write(&[player])
+        }
+        (None, None) => Err(report::failure("name a game to export")),
+    }
+}
+
+impl Product {
+    fn content(&self) -> Content {
+        match self.kind {
+            Kind::Cart => Content::Cart,
+            Kind::Page(_) => Content::Page,
+            _ => Content::Other,
+        }
+    }
+}
+
+fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
+    let library = Library::new(Origin::File(game.to_owned()));
     let cart = library.first()?;
     cart.warnings.iter().for_each(|warning| report::notice(warning));
-    let converted = args.out.as_deref().map(|out| convert(args, &cart, out)).transpose()?;
-    let mut products = other_files::make(&args.game, &library, &cart, &args.files)?;
+    let converted = args.out.as_deref().map(|out| match web::is_page(out) {
+        true => web::of_game(args, game, &library, &cart, out),
+        false => convert(game, &cart, out, args.force),
+    });
+    let converted = converted.transpose()?;
+    if !args.files.with.is_empty() && !args.files.has_program() && !args.out.as_deref().is_some_and(web::is_page) {
+        return Err(report::failure("--with adds carts to a page or to --bin, and this makes neither"));
+    }
+    let mut products = other_files::make(game, &library, &cart, &args.files)?;
     let mut guard = Guard::new(library.take_files_read());
-    if let Some(Product { asker, path, .. }) = &converted {
-        guard.allow(asker, path, Content::Cart)?;
+    if let Some(product) = &converted {
+        guard.allow(product.asker, &product.path, product.content())?;
     }
     guard.spare(companions::files_of(&library, products.iter().map(|product| product.path.as_path())));
     guard.spare(args.files.runtime.clone());
     products.iter().try_for_each(|Product { asker, path, .. }| guard.allow(asker, path, Content::Other))?;
     products.extend(converted);
+    Ok(products)
+}
 
+fn write(products: &[Product]) -> Result {
     if products.iter().any(|product| matches!(product.kind, Kind::PartOfApp)) {
         for Product { path, .. } in products.iter().filter(|product| product.asker == "--bin") {
             std::fs::create_dir_all(files::folder_of(path)).map_err(cannot("write", path))?;
@@ -80,24 +118,27 @@ pub fn run(args: &Args) -> Result {
         draft.and_then(|draft| draft.holding(bytes)).map_err(cannot("write", path))
     };
     for (draft, Product { path, kind, .. }) in
-        products.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().zip(&products)
+        products.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().zip(products)
     {
         draft.commit().map_err(cannot("write", path))?;
-        let contents =
-            if let Kind::Program(carts) = kind { format!(", with {}", carts.join(", ")) } else { String::new() };
+        let contents = if let Kind::Program(carts) | Kind::Page(carts) = kind {
+            format!(", with {}", carts.join(", "))
+        } else {
+            String::new()
+        };
         report::notice(&format!("wrote {}{contents}", path.display()));
     }
     Ok(())
 }
 
 /// The cart for `out`, if PICO-8 would take it.
-fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
+fn convert(source: &Path, cart: &Cart, out: &Path, force: bool) -> Result<Product> {
     let format = Format::of(out)?;
-    if files::is_same(&args.game, out) {
+    if files::is_same(source, out) {
         return Err(report::failure(format!("{} is the game itself; export it under another name", out.display())));
     }
     let lost = files::read(out).map(|present| cart::lost_under(&present, cart)).unwrap_or_default();
-    if !lost.is_empty() && !args.force {
+    if !lost.is_empty() && !force {
         let mut error = report::failure(format!("{} would lose its {}", out.display(), lost.join(" and its ")));
         error.help = Some("export under another name, or replace it anyway with --force".to_owned());
         return Err(error);
@@ -122,7 +163,7 @@ fn convert(args: &Args, cart: &Cart, out: &Path) -> Result<Product> {
         .iter()
         .for_each(|loss| report::notice(&format!("{} {loss}", out.display())));
     if format == Format::Png && cart.label.is_none() {
-        report::notice(&no_label(&args.game));
+        report::notice(&no_label(source));
     }
     Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart })
 }
@@ -137,7 +178,9 @@ impl Format {
         let name = out.to_string_lossy().to_lowercase();
         let formats = [(".p8", Self::Text), (".p8.png", Self::Png), (".p8.rom", Self::Rom)];
         let found = formats.into_iter().find(|(extension, _)| name.ends_with(extension)).map(|(_, format)| format);
-        found.ok_or_else(|| report::failure(format!("{} does not end in .p8, .p8.png or .p8.rom", out.display())))
+        found.ok_or_else(|| {
+            report::failure(format!("{} does not end in .p8, .p8.png or .p8.rom, nor in .html or .zip", out.display()))
+        })
     }
 
     fn encode(self, cart: &Cart) -> std::result::Result<Vec<u8>, WriteError> {

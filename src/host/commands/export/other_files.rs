@@ -21,9 +21,9 @@ pub struct Args {
     /// Build it on this version of bonk8 for another system [default: this program]
     #[arg(long, value_name = "PATH", requires = "bin")]
     pub runtime: Option<PathBuf>,
-    /// Put this cart from the game's folder in the executable too, if the game makes up its name as it runs
-    #[arg(long, value_name = "CART", requires = "bin", num_args = 1..)]
-    with: Vec<PathBuf>,
+    /// Put this cart from the game's folder in the executable or the page too, if the game makes up its name as it runs
+    #[arg(long, value_name = "CART", num_args = 1..)]
+    pub with: Vec<PathBuf>,
     /// Let the exported game's players save states and rewind
     #[arg(long)]
     pub states: bool,
@@ -44,6 +44,12 @@ pub struct Args {
     wav: Option<PathBuf>,
     #[command(flatten)]
     piece: PieceArgs,
+}
+
+impl Args {
+    pub fn has_program(&self) -> bool {
+        self.bin.is_some()
+    }
 }
 
 #[derive(clap::Args, Debug)]

@@ -225,7 +225,7 @@ impl<'a> Outputs<'a> {
             path.as_deref().map(|path| Draft::new(path).map(|it| (path, it)).map_err(cannot("write", path))).transpose()
         };
         let start_wav = |(path, draft): (&'a Path, Draft)| -> Result<_> {
-            let file = BufWriter::new(draft.handle().map_err(cannot("write", path))?);
+            let file = BufWriter::with_capacity(64 << 10, draft.handle().map_err(cannot("write", path))?);
             Ok((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?, draft))
         };
         Ok(Self {

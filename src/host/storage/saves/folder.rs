@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::host::storage::names;
+use crate::player::port::file_names::file_name;
 
 /// For each [`Area`], so that a cart that floods its log does not stop any game from saving.
 const QUOTA: u64 = 128 << 20;
@@ -12,7 +12,6 @@ const QUOTA: u64 = 128 << 20;
 const BLOCK: u64 = 4096;
 /// For each [`Area`], in one run.
 const MAX_NEW_FILES: usize = 1024;
-const MAX_NAME_LENGTH: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Area {
@@ -99,24 +98,6 @@ impl Usage {
 
 fn blocks(size: u64) -> u64 {
     size.max(1).next_multiple_of(BLOCK)
-}
-
-/// Spells `name` so that it is one ordinary file name on every system, and so that different names stay different.
-fn file_name(name: &[u8]) -> String {
-    // A name with anything but letters and digits before its dot has that spelled out, and so is no device.
-    let is_plain_stem = name.iter().take_while(|&&byte| byte != b'.').all(u8::is_ascii_alphanumeric);
-    let is_windows_device = is_plain_stem && names::is_windows_device(&String::from_utf8_lossy(name));
-    let spell = |(index, &byte): (usize, &u8)| {
-        let is_plain = byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
-        let is_bad_start = index == 0 && (byte == b'.' || is_windows_device);
-        if is_plain && !is_bad_start { char::from(byte).to_string() } else { format!("%{byte:02x}") }
-    };
-    let spelled: String = name.iter().take(MAX_NAME_LENGTH + 1).enumerate().map(spell).collect();
-    match spelled.get(..=MAX_NAME_LENGTH) {
-        Some(start) => format!("{start}-{:08x}", crc32fast::hash(name)),
-        None if spelled.is_empty() => "%".to_owned(),
-        None => spelled,
-    }
 }
 
 #[cfg(test)]

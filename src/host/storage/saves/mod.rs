@@ -3,7 +3,6 @@
 mod folder;
 mod format;
 mod homes;
-mod p8d;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -27,6 +26,7 @@ use crate::console::{MemoryStorage, Save, Storage};
 use crate::host::report;
 use crate::host::storage::library::Library;
 use crate::host::storage::{files, output};
+use crate::player::port::p8d;
 use crate::spec::memory::{CART_DATA_SIZE, ROM_SIZE, Rom};
 
 /// The areas that a cart wrote to in a run that has no data folder.

@@ -1,0 +1,305 @@
+//! Drives the core as RetroArch would.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::fs;
+use std::path::Path;
+use std::ptr;
+use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
+
+use bonk8::{Console, Input, Options, PALETTE};
+use bonk8_libretro::api::{self, device, request};
+use bonk8_libretro::*;
+
+const B: u16 = 1;
+const START: u16 = 1 << 3;
+const DOWN: u16 = 1 << 5;
+const RIGHT: u16 = 1 << 7;
+const A: u16 = 1 << 8;
+
+struct Counting;
+static BLOCKS: AtomicIsize = AtomicIsize::new(0);
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        BLOCKS.fetch_add(1, Ordering::Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BLOCKS.fetch_sub(1, Ordering::Relaxed);
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[derive(Default)]
+struct Outside {
+    saves: CString,
+    pads: [u16; 8],
+    /// What other devices answer: the device, the index, the id and the value.
+    others: Vec<(c_uint, c_uint, c_uint, i16)>,
+    picture: Vec<u32>,
+    sound: Vec<i16>,
+    messages: Vec<String>,
+}
+
+static OUTSIDE: Mutex<Option<Outside>> = Mutex::new(None);
+
+fn outside<T>(action: impl FnOnce(&mut Outside) -> T) -> T {
+    action(OUTSIDE.lock().unwrap().get_or_insert_default())
+}
+
+unsafe extern "C" fn environment(asked: c_uint, data: *mut c_void) -> bool {
+    outside(|outside| unsafe {
+        match asked {
+            request::GET_SAVE_DIRECTORY => *data.cast::<*const c_char>() = outside.saves.as_ptr(),
+            request::SET_MESSAGE => {
+                outside.messages.push(CStr::from_ptr((*data.cast::<api::Message>()).text).to_string_lossy().into())
+            }
+            _ => return asked == request::SET_PIXEL_FORMAT,
+        }
+        true
+    })
+}
+
+unsafe extern "C" fn video(pixels: *const c_void, width: c_uint, height: c_uint, _: usize) {
+    outside(|it| it.picture = unsafe { std::slice::from_raw_parts(pixels.cast(), (width * height) as usize) }.to_vec());
+}
+
+unsafe extern "C" fn audio(samples: *const i16, frames: usize) -> usize {
+    outside(|it| it.sound = unsafe { std::slice::from_raw_parts(samples, 2 * frames) }.to_vec());
+    frames
+}
+
+unsafe extern "C" fn input(port: c_uint, kind: c_uint, index: c_uint, id: c_uint) -> i16 {
+    outside(|it| match kind {
+        device::JOYPAD => (it.pads[port as usize] >> id & 1) as i16,
+        _ => it.others.iter().find(|it| (0, it.0, it.1, it.2) == (port, kind, index, id)).map_or(0, |it| it.3),
+    })
+}
+
+/// There is one core to a process, so the tests take turns.
+struct FrontEnd {
+    folder: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl FrontEnd {
+    fn new() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let folder = tempfile::tempdir().unwrap();
+        outside(|it| *it = Outside { saves: c_path(&folder.path().join("saves")), ..Outside::default() });
+        unsafe {
+            retro_set_environment(Some(environment));
+            retro_set_video_refresh(Some(video));
+            retro_set_audio_sample_batch(Some(audio));
+            retro_set_input_state(Some(input));
+        }
+        Self { folder, _turn }
+    }
+
+    fn playing(code: &str) -> Self {
+        let front = Self::new();
+        front.write("game.p8", code);
+        front.load("game.p8");
+        front
+    }
+
+    fn write(&self, name: &str, code: &str) {
+        let path = self.folder.path().join(name);
+        let head = if name.ends_with(".p8") { "pico-8 cartridge\nversion 43\n__lua__\n" } else { "" };
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, format!("{head}{code}")).unwrap();
+    }
+
+    fn load(&self, name: &str) {
+        let path = c_path(&self.folder.path().join(name));
+        let game = api::GameInfo { path: path.as_ptr(), data: ptr::null(), size: 0, meta: ptr::null() };
+        assert!(unsafe { retro_load_game(&game) });
+    }
+
+    fn run(&self, pad: u16) -> (Vec<u32>, Vec<i16>) {
+        outside(|it| it.pads[0] = pad);
+        retro_run();
+        outside(|it| (it.picture.clone(), it.sound.clone()))
+    }
+
+    fn hold(&self, pad: u16, frames: usize) {
+        (0..frames).for_each(|_| drop(self.run(pad)));
+    }
+
+    /// From 0x4300 on.
+    fn memory(&self) -> &'static mut [u8] {
+        assert_eq!(retro_get_memory_size(api::MEMORY_SYSTEM_RAM), 0x10000);
+        unsafe {
+            std::slice::from_raw_parts_mut(retro_get_memory_data(api::MEMORY_SYSTEM_RAM).cast::<u8>().add(0x4300), 8)
+        }
+    }
+
+    fn saved(&self) -> Option<String> {
+        Some(fs::read_to_string(self.folder.path().join("saves/cdata/g.p8d.txt")).ok()?[..4].to_owned())
+    }
+}
+
+impl Drop for FrontEnd {
+    fn drop(&mut self) {
+        retro_deinit();
+    }
+}
+
+fn c_path(path: &Path) -> CString {
+    CString::new(path.to_str().unwrap()).unwrap()
+}
+
+fn save(state: &mut Vec<u8>) {
+    state.resize(retro_serialize_size(), 0);
+    assert!(unsafe { retro_serialize(state.as_mut_ptr().cast(), state.len()) });
+}
+
+fn load(state: &[u8]) -> bool {
+    unsafe { retro_unserialize(state.as_ptr().cast(), state.len()) }
+}
+
+#[test]
+fn with_no_content_it_plays_the_demo_as_the_console_does() {
+    let front = FrontEnd::new();
+    assert!(unsafe { retro_load_game(ptr::null()) });
+    let mut console =
+        Console::load("demo.p8", include_bytes!("../../../carts/collide.p8"), Options::default()).unwrap();
+    let mut input = Input::default();
+    input.buttons[0] = 2 | 32;
+    for _ in 0..40 {
+        let (picture, sound) = front.run(RIGHT | A);
+        let samples: Vec<_> = console.step(&input).samples.iter().flat_map(|&sample| [sample; 2]).collect();
+        let colours = console.picture().map(|index| PALETTE[usize::from(index)]);
+        assert!(picture == colours.map(|[r, g, b]| u32::from_be_bytes([0, r, g, b])) && sound == samples);
+    }
+}
+
+#[test]
+fn running_ahead_changes_nothing_even_through_the_pause_menu() {
+    let code = "n=0 menuitem(1,'more',function() n+=50 end)
+        function _update60() n+=rnd(2) if (btnp(4)) print('\\ac')\nend function _draw() cls(n) print(n) end";
+    let pads = [0, B, 0, START, 0, 0, DOWN, 0, B, 0, B, 0].map(|pad| [pad; 3]).concat();
+    let plain: Vec<_> = {
+        let front = FrontEnd::playing(code);
+        pads.iter().map(|&pad| front.run(pad)).collect()
+    };
+    assert!(plain.iter().any(|(_, sound)| sound.iter().any(|&sample| sample != 0)) && plain[15].0 == plain[16].0);
+    let (front, mut state) = (FrontEnd::playing(code), Vec::new());
+    for (frame, (&pad, wanted)) in pads.iter().zip(&plain).enumerate() {
+        assert!(front.run(pad) == *wanted, "frame {frame}");
+        save(&mut state);
+        front.hold(START | B | DOWN, 2);
+        assert!(load(&state));
+    }
+}
+
+#[test]
+fn a_save_is_written_in_pico8s_format_but_not_from_frames_that_were_undone() {
+    let front = FrontEnd::playing(
+        "cartdata('g') poke(0x4300,dget(0)) function _update60() if (btn(4)) dset(0,7)\nif (btn(5)) dset(0,9)\nend",
+    );
+    let mut state = Vec::new();
+    front.hold(B, 3);
+    assert_eq!(front.saved(), None);
+    for _ in 0..30 {
+        front.run(0);
+        save(&mut state);
+        front.hold(A, 2);
+        assert!(load(&state));
+    }
+    assert_eq!(front.saved().as_deref(), Some("0007"));
+    front.hold(A, 2);
+    front.load("game.p8");
+    front.run(0);
+    assert_eq!((front.saved().as_deref(), front.memory()[0]), (Some("0009"), 9));
+}
+
+#[test]
+fn eight_pads_the_mouse_a_stick_and_the_keys_reach_the_cart() {
+    let front = FrontEnd::playing(
+        "poke(0x5f2d,1) function _update60() poke(0x4300,tonum(btn(5,7)),stat(32),stat(34),tonum(stat(28,4)),stat(33)) end",
+    );
+    front.hold(0, 2);
+    outside(|it| it.pads[7] = A);
+    outside(|it| it.others = vec![(device::MOUSE, 0, 0, 40), (device::MOUSE, 0, 3, 1), (device::KEYBOARD, 0, 97, 1)]);
+    front.hold(0, 3);
+    assert_eq!(front.memory()[..5], [1, 30, 2, 1, 0]);
+    outside(|it| it.others = vec![(device::ANALOG, 1, 1, 32767)]);
+    front.hold(0, 10);
+    assert!(front.memory()[4] > 5 && front.memory()[2..4] == [0, 0]);
+}
+
+#[test]
+fn memory_stays_in_place_and_takes_cheats() {
+    let front = FrontEnd::playing("function _update60() poke(0x4301,@0x4300+1) end");
+    let (memory, mut state) = (front.memory(), Vec::new());
+    save(&mut state);
+    assert!(load(&state));
+    retro_reset();
+    memory[0] = 41;
+    front.hold(0, 2);
+    assert_eq!(memory[1], 42);
+}
+
+#[test]
+fn includes_other_carts_and_playlists_are_found() {
+    let front = FrontEnd::new();
+    front.write("lib.lua", "poke(0x4300,1)");
+    front.write("game/one.p8", "#include ../LIB.lua\nload('two')");
+    front.write("game/two.p8", "poke(0x4301,2)");
+    front.write("game/all.m3u", "one.p8\r\ntwo.p8\r\n");
+    for name in ["game/one.p8", "game/all.m3u"] {
+        front.load(name);
+        front.hold(0, 3);
+        assert_eq!(front.memory()[..2], [1, 2], "{name}");
+    }
+}
+
+#[test]
+fn a_bad_cart_an_error_and_a_bad_state_each_show_their_message() {
+    let front = FrontEnd::playing("function _draw() sprr() end");
+    assert!(!load(b"nonsense"));
+    front.hold(0, 3);
+    front.load("missing.p8");
+    let (picture, sound) = front.run(0);
+    let messages = outside(|it| it.messages.join("\n"));
+    assert!(["not a bonk8 state", "sprr", "missing.p8"].iter().all(|part| messages.contains(part)), "{messages}");
+    assert!(picture.iter().any(|&pixel| pixel != picture[0]) && !sound.is_empty());
+}
+
+#[test]
+fn a_state_has_room_for_all_that_pico8_can_hold() {
+    let front = FrontEnd::playing(
+        "s='0123456789abcdef' for i=1,6 do s..=s end t={} for i=1,1950 do t[i]=s..i end poke(0x4300,1)
+         s=sub(s,1,34) function _update60() for i=1,300 do x=s..rnd(1) end end",
+    );
+    let mut state = Vec::new();
+    for _ in 0..12 {
+        front.hold(0, 10);
+        save(&mut state);
+    }
+    assert!(front.memory()[0] == 1 && load(&state));
+}
+
+#[test]
+fn loading_and_unloading_a_hundred_times_leaks_nothing() {
+    let front = FrontEnd::playing("cartdata('g') function _update60() dset(0,rnd()) end");
+    let blocks_after = |rounds: usize| {
+        for _ in 0..rounds {
+            front.load("game.p8");
+            front.hold(0, 2);
+            retro_unload_game();
+        }
+        BLOCKS.load(Ordering::Relaxed)
+    };
+    // The other tests' threads, which wait for their turns, hold a few.
+    let before = blocks_after(5);
+    assert!(blocks_after(100) - before < 50);
+}

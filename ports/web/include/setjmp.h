@@ -1,0 +1,1 @@
+/* Lua includes this. page.h has what stands in for it. */

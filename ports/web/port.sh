@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034
+# The player as WebAssembly. A release build also replaces the copy in assets/web, which `bonk8 export` puts in pages.
+target=wasm32-unknown-unknown
+# The standard library is built too, from rust-src, with its smaller forms of sorting and of printing numbers.
+flags=(--package bonk8-web "-Zbuild-std=std,panic_abort" -Zbuild-std-features=optimize_for_size)
+export RUSTC_BOOTSTRAP=1
+release=web
+products=(bonk8_web.wasm)
+
+clang=$(command -v clang-19 || echo clang)
+need "$clang" clang-19
+wasi=${WASI_SYSROOT:-/usr}
+[ -f "$wasi/lib/wasm32-wasi/libc.a" ] || fail "the web port needs Debian's wasi-libc, or WASI_SYSROOT"
+export CC_wasm32_unknown_unknown=$clang
+need llvm-ar llvm
+export AR_wasm32_unknown_unknown=llvm-ar
+# The checksum makes Cargo compile the C again when page.h has changed.
+export CFLAGS_wasm32_unknown_unknown="--target=wasm32-wasi -mbulk-memory -I$PWD/ports/web/include -include page.h \
+    -isystem $wasi/include/wasm32-wasi -DPAGE_SUM=$(cksum <ports/web/include/page.h | cut -d' ' -f1)"
+# Paths of this machine would otherwise stand in the messages of panics.
+export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
+    --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust \
+    $(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do echo "--remap-path-prefix=$sources=crates"; done)"
+
+finish() {
+    [ "$profile" = "$release" ] || return 0
+    need wasm-opt binaryen
+    need zopfli zopfli
+    wasm-opt -Os --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals \
+        --enable-reference-types --enable-multivalue "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
+    zopfli --i5 -c "$1/bonk8_web.wasm" >assets/web/player.wasm.gz
+    ports/web/sources >assets/web/player.sources
+}

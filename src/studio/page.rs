@@ -1,0 +1,127 @@
+//! A game, or the player itself, as one web page that asks nothing of the network.
+
+use std::io::{self, Cursor, Write};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::write::GzEncoder;
+
+use crate::cart::Cart;
+use crate::player::pictures;
+use crate::spec::{licenses, p8scii};
+
+macro_rules! asset {
+    ($name:literal) => {
+        include_str!(concat!("../../assets/web/", $name))
+    };
+}
+
+/// `ports/build web` makes it.
+const PLAYER: &[u8] = include_bytes!("../../assets/web/player.wasm.gz");
+/// Each comes after those that it imports.
+const MODULES: [&str; 10] = [
+    asset!("machine.js"),
+    asset!("clock.js"),
+    asset!("gamepads.js"),
+    asset!("keyboard.js"),
+    asset!("screen.js"),
+    asset!("sound.js"),
+    asset!("storage.js"),
+    asset!("touch.js"),
+    asset!("unpack.js"),
+    asset!("main.js"),
+];
+
+pub struct Page<'a> {
+    title: String,
+    byline: String,
+    /// As a PNG file.
+    label: Option<Vec<u8>>,
+    /// Each file with its name. A game starts with the first.
+    carts: &'a [(String, Vec<u8>)],
+    /// What the script and the style go by.
+    classes: &'static str,
+}
+
+impl<'a> Page<'a> {
+    /// `name` serves if the first cart's comments give no title.
+    pub fn of_game(name: &str, first: &Cart, carts: &'a [(String, Vec<u8>)], has_states: bool) -> Self {
+        let (title, byline) = first.title();
+        let title = if title.is_empty() { name.to_owned() } else { p8scii::to_unicode(&title) };
+        let classes = if has_states { "states" } else { "" };
+        Self { title, byline: p8scii::to_unicode(&byline), label: pictures::label_png(first), carts, classes }
+    }
+
+    /// The page that plays any cart, and offers these.
+    pub fn of_player(carts: &'a [(String, Vec<u8>)]) -> Self {
+        let byline = "Plays PICO-8 carts. Drop a cart or a zip file here, or choose a built-in game.".to_owned();
+        Self { title: "bonk8".to_owned(), byline, label: None, carts, classes: "player states" }
+    }
+
+    pub fn to_html(&self) -> String {
+        // One pass over the template, so that nothing that goes in is itself taken for a gap.
+        let mut parts = asset!("page.html").split("{{");
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.filter_map(|part| part.split_once("}}")).fold(start, |page, (gap, rest)| page + &self.filling(gap) + rest)
+    }
+
+    /// As itch.io takes it.
+    pub fn to_zip(&self) -> io::Result<Vec<u8>> {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("index.html", zip::write::SimpleFileOptions::default())?;
+        zip.write_all(self.to_html().as_bytes())?;
+        Ok(zip.finish()?.into_inner())
+    }
+
+    fn filling(&self, gap: &str) -> String {
+        let label = self.label.as_ref().map(|png| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)));
+        let cart = |(name, file): &(String, Vec<u8>)| {
+            format!("<script type=\"application/gzip\" data-cart=\"{}\">{}</script>\n", escaped(name), packed(file))
+        };
+        match gap {
+            "title" => escaped(&self.title),
+            "byline" => escaped(&self.byline),
+            "classes" => self.classes.to_owned(),
+            // With no icon at all, a browser would ask the server for one.
+            "icon" => label.unwrap_or("data:,".to_owned()),
+            "label" => label.map(|label| format!("<img alt=\"\" src=\"{label}\">")).unwrap_or_default(),
+            "style" => asset!("page.css").to_owned(),
+            "script" => script(),
+            "carts" => self.carts.iter().map(cart).collect(),
+            "notices" => packed(licenses::NOTICES.as_bytes()),
+            "player" => base_85(PLAYER),
+            _ => unreachable!("the template has no gap called {gap}"),
+        }
+    }
+}
+
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).map(|line| line.trim_start_matches("export ")).collect()
+}
+
+fn packed(file: &[u8]) -> String {
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::best());
+    base_85(&gzip.write_all(file).and_then(|()| gzip.finish()).expect("writing to memory cannot fail"))
+}
+
+/// Four bytes in five characters, which makes a page 50 KB smaller than base 64 does. The digits are `(` to `}` without `<`,
+/// which could end the element. As in Ascii85, a short last group has as many characters fewer as it lacks bytes.
+fn base_85(bytes: &[u8]) -> String {
+    let character = |digit: u8| char::from(b'(' + digit + u8::from(b'(' + digit >= b'<'));
+    let group = |bytes: &[u8]| {
+        let number = u32::from_be_bytes(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)));
+        (0..5).rev().take(bytes.len() + 1).map(move |place| character((number / 85_u32.pow(place) % 85) as u8))
+    };
+    bytes.chunks(4).flat_map(group).collect()
+}
+
+/// Text that stays text, in an element or between quotes.
+fn escaped(text: &str) -> String {
+    let escape = |character: char| match character {
+        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(character)),
+        _ if character.is_control() => " ".to_owned(),
+        _ => character.to_string(),
+    };
+    text.chars().map(escape).collect()
+}

@@ -1,0 +1,46 @@
+//! `bonk8 export` to a web page. `ports/web/tests` plays such pages in a browser.
+
+mod common;
+
+use std::fs;
+use std::io::{Cursor, read_to_string};
+
+use common::Folder;
+
+const GAME: &str = "pico-8 cartridge\nversion 43\n__lua__\n-- <b>&{{player}}\nload('cave')";
+const CAVE: &str = "pico-8 cartridge\nversion 43\n__lua__\nx=1";
+
+#[test]
+fn a_page_is_one_file_with_the_games_carts_and_its_title_as_text() {
+    let folder = Folder::with(&[("game.p8", GAME), ("cave.p8", CAVE), ("extra.p8", CAVE), ("unused.p8", CAVE)]);
+    let ran = folder.bonk8("export game.p8 game.html --with extra.p8");
+    assert!(ran.status == Some(0) && ran.err.contains("label"), "{}", ran.err);
+    let page = folder.read("game.html");
+    let carts: Vec<_> = page.split("data-cart=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert_eq!(carts, ["game.p8", "cave.p8", "extra.p8"]);
+    assert!(page.contains("<title>&#60;b&#62;&#38;{{player}}</title>"));
+    assert!(!page.contains("http://") && !page.contains("https://") && !page.contains("\nimport "));
+}
+
+#[test]
+fn a_zip_holds_the_page_as_its_index_and_replaces_only_an_earlier_export() {
+    let folder = Folder::with(&[("game.p8", CAVE), ("download.zip", "PK, and a game in it")]);
+    for line in ["export game.p8 game.html", "export game.p8 game.zip", "export game.p8 game.zip"] {
+        assert_eq!(folder.bonk8(line).status, Some(0));
+    }
+    let mut zip = zip::ZipArchive::new(Cursor::new(fs::read(folder.path("game.zip")).unwrap())).unwrap();
+    assert!(read_to_string(zip.by_name("index.html").unwrap()).unwrap() == folder.read("game.html"));
+
+    let refused = folder.bonk8("export game.p8 download.zip");
+    assert!(refused.status == Some(1) && refused.err.contains("--force"), "{}", refused.err);
+    assert_eq!(folder.read("download.zip"), "PK, and a game in it");
+}
+
+#[test]
+fn the_web_player_brings_the_built_in_games_and_takes_no_carts_place() {
+    let folder = Folder::with(&[("game.p8", CAVE)]);
+    assert_eq!(folder.bonk8("export --web-player player.html").status, Some(0));
+    assert!(folder.read("player.html").contains("data-cart=\"platformer.p8\""));
+    assert_eq!(folder.bonk8("export --web-player game.p8").status, Some(1));
+    assert_eq!(folder.read("game.p8"), CAVE);
+}
