@@ -12,10 +12,10 @@ fn full_cart() -> String {
         let comment =
             format!("-- moves thing {n} by its speed, and turns it round at the edge of room {}\n", n * 7919 % 997);
         format!(
-            "{comment}{comment}function move_{n}(o)\n o.x+=o.speed*{n}\n if (o.x>{n}) o.speed*=-1 sfx({n})\n return o\nend\n"
+            "{comment}-- and plays a sound when it does so\nfunction move_{n}(o)\n o.x+=o.speed*{n}\n if (o.x>{n}) o.speed*=-1 sfx({n})\n return o\nend\n"
         )
     };
-    format!("pico-8 cartridge\nversion 43\n__lua__\n{}move_1(mvoe_2)\n", (0..282).map(function).collect::<String>())
+    format!("pico-8 cartridge\nversion 43\n__lua__\n{}move_1(mvoe_2)\n", (0..314).map(function).collect::<String>())
 }
 
 fn findings(criterion: &mut Criterion) {

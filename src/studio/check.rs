@@ -31,14 +31,14 @@ impl Findings {
 }
 
 /// All that `bonk8 check` reports of a cart that was read from `file`. A cart that does not compile has no counts.
-pub fn findings(cart: Cart, name: &str, file: &[u8]) -> (Findings, Vec<Count>) {
+pub fn findings(cart: Cart, name: &str, file: &[u8], compressed_size: usize) -> (Findings, Vec<Count>) {
     let (mut findings, game) = Findings::of_code(cart);
     let Some(game) = game else { return (findings, Vec::new()) };
     findings.warnings.extend(game.cart.warnings.iter().map(Diagnostic::new));
     findings.warnings.extend(cart::sound_slips(file, &game.cart).into_iter().map(|(line, slip)| {
         Diagnostic::from(CartError { file: name.to_owned(), line: Some(line), problem: Problem::Worded(slip) })
     }));
-    let counts = export::counts(&game.cart, game.program.tokens);
+    let counts = export::counts(&game.cart, game.program.tokens, compressed_size);
     for Count { unit, limit, .. } in counts.iter().filter(|count| count.used > count.limit) {
         let message = format!("PICO-8 takes {limit} {unit}, so this cart plays in bonk8 but cannot be exported to it");
         findings.warnings.push(Diagnostic::new(message));

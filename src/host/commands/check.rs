@@ -21,7 +21,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let path = projects::cart_or_only(args.cart.as_deref())?;
     let (cart, file) = (Library::new(Origin::File(path.clone())).first()?, files::read(&path).unwrap_or_default());
-    let (findings, counts) = check::findings(cart, &path.to_string_lossy(), &file);
+    let compressed_size = cart.compressed_size();
+    let (findings, counts) = check::findings(cart, &path.to_string_lossy(), &file, compressed_size);
     counts.iter().for_each(|count| report::print(&format!("{count}\n")));
     if counts.is_empty()
         && let [syntax_error] = &findings.errors[..]

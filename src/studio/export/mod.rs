@@ -41,11 +41,11 @@ impl std::fmt::Display for Count {
     }
 }
 
-pub fn counts(cart: &Cart, tokens: usize) -> [Count; 3] {
+pub fn counts(cart: &Cart, tokens: usize, compressed_size: usize) -> [Count; 3] {
     [
         Count { unit: "tokens", used: tokens, limit: MAX_TOKENS },
         Count { unit: "characters", used: cart.code.text().len(), limit: MAX_CHARACTERS },
-        Count { unit: "compressed bytes", used: cart.compressed_size(), limit: MAX_COMPRESSED_SIZE },
+        Count { unit: "compressed bytes", used: compressed_size, limit: MAX_COMPRESSED_SIZE },
     ]
 }
 
@@ -63,7 +63,7 @@ pub fn for_pico8(game: &Game) -> Result<Exported, Box<Diagnostic>> {
         cart.code = Source::new("the exported code", &[title, library(game, &functions).as_bytes(), code].concat());
         tokens = Game::compile("", cart.clone())?.program.tokens;
     }
-    Ok(Exported { counts: counts(&cart, tokens), cart, functions })
+    Ok(Exported { counts: counts(&cart, tokens, cart.compressed_size()), cart, functions })
 }
 
 /// PICO-8 takes a cart's title from comments on its first two lines, so those must stay first.

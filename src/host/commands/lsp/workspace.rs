@@ -1,5 +1,6 @@
 //! The files as the editor has them, and which game each is part of.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -27,6 +28,8 @@ pub struct Workspace {
     open: BTreeMap<String, Document>,
     /// The cart that each file was found to be part of.
     carts: HashMap<String, String>,
+    /// Of each cart, as of the last open or save: compressing takes ten times as long as all the rest of a check.
+    compressed_sizes: RefCell<HashMap<String, usize>>,
 }
 
 impl Workspace {
@@ -44,6 +47,7 @@ impl Workspace {
 
     pub fn forget_carts(&mut self) {
         self.carts.clear();
+        self.compressed_sizes.get_mut().clear();
     }
 
     pub fn open_files(&self) -> Vec<String> {
@@ -103,7 +107,8 @@ impl Workspace {
             Ok(read) => read,
             Err(error) => return (Findings { errors: vec![error.into()], warnings: Vec::new() }, reader.texts),
         };
-        let (mut findings, _) = check::findings(read.clone(), cart, &reader.bytes(cart).unwrap_or_default());
+        let size = *self.compressed_sizes.borrow_mut().entry(cart.to_owned()).or_insert_with(|| read.compressed_size());
+        let (mut findings, _) = check::findings(read.clone(), cart, &reader.bytes(cart).unwrap_or_default(), size);
         let tests: Vec<_> = members.iter().filter(|file| !reader.texts.has(file)).collect();
         for test in tests {
             match reader.cart(test) {
