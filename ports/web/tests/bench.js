@@ -1,0 +1,69 @@
+// BONK8=target/release/bonk8 node ports/web/tests/bench.js [CART...]
+// The web player's speed beside the native one's on each cart, and the shooter's frame rate in a slowed Chromium.
+
+import fs from "node:fs";
+import path from "node:path";
+import { gunzipSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { Machine } from "../../../assets/web/machine.js";
+import { bonk8, exported, onPath, project, writeCart } from "./common.js";
+
+const FRAMES = 1200;
+const SLOWING = 6;
+const nothing = () => null;
+
+function bestOfThree(action) {
+  const time = () => {
+    const began = performance.now();
+    action();
+    return performance.now() - began;
+  };
+  return Math.min(time(), time(), time());
+}
+
+/** Neither time includes starting the program. */
+async function shareOfNativeSpeed(carts) {
+  const module = gunzipSync(fs.readFileSync(project("assets/web/player.wasm.gz")));
+  const machine = await Machine.load(module, { tell: nothing, show: nothing, sound: nothing, fetch: nothing, store: nothing });
+  const native = (cart) => bestOfThree(() => bonk8("run", path.resolve(cart), "--headless", "--frames", `${FRAMES}`));
+  const web = (cart) =>
+    bestOfThree(() => {
+      if (!machine.pass("", "", path.basename(cart), fs.readFileSync(cart)).headless_start()) throw new Error(`${cart} does not load`);
+      for (let frames = 0, ticks = 0, outcome = 0; frames < FRAMES && ticks < 2 * FRAMES + 600 && outcome < 2; ticks++) {
+        outcome = machine.calls.headless_step();
+        frames += outcome & 1;
+      }
+    });
+  const starting = native(writeCart("empty.p8", ""));
+  const shares = carts.map((cart) => (native(cart) - starting) / web(cart));
+  carts.forEach((cart, index) => console.log(`${shares[index].toFixed(2)} ${path.basename(cart)}`));
+  return Math.exp(shares.reduce((sum, share) => sum + Math.log(share), 0) / shares.length);
+}
+
+async function slowedFrameRate() {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
+  const page = await browser.newPage();
+  await page.addInitScript(() => {
+    const put = CanvasRenderingContext2D.prototype.putImageData;
+    CanvasRenderingContext2D.prototype.putImageData = function (...picture) {
+      window.shown = (window.shown ?? 0) + 1;
+      put.apply(this, picture);
+    };
+  });
+  await page.goto(exported("shooter"));
+  await page.click("#start");
+  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: SLOWING });
+  await page.waitForTimeout(1000);
+  await page.keyboard.down("KeyZ");
+  const count = () => page.evaluate(() => [window.shown, performance.now()]);
+  await page.waitForTimeout(3000);
+  const [before, began] = await count();
+  await page.waitForTimeout(12_000);
+  const [after, ended] = await count();
+  await browser.close();
+  return (1000 * (after - before)) / (ended - began);
+}
+
+const carts = process.argv.length > 2 ? process.argv.slice(2) : [project("carts/platformer.p8"), project("carts/shooter.p8")];
+console.log(`${(await shareOfNativeSpeed(carts)).toFixed(2)} of native speed, as a geometric mean`);
+console.log(`${(await slowedFrameRate()).toFixed(1)} frames a second of the shooter, with the CPU slowed ${SLOWING} times`);
