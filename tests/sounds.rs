@@ -58,7 +58,7 @@ fn a_sound_that_is_not_there_is_refused() {
         ("--sfx 64 --wav out.wav", "64 is not in 0..=63"),
         ("--wav out.wav", "--sfx"),
         ("--sfx 0", "--wav"),
-        ("--sfx 0 --wav game.p8", "named like a cart"),
+        ("--sfx 0 --wav game.p8", "would write over game.p8"),
     ] {
         let ran = folder.bonk8(&format!("export game.p8 {words}"));
         assert!(ran.status != Some(0) && ran.err.contains(cause), "{words}: {}", ran.err);
