@@ -176,6 +176,8 @@ async function load() {
 }
 
 async function main() {
+  // The label is the icon too. With no icon at all in the page, a browser would ask the server for one.
+  document.querySelector("link")?.setAttribute("href", document.querySelector("img")?.src ?? "data:,");
   const loading = load();
   listenToPage(loading);
   const [machine] = await Promise.all([loading, firstGesture()]);

@@ -82,8 +82,6 @@ impl<'a> Page<'a> {
             "title" => escaped(&self.title),
             "byline" => escaped(&self.byline),
             "classes" => self.classes.to_owned(),
-            // With no icon at all, a browser would ask the server for one.
-            "icon" => label.unwrap_or("data:,".to_owned()),
             "label" => label.map(|label| format!("<img alt=\"\" src=\"{label}\">")).unwrap_or_default(),
             "style" => asset!("page.css").to_owned(),
             "script" => script(),
@@ -95,9 +93,17 @@ impl<'a> Page<'a> {
     }
 }
 
+/// The modules as one, without their indentation and the lines that hold only a comment.
 fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
-    lines.filter(|line| !line.starts_with("import ")).map(|line| line.trim_start_matches("export ")).collect()
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with('*') || is_block_comment(line);
+    let lines = MODULES.iter().flat_map(|module| module.lines()).map(str::trim);
+    let code = lines.filter(|line| !(line.is_empty() || is_comment(line) || line.starts_with("import ")));
+    code.flat_map(|line| [line.trim_start_matches("export "), "\n"]).collect()
+}
+
+/// Whether a line starts a comment, and has nothing after it.
+fn is_block_comment(line: &str) -> bool {
+    line.starts_with("/*") && line.split_once("*/").is_none_or(|(_, rest)| rest.is_empty())
 }
 
 fn packed(file: &[u8]) -> String {
