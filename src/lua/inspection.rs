@@ -8,7 +8,7 @@ use super::call::Call;
 use super::layout::{self, Slot};
 use super::runtime::Services;
 use super::value::{Kind, Table, Value};
-use super::vm::Vm;
+use super::vm::{GLOBALS, Vm};
 
 /// What typed code may spend: some seconds of the console's time, and about one of real work.
 const MOST_CYCLES: i64 = 1 << 25;
@@ -132,7 +132,7 @@ impl<'c> Call<'c> {
 
     /// The cart's whole code, as a function.
     pub fn cart_function(&mut self) -> Value<'c> {
-        self.registry().item(ffi::LUA_RIDX_GLOBALS as i32 + 1)
+        self.registry().item(GLOBALS + 1)
     }
 
     /// Has `old` use the variables of `new` from now on, if they are closures of one function.

@@ -23,6 +23,8 @@ use super::value::{Kind, Table, Value};
 const MENU: i32 = 4;
 /// Its size shows in `stat(0)`, which replays depend on.
 const MENU_PLACES: usize = 16;
+/// Where the registry has the globals. The type of mlua's constant depends on the platform.
+pub const GLOBALS: i32 = ffi::LUA_RIDX_GLOBALS as _;
 
 fn thread_place(depth: usize) -> i32 {
     (MENU_ITEMS + depth) as i32
@@ -230,7 +232,7 @@ impl Vm {
     }
 
     fn final_failure(&mut self, thread: *mut lua_State) -> Failure {
-        let globals = self.at_rest().registry().item(ffi::LUA_RIDX_GLOBALS as i32).as_table();
+        let globals = self.at_rest().registry().item(GLOBALS).as_table();
         let entries = globals.into_iter().flat_map(|globals| globals.entries());
         let globals = entries.filter_map(|(name, _)| name.as_text().map(<[u8]>::to_vec)).collect();
         self.failed_thread = thread;
