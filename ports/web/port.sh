@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2154,SC2155
 # The player as WebAssembly. A release build also replaces the copy in assets/web, which `bonk8 export` puts in pages.
 target=wasm32-unknown-unknown
 # The standard library is built too, from rust-src, with its smaller forms of sorting and of printing numbers.
