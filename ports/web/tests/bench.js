@@ -34,6 +34,8 @@ async function shareOfNativeSpeed(carts) {
         frames += outcome & 1;
       }
     });
+  // The engine optimises the module only once it has run for a while.
+  carts.forEach(web);
   const starting = native(writeCart("empty.p8", ""));
   const shares = carts.map((cart) => (native(cart) - starting) / web(cart));
   carts.forEach((cart, index) => console.log(`${shares[index].toFixed(2)} ${path.basename(cart)}`));
