@@ -1,6 +1,5 @@
-/* Decodes each instruction once, after compiling. The lower half of an Instruction stays as Lua wrote it, for
-   error messages and coroutines. The upper half becomes a form, which is an opcode that knows whether its operands
-   are registers (R) or constants (K, or S for a short string), and the operands as whole bytes. */
+/* Gives each instruction its form, once, after compiling. A form is an opcode that knows whether its operands are
+   registers (R) or constants (K, or S for a short string), or how many values it takes or gives. */
 
 /* name, function, cycles [cpu/operators] */
 #define ARITHMETIC(X) \
@@ -19,16 +18,12 @@
 #define ALL_FORMS \
   PLAIN_FORMS(FORM) ARITHMETIC(THREE_FORMS) THREE_FORMS(LT, ) THREE_FORMS(LE, ) \
   FORM(GETTABUP_S) FORM(GETTABLE_S) FORM(SETTABUP_S) FORM(SETTABLE_S) FORM(SELF_S) FORM(GETTABLE_R) \
+  FORM(RETURN_NONE) FORM(RETURN_ONE) \
   FORM(EQ_NUMBER) FORM(ANY_ARITHMETIC) FORM(ANY_ORDER) FORM(WATCHED)
 
 #define FORM(name) FORM_##name,
 typedef enum { ALL_FORMS } Form;
 #undef FORM
-
-typedef struct Decoded {
-  uint32_t stock;
-  uint8_t form, a, b, c;
-} Decoded;
 
 static int is_short_string(const Proto *p, int operand) {
   return ISK(operand) && ttisshrstring(&p->k[INDEXK(operand)]);
@@ -56,6 +51,8 @@ static Form form_of(const Proto *p, Instruction i) {
   if (op == OP_SETTABLE && is_short_string(p, b)) return FORM_SETTABLE_S;
   if (op == OP_SELF && is_short_string(p, c)) return FORM_SELF_S;
   if (op == OP_EQ && !ISK(b) && is_number_constant(p, c)) return FORM_EQ_NUMBER;
+  if (op == OP_RETURN && b == 1) return FORM_RETURN_NONE;
+  if (op == OP_RETURN && b == 2) return FORM_RETURN_ONE;
   switch (op) {
 #define PLAIN_CASE(name) case OP_##name: return FORM_##name;
 #define ARITHMETIC_CASE(name, ...) case OP_##name: return by_operands(p, b, c, FORM_##name##_RR, FORM_ANY_ARITHMETIC);
@@ -69,15 +66,6 @@ static Form form_of(const Proto *p, Instruction i) {
 }
 
 static void decode(Proto *p) {
-  for (int pc = 0; pc < p->sizecode; pc++) {
-    Instruction i = p->code[pc];
-    Decoded decoded;
-    decoded.stock = (uint32_t)i;
-    decoded.form = form_of(p, i);
-    decoded.a = GETARG_A(i);
-    decoded.b = (uint8_t)GETARG_B(i);
-    decoded.c = (uint8_t)GETARG_C(i);
-    memcpy(&p->code[pc], &decoded, sizeof decoded);
-  }
+  for (Instruction *pc = p->code; pc < p->code + p->sizecode; pc++) fields_of(pc)->form = form_of(p, *pc);
   for (int child = 0; child < p->sizep; child++) decode(p->p[child]);
 }

@@ -6,40 +6,47 @@
 #define JUMP_COST 2
 #define concat_cost(result) (ttisstring(result) ? ((int64_t)tsvalue(result)->len - 1) / 32 : 0) /* [cpu/odd_costs] */
 
-#define NOW ((const Decoded *)pc - 1)
-#define STOCK (NOW->stock)
-#define REG_A (base + NOW->a)
-#define REG_B (base + NOW->b)
-#define REG_C (base + NOW->c)
-#define CONST_B (k + NOW->b)
-#define CONST_C (k + NOW->c)
-#define ANY_B ((ISK(GETARG_B(STOCK)) ? k : base) + NOW->b)
-#define ANY_C ((ISK(GETARG_C(STOCK)) ? k : base) + NOW->c)
+/* `pc` is at the instruction that is running. A frame's savedpc is one further, as in Lua. */
+#define NOW fields_of(pc)
+#define ARG_A (NOW->a >> VALUE_SHIFT)
+#define ARG_B (NOW->b >> VALUE_SHIFT)
+#define ARG_C (NOW->c >> VALUE_SHIFT)
+#define CONSTANT_BIT (BITRK << VALUE_SHIFT)
+#define REGISTER(field) ((StkId)((char *)base + (field)))
+#define CONSTANT(field) ((TValue *)((char *)k + (field) - CONSTANT_BIT))
+#define REG_A REGISTER(NOW->a)
+#define REG_B REGISTER(NOW->b)
+#define REG_C REGISTER(NOW->c)
+#define CONST_B CONSTANT(NOW->b)
+#define CONST_C CONSTANT(NOW->c)
+#define ANY_B (NOW->b & CONSTANT_BIT ? CONST_B : REG_B)
+#define ANY_C (NOW->c & CONSTANT_BIT ? CONST_C : REG_C)
+#define UPVALUE(index) (RUNNING->upvals[index]->v)
 #define RUNNING clLvalue(ci->func)
 
 #if defined(__GNUC__)
 #define FORM(name) &&form_##name,
 #define DISPATCH_TABLE static const void *const forms[] = {ALL_FORMS}
-#define NEXT goto *forms[((const Decoded *)pc++)->form]
 #define RUN_AS(form) goto *forms[form]
+#define RUN RUN_AS(NOW->form)
 #else
 #define FORM(name) case FORM_##name: goto form_##name;
-#define DISPATCH_TABLE dispatch: if (pc) switch (((const Decoded *)pc++)->form) { ALL_FORMS }
-#define NEXT goto dispatch
+#define DISPATCH_TABLE dispatch: if (pc) RUN_AS(NOW->form)
 #define RUN_AS(form) switch (form) { ALL_FORMS }
+#define RUN goto dispatch
 #endif
+#define NEXT do { pc++; RUN; } while (0)
 
 #define INSTRUCTION(name, cost) form_##name: cycles -= cost;
 
 /* Around anything that may fail, run other code or move the stack. */
-#define LEAVE() (ci->u.l.savedpc = pc, vm->shared.cycles = cycles)
+#define LEAVE() (ci->u.l.savedpc = pc + 1, vm->shared.cycles = cycles)
 #define COME_BACK() (base = ci->u.l.base, cycles = vm->shared.cycles)
 #define SLOWLY(work) { LEAVE(); L->top = ci->top; work; COME_BACK(); }
 
 /* A frame ends at a jump or a call. A search toils without telling `cycles`, so patience is looked at too. */
 #define IS_SPENT unlikely((cycles | vm->shared.patience) < 0)
 #define WAIT(waits) { LEAVE(); run_out_of_time(L, waits); return; }
-#define CHECK_TIME() if (IS_SPENT) { pc++; L->top = ci->top; WAIT(BEFORE_INSTRUCTION) }
 #define CHECK_HEAP() if (unlikely(wants_collection(vm))) SLOWLY(collect_when_safe(L))
 
 /* Metamethods, iterators and returns can go on without a jump or a call, so time is checked there too. They get this
@@ -47,16 +54,12 @@
 #define GRACE_CYCLES (1 << 21)
 #define GRACE_PATIENCE 4000000
 
-#define JUMP(jump) { \
-    uint32_t stock = (uint32_t)(jump); \
-    if (unlikely(GETARG_A(stock))) luaF_close(L, base + GETARG_A(stock) - 1); \
-    pc += GETARG_sBx(stock); \
-    CHECK_TIME(); \
-    NEXT; \
-  }
+#define GO_TO_TARGET() (pc = (const Instruction *)((const char *)pc + NOW->bx) + (1 - MAXARG_sBx))
+#define LOOP_BACK { GO_TO_TARGET(); if (IS_SPENT) goto wait_after_jump; RUN; }
+#define JUMP { if (unlikely(NOW->a)) luaF_close(L, REG_A - 1); LOOP_BACK }
 
 /* A test is always followed by its jump, which is free. */
-#define JUMP_IF(condition) { if (condition) JUMP(*pc++) pc++; NEXT; }
+#define JUMP_IF(condition) { if (condition) { pc++; JUMP } pc += 2; RUN; }
 
 #define GET(object, lookup, key) { \
     const TValue *from = (object); \
@@ -112,6 +115,16 @@
     NEXT; \
   }
 
+#define RETURN_VALUES(end) { \
+    int called_from_here = ci->callstatus & CIST_REENTRY; \
+    if (L->openupval && unlikely(gco2uv(L->openupval)->v >= base)) luaF_close(L, base); \
+    L->top = move_results(ci->func, REG_A, end, ci->nresults); \
+    L->ci = ci = ci->previous; \
+    if (likely(called_from_here)) goto enter_frame; \
+    vm->shared.cycles = cycles; \
+    return; \
+  }
+
 /* The interpreter can simply return from a thread that has stopped, unless a native call lies in between. */
 static inline void leave_native_calls(lua_State *L) {
   if (L->nCcalls != L->held.floor) luaD_throw(L, LUA_YIELD);
@@ -139,6 +152,11 @@ static CallInfo *replace_caller(lua_State *L) {
 
 /* Moves the values from `first` up to `end` to `target`, padded with nil or cut to `wanted`. Gives their new end. */
 static inline StkId move_results(StkId target, StkId first, StkId end, int wanted) {
+  if (wanted == 0) return target;
+  if (likely(wanted == 1 && first < end)) {
+    setobj(L, target, first);
+    return target + 1;
+  }
   StkId target_end = target + (wanted < 0 ? end - first : wanted);
   for (; target < target_end && first < end; target++, first++) setobj(L, target, first);
   for (; target < target_end; target++) setnilvalue(target);
@@ -149,13 +167,13 @@ static lua_CFunction builtin_of(const TValue *value) {
   return ttislcf(value) ? fvalue(value) : ttisCclosure(value) ? clCvalue(value)->f : NULL;
 }
 
-/* Tells the profiler of the instruction before `pc`, and gives the form that it would have had. */
+/* Tells the profiler of the instruction at `pc`, and gives the form that it would have had. */
 static out_of_line Form note_instruction(lua_State *L, const Instruction *pc) {
   const Proto *p = clLvalue(L->ci->func)->p;
-  int is_call = GET_OPCODE(STOCK) == OP_CALL || GET_OPCODE(STOCK) == OP_TAILCALL;
-  lua_CFunction callee = is_call ? builtin_of(L->ci->u.l.base + NOW->a) : NULL;
-  bonk8_note_instruction(L, L->ci, p, getfuncline(p, pcRel(pc, p)), callee);
-  return form_of(p, STOCK);
+  int is_call = GET_OPCODE(*pc) == OP_CALL || GET_OPCODE(*pc) == OP_TAILCALL;
+  lua_CFunction callee = is_call ? builtin_of(L->ci->u.l.base + ARG_A) : NULL;
+  bonk8_note_instruction(L, L->ci, p, getfuncline(p, pc - p->code), callee);
+  return form_of(p, *pc);
 }
 
 static void luaV_execute(lua_State *L) {
@@ -171,34 +189,38 @@ enter_frame:
   pc = ci->u.l.savedpc;
   k = RUNNING->p->k;
   base = ci->u.l.base;
-  if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) { pc++; WAIT(BEFORE_INSTRUCTION) }
-  NEXT;
+  if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) WAIT(BEFORE_INSTRUCTION)
+  RUN;
+
+wait_after_jump:
+  L->top = ci->top;
+  WAIT(BEFORE_INSTRUCTION)
 
   /* While the profiler is on, every instruction has this form. */
   INSTRUCTION(WATCHED, 0) vm->shared.cycles = cycles; RUN_AS(note_instruction(L, pc));
 
   INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;
-  INSTRUCTION(LOADK, 1) setobj(L, REG_A, k + GETARG_Bx(STOCK)); NEXT;
-  INSTRUCTION(LOADKX, 2) setobj(L, REG_A, k + GETARG_Ax(*pc)); pc++; NEXT;
-  INSTRUCTION(LOADBOOL, 2) setbvalue(REG_A, NOW->b); pc += NOW->c; NEXT;
-  INSTRUCTION(LOADNIL, 2) for (int n = NOW->b; n >= 0; n--) setnilvalue(REG_A + n); NEXT;
-  INSTRUCTION(GETUPVAL, 2) setobj(L, REG_A, RUNNING->upvals[NOW->b]->v); NEXT;
-  INSTRUCTION(SETUPVAL, 2) setobj(L, RUNNING->upvals[NOW->b]->v, REG_A); NEXT;
+  INSTRUCTION(LOADK, 1) setobj(L, REG_A, k + GETARG_Bx(*pc)); NEXT;
+  INSTRUCTION(LOADKX, 2) setobj(L, REG_A, k + GETARG_Ax(pc[1])); pc++; NEXT;
+  INSTRUCTION(LOADBOOL, 2) setbvalue(REG_A, ARG_B); pc += ARG_C; NEXT;
+  INSTRUCTION(LOADNIL, 2) for (int n = ARG_B; n >= 0; n--) setnilvalue(REG_A + n); NEXT;
+  INSTRUCTION(GETUPVAL, 2) setobj(L, REG_A, UPVALUE(ARG_B)); NEXT;
+  INSTRUCTION(SETUPVAL, 2) setobj(L, UPVALUE(ARG_B), REG_A); NEXT;
 
-  INSTRUCTION(GETTABUP_S, 2) GET(RUNNING->upvals[NOW->b]->v, BY_STRING(CONST_C), CONST_C)
-  INSTRUCTION(GETTABUP, 2) GET(RUNNING->upvals[NOW->b]->v, BY_ANY(ANY_C), ANY_C)
+  INSTRUCTION(GETTABUP_S, 2) GET(UPVALUE(ARG_B), BY_STRING(CONST_C), CONST_C)
+  INSTRUCTION(GETTABUP, 2) GET(UPVALUE(ARG_B), BY_ANY(ANY_C), ANY_C)
   INSTRUCTION(GETTABLE_S, 2) GET(REG_B, BY_STRING(CONST_C), CONST_C)
   INSTRUCTION(GETTABLE_R, 2) GET(REG_B, BY_ANY(REG_C), REG_C)
   INSTRUCTION(GETTABLE, 2) GET(REG_B, BY_ANY(CONST_C), CONST_C)
   INSTRUCTION(SELF_S, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_STRING(CONST_C), CONST_C)
   INSTRUCTION(SELF, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_ANY(ANY_C), ANY_C)
-  INSTRUCTION(SETTABUP_S, 2) SET(RUNNING->upvals[NOW->a]->v, BY_STRING(CONST_B), CONST_B)
-  INSTRUCTION(SETTABUP, 2) SET(RUNNING->upvals[NOW->a]->v, BY_ANY(ANY_B), ANY_B)
+  INSTRUCTION(SETTABUP_S, 2) SET(UPVALUE(ARG_A), BY_STRING(CONST_B), CONST_B)
+  INSTRUCTION(SETTABUP, 2) SET(UPVALUE(ARG_A), BY_ANY(ANY_B), ANY_B)
   INSTRUCTION(SETTABLE_S, 2) SET(REG_A, BY_STRING(CONST_B), CONST_B)
   INSTRUCTION(SETTABLE, 2) SET(REG_A, BY_ANY(ANY_B), ANY_B)
 
   INSTRUCTION(NEWTABLE, 2) {
-    int items = luaO_fb2int(GETARG_B(STOCK)), fields = luaO_fb2int(GETARG_C(STOCK));
+    int items = luaO_fb2int(ARG_B), fields = luaO_fb2int(ARG_C);
     Table *table = luaH_new(L);
     sethvalue(L, REG_A, table);
     if (items) setarrayvector(L, table, items);
@@ -208,13 +230,13 @@ enter_frame:
   }
   INSTRUCTION(SETLIST, 2) {
     StkId list = REG_A;
-    int count = GETARG_B(STOCK) ? GETARG_B(STOCK) : (int)(L->top - list) - 1;
-    int batch = GETARG_C(STOCK) ? GETARG_C(STOCK) : GETARG_Ax(*pc++);
+    int count = ARG_B ? ARG_B : (int)(L->top - list) - 1;
+    int batch = ARG_C ? ARG_C : GETARG_Ax(*++pc);
     SLOWLY(fill_list(L, list, count, batch));
     NEXT;
   }
   INSTRUCTION(CLOSURE, 2) {
-    Proto *p = RUNNING->p->p[GETARG_Bx(STOCK)];
+    Proto *p = RUNNING->p->p[GETARG_Bx(*pc)];
     Closure *same = getcached(p, RUNNING->upvals, base);
     if (same) setclLvalue(L, REG_A, same) else pushclosure(L, p, RUNNING->upvals, base, REG_A);
     CHECK_HEAP();
@@ -224,7 +246,7 @@ enter_frame:
   ARITHMETIC(ARITHMETIC_FORMS)
   INSTRUCTION(ANY_ARITHMETIC, 2)
 slow_arithmetic:
-  SLOWLY(any_arithmetic(L, GET_OPCODE(STOCK), ANY_B, ANY_C, REG_A));
+  SLOWLY(any_arithmetic(L, GET_OPCODE(*pc), ANY_B, ANY_C, REG_A));
   NEXT;
 
   UNARY(UNM, fix_sub(0, n))
@@ -233,7 +255,7 @@ slow_arithmetic:
   UNARY(PEEK2, peek(vm->shared.ram, n, 2))
   UNARY(PEEK4, peek(vm->shared.ram, n, 4))
 slow_unary:
-  SLOWLY(any_unary(L, GET_OPCODE(STOCK), REG_B, REG_A));
+  SLOWLY(any_unary(L, GET_OPCODE(*pc), REG_B, REG_A));
   NEXT;
 
   INSTRUCTION(NOT, 2) {
@@ -254,14 +276,15 @@ slow_unary:
     NEXT;
   }
 
-  INSTRUCTION(JMP, JUMP_COST) JUMP(STOCK)
-  INSTRUCTION(TEST, 2) JUMP_IF(l_isfalse(REG_A) != NOW->c)
+  INSTRUCTION(JMP, JUMP_COST) JUMP
+  INSTRUCTION(TEST, 2) JUMP_IF(l_isfalse(REG_A) != ARG_C)
   INSTRUCTION(TESTSET, 2) {
-    if (l_isfalse(REG_B) == NOW->c) { pc++; NEXT; }
+    if (l_isfalse(REG_B) == ARG_C) { pc++; NEXT; }
     setobj(L, REG_A, REG_B);
-    JUMP(*pc++)
+    pc++;
+    JUMP
   }
-  INSTRUCTION(EQ_NUMBER, 2) JUMP_IF((ttisnumber(REG_B) && nvalue(REG_B) == nvalue(CONST_C)) == NOW->a)
+  INSTRUCTION(EQ_NUMBER, 2) JUMP_IF((ttisnumber(REG_B) && nvalue(REG_B) == nvalue(CONST_C)) == ARG_A)
   INSTRUCTION(EQ, 2) {
     const TValue *x = ANY_B, *y = ANY_C;
     int equal;
@@ -270,15 +293,15 @@ slow_unary:
     else if (ttisnil(x) || val_(x).p == val_(y).p) equal = 1;
     else if (ttisshrstring(x)) equal = 0;
     else SLOWLY(equal = any_equality(L, x, y));
-    JUMP_IF(equal == NOW->a)
+    JUMP_IF(equal == ARG_A)
   }
-  IN_THREE_FORMS(LT, 2, JUMP_IF((nvalue(x) < nvalue(y)) == NOW->a), slow_order)
-  IN_THREE_FORMS(LE, 2, JUMP_IF((nvalue(x) <= nvalue(y)) == NOW->a), slow_order)
+  IN_THREE_FORMS(LT, 2, JUMP_IF((nvalue(x) < nvalue(y)) == ARG_A), slow_order)
+  IN_THREE_FORMS(LE, 2, JUMP_IF((nvalue(x) <= nvalue(y)) == ARG_A), slow_order)
   INSTRUCTION(ANY_ORDER, 2)
 slow_order: {
     int holds;
-    SLOWLY(holds = any_order(L, GET_OPCODE(STOCK), ANY_B, ANY_C));
-    JUMP_IF(holds == NOW->a)
+    SLOWLY(holds = any_order(L, GET_OPCODE(*pc), ANY_B, ANY_C));
+    JUMP_IF(holds == ARG_A)
   }
 
   /* A loop never wraps, and a step of 0 runs no pass. [numbers/for_loop, numbers/for_loop_overflow] */
@@ -288,7 +311,7 @@ slow_order: {
     StkId loop = REG_A;
     Fix first = nvalue(loop), limit = nvalue(loop + 1), step = nvalue(loop + 2);
     if (step > 0 ? first <= limit : step < 0 && first >= limit) setnvalue(loop + 3, first)
-    else pc += GETARG_sBx(STOCK) + 1;
+    else GO_TO_TARGET();
     NEXT;
   }
   INSTRUCTION(FORLOOP, 2) {
@@ -298,14 +321,13 @@ slow_order: {
     if (likely(step > 0 ? index <= limit && index != FIX_MAX : index >= limit)) {
       setnvalue(loop, (Fix)index);
       setnvalue(loop + 3, (Fix)index);
-      pc += GETARG_sBx(STOCK);
-      CHECK_TIME();
+      LOOP_BACK
     }
     NEXT;
   }
   INSTRUCTION(TFORCALL, 2) {
     StkId loop = REG_A;
-    int wanted = NOW->c, moved;
+    int wanted = ARG_C, moved;
     const TValue *item;
     if (ttisCclosure(loop) && clCvalue(loop)->f == vm->shared.all_step && wanted == 1 &&
         (item = step_all(clCvalue(loop), &moved))) {
@@ -320,23 +342,22 @@ slow_order: {
   INSTRUCTION(TFORLOOP, 0) {
     if (!ttisnil(REG_A + 1)) {
       setobj(L, REG_A, REG_A + 1);
-      pc += GETARG_sBx(STOCK);
-      CHECK_TIME();
+      LOOP_BACK
     }
     NEXT;
   }
 
   INSTRUCTION(VARARG, 2) {
-    int count = (int)(base - ci->func) - RUNNING->p->numparams - 1, wanted = NOW->b - 1;
+    int count = (int)(base - ci->func) - RUNNING->p->numparams - 1, wanted = ARG_B - 1;
     if (wanted < 0) SLOWLY({ luaD_checkstack(L, count); toil(vm, count); });
     L->top = move_results(REG_A, base - count, base, wanted);
     NEXT;
   }
   INSTRUCTION(CALL, CALL_COST) {
-    StkId callee = REG_A, end = NOW->b ? callee + NOW->b : L->top;
-    int wanted = NOW->c - 1;
+    StkId callee = REG_A, end = NOW->b ? callee + ARG_B : L->top;
+    int wanted = ARG_C - 1;
     CallInfo *next = ci->next;
-    ci->u.l.savedpc = pc;
+    ci->u.l.savedpc = pc + 1;
     if (ttislcf(callee) && likely(next && L->stack_last - end > LUA_MINSTACK)) {
       next->func = callee;
       next->top = end + LUA_MINSTACK;
@@ -368,13 +389,13 @@ slow_order: {
         ci->u.l.base = base;
         pc = p->code;
         k = p->k;
-        NEXT;
+        RUN;
       }
     }
     L->top = end;
     if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (!luaD_precall(L, ci->u.l.base + NOW->a, wanted)) {
+    if (!luaD_precall(L, ci->u.l.base + ARG_A, wanted)) {
       ci = L->ci;
       ci->callstatus |= CIST_REENTRY;
       cycles = vm->shared.cycles;
@@ -387,10 +408,10 @@ slow_order: {
     NEXT;
   }
   INSTRUCTION(TAILCALL, CALL_COST) {
-    if (NOW->b) L->top = REG_A + NOW->b;
+    if (ARG_B) L->top = REG_A + ARG_B;
     if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (!luaD_precall(L, ci->u.l.base + NOW->a, LUA_MULTRET)) {
+    if (!luaD_precall(L, ci->u.l.base + ARG_A, LUA_MULTRET)) {
       ci = replace_caller(L);
       cycles = vm->shared.cycles;
       goto enter_frame;
@@ -398,14 +419,7 @@ slow_order: {
     COME_BACK();
     goto after_builtin;
   }
-  INSTRUCTION(RETURN, 2) {
-    StkId first = REG_A, end = NOW->b ? first + NOW->b - 1 : L->top;
-    int called_from_here = ci->callstatus & CIST_REENTRY;
-    if (L->openupval && gco2uv(L->openupval)->v >= base) luaF_close(L, base);
-    L->top = move_results(ci->func, first, end, ci->nresults);
-    L->ci = ci = ci->previous;
-    if (likely(called_from_here)) goto enter_frame;
-    vm->shared.cycles = cycles;
-    return;
-  }
+  INSTRUCTION(RETURN_NONE, 2) RETURN_VALUES(REG_A)
+  INSTRUCTION(RETURN_ONE, 2) RETURN_VALUES(REG_A + 1)
+  INSTRUCTION(RETURN, 2) RETURN_VALUES(NOW->b ? REG_A + ARG_B - 1 : L->top)
 }

@@ -19,7 +19,7 @@ void bonk8_each_frame(lua_State *running, void (*visit)(void *, lua_CFunction, i
 }
 
 static void watch(Proto *p) {
-  for (int pc = 0; pc < p->sizecode; pc++) ((Decoded *)&p->code[pc])->form = FORM_WATCHED;
+  for (int pc = 0; pc < p->sizecode; pc++) fields_of(&p->code[pc])->form = FORM_WATCHED;
   for (int child = 0; child < p->sizep; child++) watch(p->p[child]);
 }
 

@@ -38,6 +38,7 @@
 #include "lgc.h"
 #include "lopcodes.h"
 #include "lstate.h"
+#include "instructions.h"
 #include "shared.h"
 #include "heap.h"
 
