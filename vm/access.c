@@ -15,42 +15,70 @@ static inline TValue *string_slot(const Table *t, const TString *key) {
   return (TValue *)luaO_nilobject;
 }
 
+static out_of_line TValue *number_slot(Table *t, Fix key) {
+  int hops = 0;
+  for (Node *node = hashnum(t, key); node; node = gnext(node)) {
+    if (ttisnumber(gkey(node)) && nvalue(gkey(node)) == key) return gval(node);
+    count_hop(t->owner, hops);
+  }
+  return (TValue *)luaO_nilobject;
+}
+
+static out_of_line TValue *table_slot(Table *t, Table *key) {
+  int hops = 0;
+  for (Node *node = hashpow2(t, key->serial); node; node = gnext(node)) {
+    if (ttistable(gkey(node)) && hvalue(gkey(node)) == key) return gval(node);
+    count_hop(t->owner, hops);
+  }
+  return (TValue *)luaO_nilobject;
+}
+
 static inline TValue *slot(Table *t, const TValue *key) {
   if (likely(ttisnumber(key))) {
     /* Rotating puts any fraction in the top bits, so that one test tells a whole number within the array. */
     uint64_t bits = (uint64_t)(int64_t)nvalue(key), index = (bits >> 16 | bits << 48) - 1;
     if (likely(index < (uint32_t)t->sizearray)) return &t->array[index];
-  } else if (ttisshrstring(key)) {
-    return string_slot(t, rawtsvalue(key));
-  } else if (unlikely(ttislngstring(key))) {
-    toil(t->owner, tsvalue(key)->len / 16);
+    return number_slot(t, nvalue(key));
   }
+  if (ttisshrstring(key)) return string_slot(t, rawtsvalue(key));
+  if (ttistable(key)) return table_slot(t, hvalue(key));
+  if (unlikely(ttislngstring(key))) toil(t->owner, tsvalue(key)->len / 16);
   return (TValue *)luaH_get(t, key);
 }
 
-/* Adds a key. Most are fields of a new object, whose own place is free. */
-static inline TValue *new_slot(lua_State *L, Table *t, const TValue *key) {
-  if (ttisshrstring(key)) {
-    Node *node = hashstr(t, rawtsvalue(key));
-    if (likely(ttisnil(gval(node)) && !isdummy(node) && tsvalue(key)->serial)) {
-      setobj(L, gkey(node), key);
-      return gval(node);
-    }
-  }
-  return luaH_newkey(L, t, key);
+/* Adds a string as a key if its own place is free, as that of a new object's field often is. Or else gives NULL. */
+static inline TValue *claim_free_place(Table *t, const TValue *key) {
+  if (!ttisshrstring(key)) return NULL;
+  Node *node = hashstr(t, rawtsvalue(key));
+  if (!ttisnil(gval(node)) || isdummy(node) || !tsvalue(key)->serial) return NULL;
+  gkey(node)->value_ = key->value_;
+  settt_(gkey(node), ctb(LUA_TSHRSTR));
+  return gval(node);
 }
 
-/* Gives a new table room for so many fields. */
-static inline void give_nodes(lua_State *L, Table *t, int fields) {
+/* A table with room for so many items and fields. */
+static out_of_line Table *new_table(lua_State *L, Vm *vm, int items, int fields) {
+  global_State *g = G(L);
+  Table *t = take_block(vm, sizeof *t);
+  Node *first = (Node *)dummynode, *end = first;
   int bits = 0;
-  while (twoto(bits) < fields) bits++;
-  Node *node = t->node = luaM_newvector(L, twoto(bits), Node);
-  t->lsizenode = cast_byte(bits);
-  for (t->lastfree = node + twoto(bits); node < t->lastfree; node++) {
-    setnilvalue(gval(node));
-    setnilvalue(gkey(node));
-    gnext(node) = NULL;
+  int64_t counted = counted_size(t);
+  if (fields) {
+    while (twoto(bits) < fields) bits++;
+    end = first = take_block(vm, sizeof(Node) << bits);
+    counted += (int64_t)counted_size(first) << bits;
+    for (; end < first + twoto(bits); end++) {
+      setnilvalue(gval(end));
+      setnilvalue(gkey(end));
+      gnext(end) = NULL;
+    }
   }
+  *t = (Table){.next = g->allgc, .tt = LUA_TTABLE, .marked = luaC_white(g), .flags = 0xff, .lsizenode = bits,
+               .node = first, .lastfree = end, .owner = vm};
+  g->allgc = obj2gco(t);
+  vm->shared.heap_bytes += counted;
+  if (items) setarrayvector(L, t, items);
+  return t;
 }
 
 /* `text[key]` is one character, counted from the end if negative. [strings/indexing] */

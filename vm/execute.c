@@ -79,7 +79,8 @@
       TValue *place = (lookup); \
       if (likely(!ttisnil(place))) { setobj(L, place, ANY_C); NEXT; } \
       if (!fasttm(L, table->metatable, TM_NEWINDEX)) { \
-        if (place == luaO_nilobject) SLOWLY(place = new_slot(L, table, key)) \
+        if (place == luaO_nilobject && !(place = claim_free_place(table, key))) \
+          SLOWLY(place = luaH_newkey(L, table, key)) \
         setobj(L, place, ANY_C); \
         invalidateTMcache(table); \
         CHECK_HEAP(); \
@@ -220,11 +221,8 @@ wait_after_jump:
   INSTRUCTION(SETTABLE, 2) SET(REG_A, BY_ANY(ANY_B), ANY_B)
 
   INSTRUCTION(NEWTABLE, 2) {
-    int items = luaO_fb2int(ARG_B), fields = luaO_fb2int(ARG_C);
-    Table *table = luaH_new(L);
+    Table *table = new_table(L, vm, luaO_fb2int(ARG_B), luaO_fb2int(ARG_C));
     sethvalue(L, REG_A, table);
-    if (items) setarrayvector(L, table, items);
-    if (fields) give_nodes(L, table, fields);
     CHECK_HEAP();
     NEXT;
   }

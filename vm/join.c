@@ -1,6 +1,8 @@
 /* `..` on short texts and numbers, which is how carts make most of their keys and labels. It leaves the heap just as
    Lua's own way would. */
 
+#define set_short_string(place, text) { val_(place).gc = obj2gco(text); settt_(place, ctb(LUA_TSHRSTR)); }
+
 static inline void spell_in_place(lua_State *L, StkId value) {
   Fix number = nvalue(value);
   Spelling *known = &vm_of(L)->spellings[(uint32_t)(number ^ number >> 16) % SPELLINGS];
@@ -8,7 +10,7 @@ static inline void spell_in_place(lua_State *L, StkId value) {
     luaV_tostring(L, value);
     *known = (Spelling){rawtsvalue(value), number};
   }
-  setsvalue(L, value, known->text);
+  set_short_string(value, known->text);
 }
 
 static inline int has_text(const TString *string, const char *text, size_t length) {
@@ -54,5 +56,5 @@ static out_of_line void join(lua_State *L, StkId first, StkId last) {
   admit_string(L, length);
   if (unlikely(length > luaZ_sizebuffer(&G(L)->buff))) luaZ_openspace(L, &G(L)->buff, length);
   TString *joined = interned(L, text, length);
-  setsvalue(L, first, joined);
+  set_short_string(first, joined);
 }

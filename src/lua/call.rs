@@ -67,10 +67,11 @@ pub(super) use native;
 #[inline(always)]
 pub unsafe fn enter(state: *mut lua_State, function: impl FnOnce(&mut Call) -> Outcome) -> c_int {
     // SAFETY: as the caller promises.
-    let mut call = unsafe { Call::new(state) };
-    match catch_unwind(AssertUnwindSafe(|| function(&mut call))) {
+    let call = || unsafe { Call::new(state) };
+    // A second `Call` for the rare outcomes lets the first stay in registers.
+    match catch_unwind(AssertUnwindSafe(|| function(&mut call()))) {
         Ok(Ok(Results(count))) => count,
-        other => call.sequel(other) as c_int,
+        other => call().sequel(other) as c_int,
     }
 }
 

@@ -10,6 +10,7 @@ use super::playhead::Playhead;
 use super::registers::Registers;
 use super::score::{CHANNELS, Pattern, Sfx};
 use super::synth::Synth;
+use super::tone::Tone;
 use super::voice::Voice;
 use crate::spec::memory::Ram;
 use crate::spec::stored::possible;
@@ -83,8 +84,10 @@ impl Channel {
         let mut done = 0;
         while done < length {
             if self.unplayed == 0 {
-                self.make_tick(stage, registers);
-                self.advance(stage.ram);
+                if !self.is_idle(registers) {
+                    self.make_tick(stage, registers);
+                    self.advance(stage.ram);
+                }
                 self.unplayed = TICK;
             }
             let count = self.unplayed.min(length - done);
@@ -103,10 +106,19 @@ impl Channel {
         }
     }
 
+    /// Whether a tick would change nothing, as on most channels most of the time.
+    fn is_idle(&self, registers: Registers) -> bool {
+        let is_nowhere = |place: &Place| place.playhead.is_none() && place.song.is_none();
+        is_nowhere(&self.place()) && is_nowhere(&self.heard) && self.synth.has_died_away(self.silence(registers))
+    }
+
+    fn silence(&self, registers: Registers) -> Tone {
+        self.voice.idle().under(Registers { reverb: 0, ..registers })
+    }
+
     fn make_tick(&mut self, stage: &mut Stage, registers: Registers) {
         let Some(Playhead { sfx, tick, .. }) = self.playhead else {
-            let tone = self.voice.idle().under(Registers { reverb: 0, ..registers });
-            return self.synth.die_away(tone, registers.distortion, stage.randomness);
+            return self.synth.die_away(self.silence(registers), registers.distortion, stage.randomness);
         };
         let transpose = if registers.octave_down { -12 } else { 0 };
         let mut tone = self.voice.tone(stage.ram, Sfx::read(stage.ram, sfx), tick, transpose).under(registers);

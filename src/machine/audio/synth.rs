@@ -61,6 +61,10 @@ impl Synth {
         self.oscillator = self.make_tick(silence, distortion, randomness);
     }
 
+    pub fn has_died_away(&self, silence: Tone) -> bool {
+        self.silent_ticks >= HISTORY && self.tone == silence
+    }
+
     /// Gives the oscillator of the tone that faded out.
     fn make_tick(&mut self, tone: Tone, distortion: Option<Distortion>, randomness: &mut Randomness) -> Oscillator {
         let (before, mut fading) = (std::mem::replace(&mut self.tone, tone), self.oscillator);

@@ -1,7 +1,7 @@
 //! Copying from the sheet to the screen, in strips of 8 pixels.
 
 use super::canvas::{Bank, Row, STRIP, banks_mut, read_pixel, wrap, write_pixel, write_strip};
-use super::ink::{EVERY_PIXEL, SpriteInk};
+use super::ink::{PlainInk, SpriteInk};
 use super::mapping::{screen_address, sheet_address};
 use super::{Area, Point, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
@@ -20,17 +20,21 @@ pub trait Source {
 /// The draw state that sprites obey, read once for any number of them.
 pub struct Blitter {
     pub clip: Area,
-    /// None for the default ink, which needs no table.
-    ink: Option<SpriteInk>,
+    ink: Shading,
     sheet: usize,
     screen: usize,
+}
+
+enum Shading {
+    Plain(PlainInk),
+    ByTable(SpriteInk),
 }
 
 impl Blitter {
     #[inline]
     pub fn new(ram: &Ram) -> Self {
         let (sheet, screen) = (sheet_address(ram) / SCREEN_SIZE, screen_address(ram) / SCREEN_SIZE);
-        let ink = (!SpriteInk::is_default(ram)).then(|| SpriteInk::of(ram));
+        let ink = PlainInk::of(ram).map_or_else(|| Shading::ByTable(SpriteInk::of(ram)), Shading::Plain);
         Self { clip: state::visible(ram), ink, sheet, screen }
     }
 
@@ -38,8 +42,12 @@ impl Blitter {
     #[inline(always)]
     pub fn draw(&self, ram: &mut Ram, target: Area, source: &impl Source) {
         match (banks_mut(ram).get_disjoint_mut([self.sheet, self.screen]), &self.ink) {
-            (Ok([sheet, screen]), None) => copy(sheet, screen, target, source, |_, pixels| (pixels, non_zero(pixels))),
-            (Ok([sheet, screen]), Some(ink)) => copy(sheet, screen, target, source, |at, pixels| ink.strip(at, pixels)),
+            (Ok([sheet, screen]), Shading::Plain(ink)) => {
+                copy(sheet, screen, target, source, |_, pixels| (pixels, ink.mask(pixels)))
+            }
+            (Ok([sheet, screen]), Shading::ByTable(ink)) => {
+                copy(sheet, screen, target, source, |at, pixels| ink.strip(at, pixels))
+            }
             (Err(_), _) => self.draw_onto_itself(ram, target, source),
         }
     }
@@ -90,11 +98,4 @@ fn copy<S: Source>(
         }
         x += STRIP;
     }
-}
-
-/// The mask of the pixels that are not 0.
-#[inline]
-fn non_zero(pixels: u32) -> u32 {
-    let any = pixels | pixels >> 2;
-    ((any | any >> 1) & EVERY_PIXEL as u32) * 0xf
 }

@@ -107,8 +107,9 @@ impl<'a> Canvas<'a> {
         let (first, last) = (wrap(area.left), wrap(area.right - 1));
         let (left_edge, right_edge) = (u64::MAX << (first % 16 * 4), u64::MAX >> (60 - last % 16 * 4));
         let (first, last) = (first / 16, last / 16);
+        let (is_even, top_row) = (ink.is_even(), ink.row(area.top));
         for y in area.rows() {
-            let (colours, mask) = ink.row(y);
+            let (colours, mask) = if is_even { top_row } else { ink.row(y) };
             let words = self.screen[wrap(y)].as_chunks_mut().0;
             let paint = |word: &mut [u8; 8], mask: u64| {
                 let old = u64::from_le_bytes(*word);

@@ -16,11 +16,17 @@ const SECONDARY_FOR_SHAPES: u8 = 4;
 const TRANSPARENT: u8 = 0xf0;
 
 /// Turns each of 8 bits into a pixel of all ones or all zeros.
-pub const fn spread(bits: u8) -> u32 {
-    let bits = bits as u32;
-    let bits = (bits | bits << 12) & 0x000f_000f;
-    let bits = (bits | bits << 6) & 0x0303_0303;
-    ((bits | bits << 3) & 0x1111_1111) * 0xf
+#[inline]
+pub fn spread(bits: u8) -> u32 {
+    static SPREAD: [u32; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1);
+        while bits < table.len() {
+            table[bits] = table[bits >> 1] << 4 | ((bits as u32 & 1) * 0xf);
+            bits += 1;
+        }
+        table
+    };
+    SPREAD[usize::from(bits)]
 }
 
 /// The planes of 0x5f5e: `new = old & !write | colour & write & read`. [palette/bitplanes]
@@ -45,8 +51,16 @@ pub struct Ink {
 
 impl Ink {
     /// The pen, with the fill pattern. [palette/fillp_shapes, palette/fillp_secondary]
-    #[inline]
+    #[inline(always)]
     pub fn pen(ram: &Ram) -> Self {
+        if registers::read(ram, PATTERN) == [0; 2] && ram[PATTERN_FLAGS] & SECONDARY_FOR_SHAPES == 0 {
+            return Self::plain(ram, drawn(ram, ram[PEN]));
+        }
+        Self::patterned_pen(ram)
+    }
+
+    #[inline(never)]
+    fn patterned_pen(ram: &Ram) -> Self {
         let pen = ram[PEN];
         match ram[PATTERN_FLAGS] & SECONDARY_FOR_SHAPES {
             0 => Self::patterned(ram, drawn(ram, pen) | drawn(ram, pen >> 4) << 4),
@@ -91,6 +105,12 @@ impl Ink {
         Self { colours: u64::from(colour & planes.read) * EVERY_PIXEL, mask: u64::from(planes.write) * EVERY_PIXEL }
     }
 
+    /// Whether all its rows are alike.
+    #[inline]
+    pub fn is_even(self) -> bool {
+        self.colours.rotate_left(16) == self.colours && self.mask.rotate_left(16) == self.mask
+    }
+
     /// Colours and mask for 16 pixels of row `y`, from a column that is a multiple of 4.
     #[inline]
     pub fn row(self, y: i32) -> (u64, u64) {
@@ -108,6 +128,35 @@ impl Ink {
 
 fn drawn(ram: &Ram, colour: u8) -> u8 {
     ram[DRAW_PALETTE + usize::from(colour & 0xf)] & 0xf
+}
+
+/// The usual way to draw sprites, which needs no table: each colour as it is, but for one or none that is left out.
+#[derive(Clone, Copy)]
+pub struct PlainInk {
+    /// That colour, in every pixel.
+    clear: u32,
+    /// All ones if none is left out.
+    opaque: u32,
+}
+
+impl PlainInk {
+    #[inline]
+    pub fn of(ram: &Ram) -> Option<Self> {
+        const UNCHANGED: u128 = 0x0f0e_0d0c_0b0a_0908_0706_0504_0302_0100;
+        let changes = u128::from_le_bytes(registers::read(ram, DRAW_PALETTE)) ^ UNCHANGED;
+        let (colour, bit) = (changes.trailing_zeros() / 8, changes.trailing_zeros() % 8);
+        let is_plain = changes == 0 || changes.is_power_of_two() && TRANSPARENT >> bit & 1 == 1;
+        (is_plain && ram[BIT_PLANES] == 0xff && ram[PATTERN_FLAGS] & ON_SPRITES == 0)
+            .then(|| Self { clear: colour % 16 * EVERY_PIXEL as u32, opaque: if changes == 0 { u32::MAX } else { 0 } })
+    }
+
+    /// The mask for 8 pixels.
+    #[inline]
+    pub fn mask(self, pixels: u32) -> u32 {
+        let differences = pixels ^ self.clear | self.opaque;
+        let any = differences | differences >> 2;
+        ((any | any >> 1) & EVERY_PIXEL as u32) * 0xf
+    }
 }
 
 /// What each colour of the sheet is drawn as.
@@ -150,14 +199,6 @@ impl SpriteInk {
         Self { entries: [clear, set], pattern: u16::from_le_bytes(registers::read(ram, PATTERN)).reverse_bits() }
     }
 
-    /// Whether all colours but 0 would be drawn as they are, and 0 not at all.
-    #[inline]
-    pub fn is_default(ram: &Ram) -> bool {
-        registers::read(ram, DRAW_PALETTE) == registers::DEFAULT_DRAW_PALETTE
-            && ram[BIT_PLANES] == 0xff
-            && ram[PATTERN_FLAGS] & ON_SPRITES == 0
-    }
-
     /// Colour and mask for one pixel.
     #[inline]
     pub fn at(&self, point: Point, colour: u8) -> (u8, u8) {
@@ -185,6 +226,10 @@ fn look_up(entries: &[u8; 16], pixels: u32) -> (u32, u32) {
     const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
     let entry = |pixels: u32, pair: u32| u32::from(entries[(pixels >> (8 * pair)) as usize & 0xf]) << (8 * pair);
     let entries_of = |pixels: u32| entry(pixels, 0) | entry(pixels, 1) | entry(pixels, 2) | entry(pixels, 3);
-    let (even, odd) = (entries_of(pixels), entries_of(pixels >> 4));
+    // Much of a sprite is its background.
+    let (even, odd) = match pixels {
+        0 => (u32::from_le_bytes([entries[0]; 4]), u32::from_le_bytes([entries[0]; 4])),
+        _ => (entries_of(pixels), entries_of(pixels >> 4)),
+    };
     (even & LOW_NIBBLES | (odd & LOW_NIBBLES) << 4, even >> 4 & LOW_NIBBLES | odd & !LOW_NIBBLES)
 }

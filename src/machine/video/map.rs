@@ -1,5 +1,7 @@
 //! The map: where its cells are in memory, and drawing them.
 
+use std::ops::Range;
+
 use super::blit::Blitter;
 use super::mapping::remap;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
@@ -44,6 +46,13 @@ impl Map {
             address @ FLAGS..UPPER => address - FLAGS + SHARED,
             address => address,
         } % RAM_SIZE)
+    }
+
+    /// The address of the first of these cells, if they lie side by side in memory.
+    fn run(self, y: i32, columns: Range<i32>) -> Option<usize> {
+        let (first, last) =
+            (self.address(Point::new(columns.start, y))?, self.address(Point::new(columns.end - 1, y))?);
+        (first + columns.len() == last + 1).then_some(first)
     }
 
     /// The sprite in a cell. What a cart chooses for cells outside the map is drawn there too. [map/outside_values]
@@ -95,8 +104,12 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
     let visible = cells.within((blitter.clip - origin).cells());
     let mut pixels = 0;
     for y in visible.rows() {
+        let run = map.run(y, visible.columns());
         for x in visible.columns() {
-            let tile = map.tile(ram, Point::new(x, y));
+            let tile = match run {
+                Some(first) => ram[(first + (x - visible.left) as usize) % RAM_SIZE],
+                None => map.tile(ram, Point::new(x, y)),
+            };
             if filter.shows(ram, tile) {
                 pixels += sprites::tile(ram, &blitter, tile, origin + Point::new(x, y).cell_corner());
             }
