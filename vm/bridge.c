@@ -45,11 +45,7 @@ TString *bonk8_lasting_string(lua_State *L, const char *text, size_t length) {
   return string;
 }
 
-Table *bonk8_table(lua_State *L, int items, int fields) {
-  Table *table = luaH_new(L);
-  if (items || fields) luaH_resize(L, table, items, fields);
-  return table;
-}
+Table *bonk8_table(lua_State *L, int items, int fields) { return new_table(L, vm_of(L), items, fields); }
 
 Closure *bonk8_closure(lua_State *L, lua_CFunction function, const TValue *upvalues, int count) {
   Closure *closure = luaF_newCclosure(L, count);
@@ -78,7 +74,7 @@ const TValue *bonk8_get(Table *table, const TValue *key) { return slot(table, ke
 /* The key must not be nil. */
 void bonk8_set(lua_State *L, Table *table, const TValue *key, const TValue *value) {
   TValue *place = slot(table, key);
-  if (place == luaO_nilobject) place = luaH_newkey(L, table, key);
+  if (place == luaO_nilobject && !(place = claim_free_place(table, key))) place = luaH_newkey(L, table, key);
   setobj(L, place, value);
   invalidateTMcache(table);
 }

@@ -18,12 +18,13 @@
 #define ALL_FORMS \
   PLAIN_FORMS(FORM) ARITHMETIC(THREE_FORMS) THREE_FORMS(LT, ) THREE_FORMS(LE, ) \
   FORM(GETTABUP_S) FORM(GETTABLE_S) FORM(SETTABUP_S) FORM(SETTABLE_S) FORM(SELF_S) FORM(GETTABLE_R) \
-  FORM(RETURN_NONE) FORM(RETURN_ONE) \
+  FORM(CALL_FOR_NONE) FORM(CALL_FOR_ONE) FORM(RETURN_NONE) FORM(RETURN_ONE) \
   FORM(EQ_NUMBER) FORM(ANY_ARITHMETIC) FORM(ANY_ORDER) FORM(WATCHED)
 
 #define FORM(name) FORM_##name,
 typedef enum { ALL_FORMS } Form;
 #undef FORM
+_Static_assert(FORM_WATCHED < MOST_FORMS, "MOST_FORMS");
 
 static int is_short_string(const Proto *p, int operand) {
   return ISK(operand) && ttisshrstring(&p->k[INDEXK(operand)]);
@@ -51,6 +52,8 @@ static Form form_of(const Proto *p, Instruction i) {
   if (op == OP_SETTABLE && is_short_string(p, b)) return FORM_SETTABLE_S;
   if (op == OP_SELF && is_short_string(p, c)) return FORM_SELF_S;
   if (op == OP_EQ && !ISK(b) && is_number_constant(p, c)) return FORM_EQ_NUMBER;
+  if (op == OP_CALL && b != 0 && c == 1) return FORM_CALL_FOR_NONE;
+  if (op == OP_CALL && b != 0 && c == 2) return FORM_CALL_FOR_ONE;
   if (op == OP_RETURN && b == 1) return FORM_RETURN_NONE;
   if (op == OP_RETURN && b == 2) return FORM_RETURN_ONE;
   switch (op) {

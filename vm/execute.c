@@ -21,18 +21,21 @@
 #define CONST_C CONSTANT(NOW->c)
 #define ANY_B (NOW->b & CONSTANT_BIT ? CONST_B : REG_B)
 #define ANY_C (NOW->c & CONSTANT_BIT ? CONST_C : REG_C)
-#define UPVALUE(index) (RUNNING->upvals[index]->v)
+#define UPVALUE(field) ((*(UpVal **)((char *)RUNNING->upvals + (field) / (sizeof(TValue) / sizeof(UpVal *))))->v)
 #define RUNNING clLvalue(ci->func)
 
-#if defined(__GNUC__)
+/* WebAssembly has no jump to an address, so there a switch is quicker. */
+#if defined(__GNUC__) && !defined(__wasm__)
 #define FORM(name) &&form_##name,
-#define DISPATCH_TABLE static const void *const forms[] = {ALL_FORMS}
-#define RUN_AS(form) goto *forms[form]
+#define DISPATCH_TABLE \
+  static const void *const labels[MOST_FORMS] = {ALL_FORMS}; \
+  if (unlikely(!vm->labels[0])) memcpy(vm->labels, labels, sizeof labels)
+#define RUN_AS(form) goto *vm->labels[form]
 #define RUN RUN_AS(NOW->form)
 #else
 #define FORM(name) case FORM_##name: goto form_##name;
 #define DISPATCH_TABLE dispatch: if (pc) RUN_AS(NOW->form)
-#define RUN_AS(form) switch (form) { ALL_FORMS }
+#define RUN_AS(form) switch (form) { ALL_FORMS default: cannot_happen(); }
 #define RUN goto dispatch
 #endif
 #define NEXT do { pc++; RUN; } while (0)
@@ -116,6 +119,42 @@
     NEXT; \
   }
 
+/* Calls a built-in function that has no upvalues, or the cart's own that has no `...`, if the stack has room. */
+#define CALL_QUICKLY(end_of_arguments, wanted) { \
+    StkId callee = REG_A, end = (end_of_arguments); \
+    CallInfo *next = ci->next; \
+    if (unlikely(!next)) goto call_slowly; \
+    ci->u.l.savedpc = pc + 1; \
+    next->func = callee; \
+    next->nresults = (wanted); \
+    if (ttislcf(callee) && likely(end + LUA_MINSTACK < L->stack_last)) { \
+      next->top = end + LUA_MINSTACK; \
+      next->callstatus = 0; \
+      L->ci = next; \
+      L->top = end; \
+      vm->shared.cycles = cycles; \
+      int count = fvalue(callee)(L); \
+      if (unlikely(count < 0) && (count = follow_up(L, count)) < 0) goto stop_in_builtin; \
+      L->ci = ci; \
+      COME_BACK(); \
+      L->top = move_results(REG_A, L->top - count, L->top, wanted); \
+      if (unlikely(wants_collection(vm))) goto after_builtin; \
+      NEXT; \
+    } \
+    if (unlikely(!ttisLclosure(callee))) goto call_slowly; \
+    const Proto *p = clLvalue(callee)->p; \
+    if (unlikely(p->is_vararg || end + p->maxstacksize >= L->stack_last || IS_SPENT)) goto call_slowly; \
+    base = callee + 1; \
+    for (StkId last = callee + p->numparams; end <= last; end++) setnilvalue(end); \
+    L->ci = ci = next; \
+    ci->top = base + p->maxstacksize; \
+    ci->callstatus = CIST_LUA | CIST_REENTRY; \
+    ci->u.l.base = base; \
+    pc = p->code; \
+    k = p->k; \
+    RUN; \
+  }
+
 #define RETURN_VALUES(end) { \
     int called_from_here = ci->callstatus & CIST_REENTRY; \
     if (L->openupval && unlikely(gco2uv(L->openupval)->v >= base)) luaF_close(L, base); \
@@ -193,6 +232,10 @@ enter_frame:
   if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) WAIT(BEFORE_INSTRUCTION)
   RUN;
 
+stop_in_builtin:
+  leave_native_calls(L);
+  return;
+
 wait_after_jump:
   L->top = ci->top;
   WAIT(BEFORE_INSTRUCTION)
@@ -205,18 +248,18 @@ wait_after_jump:
   INSTRUCTION(LOADKX, 2) setobj(L, REG_A, k + GETARG_Ax(pc[1])); pc++; NEXT;
   INSTRUCTION(LOADBOOL, 2) setbvalue(REG_A, ARG_B); pc += ARG_C; NEXT;
   INSTRUCTION(LOADNIL, 2) for (int n = ARG_B; n >= 0; n--) setnilvalue(REG_A + n); NEXT;
-  INSTRUCTION(GETUPVAL, 2) setobj(L, REG_A, UPVALUE(ARG_B)); NEXT;
-  INSTRUCTION(SETUPVAL, 2) setobj(L, UPVALUE(ARG_B), REG_A); NEXT;
+  INSTRUCTION(GETUPVAL, 2) setobj(L, REG_A, UPVALUE(NOW->b)); NEXT;
+  INSTRUCTION(SETUPVAL, 2) setobj(L, UPVALUE(NOW->b), REG_A); NEXT;
 
-  INSTRUCTION(GETTABUP_S, 2) GET(UPVALUE(ARG_B), BY_STRING(CONST_C), CONST_C)
-  INSTRUCTION(GETTABUP, 2) GET(UPVALUE(ARG_B), BY_ANY(ANY_C), ANY_C)
+  INSTRUCTION(GETTABUP_S, 2) GET(UPVALUE(NOW->b), BY_STRING(CONST_C), CONST_C)
+  INSTRUCTION(GETTABUP, 2) GET(UPVALUE(NOW->b), BY_ANY(ANY_C), ANY_C)
   INSTRUCTION(GETTABLE_S, 2) GET(REG_B, BY_STRING(CONST_C), CONST_C)
   INSTRUCTION(GETTABLE_R, 2) GET(REG_B, BY_ANY(REG_C), REG_C)
   INSTRUCTION(GETTABLE, 2) GET(REG_B, BY_ANY(CONST_C), CONST_C)
   INSTRUCTION(SELF_S, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_STRING(CONST_C), CONST_C)
   INSTRUCTION(SELF, 2) setobj(L, REG_A + 1, REG_B); GET(REG_B, BY_ANY(ANY_C), ANY_C)
-  INSTRUCTION(SETTABUP_S, 2) SET(UPVALUE(ARG_A), BY_STRING(CONST_B), CONST_B)
-  INSTRUCTION(SETTABUP, 2) SET(UPVALUE(ARG_A), BY_ANY(ANY_B), ANY_B)
+  INSTRUCTION(SETTABUP_S, 2) SET(UPVALUE(NOW->a), BY_STRING(CONST_B), CONST_B)
+  INSTRUCTION(SETTABUP, 2) SET(UPVALUE(NOW->a), BY_ANY(ANY_B), ANY_B)
   INSTRUCTION(SETTABLE_S, 2) SET(REG_A, BY_STRING(CONST_B), CONST_B)
   INSTRUCTION(SETTABLE, 2) SET(REG_A, BY_ANY(ANY_B), ANY_B)
 
@@ -351,49 +394,14 @@ slow_order: {
     L->top = move_results(REG_A, base - count, base, wanted);
     NEXT;
   }
-  INSTRUCTION(CALL, CALL_COST) {
-    StkId callee = REG_A, end = NOW->b ? callee + ARG_B : L->top;
-    int wanted = ARG_C - 1;
-    CallInfo *next = ci->next;
-    ci->u.l.savedpc = pc + 1;
-    if (ttislcf(callee) && likely(next && L->stack_last - end > LUA_MINSTACK)) {
-      next->func = callee;
-      next->top = end + LUA_MINSTACK;
-      next->nresults = wanted;
-      next->callstatus = 0;
-      L->ci = next;
-      L->top = end;
-      vm->shared.cycles = cycles;
-      int count = fvalue(callee)(L);
-      if (unlikely(count < 0) && (count = follow_up(L, count)) < 0) {
-        leave_native_calls(L);
-        return;
-      }
-      L->ci = ci;
-      L->top = move_results(next->func, L->top - count, L->top, wanted);
-      COME_BACK();
-      goto after_builtin;
-    }
-    if (likely(ttisLclosure(callee) && next)) {
-      Proto *p = clLvalue(callee)->p;
-      if (likely(!p->is_vararg && L->stack_last - end > p->maxstacksize && !IS_SPENT)) {
-        base = callee + 1;
-        for (; end < base + p->numparams; end++) setnilvalue(end);
-        L->ci = ci = next;
-        ci->func = callee;
-        ci->top = base + p->maxstacksize;
-        ci->nresults = wanted;
-        ci->callstatus = CIST_LUA | CIST_REENTRY;
-        ci->u.l.base = base;
-        pc = p->code;
-        k = p->k;
-        RUN;
-      }
-    }
-    L->top = end;
+  INSTRUCTION(CALL_FOR_NONE, CALL_COST) CALL_QUICKLY(REGISTER(NOW->a + NOW->b), 0)
+  INSTRUCTION(CALL_FOR_ONE, CALL_COST) CALL_QUICKLY(REGISTER(NOW->a + NOW->b), 1)
+  INSTRUCTION(CALL, CALL_COST) CALL_QUICKLY(NOW->b ? REGISTER(NOW->a + NOW->b) : L->top, ARG_C - 1)
+call_slowly: {
+    if (NOW->b) L->top = REG_A + ARG_B;
     if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (!luaD_precall(L, ci->u.l.base + ARG_A, wanted)) {
+    if (!luaD_precall(L, REG_A, ARG_C - 1)) {
       ci = L->ci;
       ci->callstatus |= CIST_REENTRY;
       cycles = vm->shared.cycles;
@@ -409,7 +417,7 @@ slow_order: {
     if (ARG_B) L->top = REG_A + ARG_B;
     if (IS_SPENT) WAIT(BEFORE_PAID_CALL)
     LEAVE();
-    if (!luaD_precall(L, ci->u.l.base + ARG_A, LUA_MULTRET)) {
+    if (!luaD_precall(L, REG_A, LUA_MULTRET)) {
       ci = replace_caller(L);
       cycles = vm->shared.cycles;
       goto enter_frame;

@@ -4,10 +4,12 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define out_of_line __attribute__((noinline))
+#define cannot_happen() __builtin_unreachable()
 #else
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define out_of_line
+#define cannot_happen() abort()
 #endif
 
 typedef struct Shared {
@@ -30,6 +32,8 @@ typedef struct Shared {
   /* The cart is over: no coroutine may catch the error that is on its way out. */
   unsigned char halted;
 } Shared;
+
+#define MOST_FORMS 104
 
 #define BLOCK_STEP 8
 #define BLOCK_SIZES 80
@@ -58,6 +62,8 @@ typedef struct Vm {
   uint32_t journal_room;
   /* The cart's code. */
   Proto *chunk;
+  /* Where the interpreter runs each form. It has `Vm` in a register anyway, and so need not find another table. */
+  const void *labels[MOST_FORMS];
 
   void *free_blocks[BLOCK_SIZES + 1];
   char *chunks[MOST_CHUNKS], *unused, *unused_end;

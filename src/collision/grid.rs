@@ -47,6 +47,9 @@ pub fn overlapping_pairs(
 /// Class 0 is up to 16 pixels, and each one after it four times as large.
 fn grids_by_size(boxes: &[Numbered]) -> Vec<(u32, Grid)> {
     let class = |&(_, bounds): &Numbered| (u32::BITS - (size(bounds) >> 20).leading_zeros()).div_ceil(2);
+    if let Some(only) = boxes.first().map(class).filter(|&first| boxes.iter().all(|other| class(other) == first)) {
+        return vec![(only, Grid::new(boxes))];
+    }
     let mut sorted = boxes.to_vec();
     sorted.sort_unstable_by_key(class);
     sorted.chunk_by(|a, b| class(a) == class(b)).map(|like| (class(&like[0]), Grid::new(like))).collect()

@@ -39,7 +39,7 @@ impl Step {
 
 impl Obstacle {
     /// Whether the step would take `area` deeper into this, by [`depth`]. `near` holds all that `area` overlaps.
-    #[inline]
+    #[inline(always)]
     pub fn blocks(&self, area: Area, step: Step, near: &[Self]) -> bool {
         let (mine, its) = (span(area, step.axis), span(self.pixels, step.axis));
         let (low, high) = (mine.end - its.start, its.end - mine.start);
@@ -57,7 +57,12 @@ impl Obstacle {
         }
         // A wall is many tiles. Unless the box only grazes this one, the way out to the side leads into the next.
         let grazes = 2 * aside < span(area, 1 - step.axis).len() as i32;
-        !grazes || aside > back && !near.iter().any(|other| self.continues(other, area, 1 - step.axis))
+        !grazes || aside > back && !self.continues_any(near, area, 1 - step.axis)
+    }
+
+    #[inline(never)]
+    fn continues_any(&self, others: &[Self], area: Area, across: usize) -> bool {
+        others.iter().any(|other| self.continues(other, area, across))
     }
 
     /// Whether this lines up with a tile that `area` is in as deeply already, so that their seam must not catch it.

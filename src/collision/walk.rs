@@ -74,7 +74,8 @@ impl Walk {
     pub fn contacts(&self, obstacles: &[Obstacle]) -> Vec<Contact> {
         let mut contacts: Vec<Contact> = Vec::new();
         let Some(around) = self.blocked_at.into_iter().flatten().reduce(Area::joined) else { return contacts };
-        for tile in obstacles.iter().filter(|it| meet(it.pixels, around.grown(1, 1)) && it.object.is_none()) {
+        let around = around.grown(1, 1);
+        for tile in obstacles.iter().filter(|it| meet(it.pixels, around) && it.object.is_none()) {
             let pushes = |axis: usize, normal: i32| {
                 let step = Step { axis, sign: -normal };
                 normal * i32::from(self.blocked_at[axis].is_some_and(|area| tile.blocks(area, step, obstacles)))
@@ -146,8 +147,9 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    #[inline]
-    fn stop(&mut self, area: Area, step: Step) -> Result<Option<Stop>, TooMuch> {
+    /// The first obstacle that blocks the step.
+    #[inline(always)]
+    fn blocker(&mut self, area: Area, step: Step) -> Result<Option<&Obstacle>, TooMuch> {
         if self.all.len() > NEIGHBOURHOOD as usize {
             self.keep_near(area.grown(1, 1))?;
         }
@@ -156,12 +158,17 @@ impl Surroundings<'_> {
         let ahead = area + step.times(1);
         for obstacle in near.iter().filter(|obstacle| meet(obstacle.pixels, ahead)) {
             if obstacle.blocks(area, step, near) {
-                return Ok(Some(Stop { area, step, obstacle: *obstacle }));
+                return Ok(Some(obstacle));
             }
             // It may have looked through them all for a seam.
             self.effort.spend(near.len())?;
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn stop(&mut self, area: Area, step: Step) -> Result<Option<Stop>, TooMuch> {
+        Ok(self.blocker(area, step)?.map(|&obstacle| Stop { area, step, obstacle }))
     }
 
     #[inline(never)]
@@ -174,8 +181,9 @@ impl Surroundings<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn is_free(&mut self, area: Area, step: Step) -> Result<bool, TooMuch> {
-        Ok(self.stop(area, step)?.is_none())
+        Ok(self.blocker(area, step)?.is_none())
     }
 }
 
@@ -276,6 +284,9 @@ impl Walker<'_> {
     /// The nearer side wins, and then left or up.
     fn nudge(&mut self, step: Step) -> Result<Option<Point>, TooMuch> {
         let (across, mut most, mut best) = (1 - step.axis, self.give.nudge_for(step), None);
+        if most == 0 {
+            return Ok(None);
+        }
         for side in [-1, 1].map(|sign| Step { axis: across, sign }) {
             if side.sign != -self.signs[across]
                 && let Some(pixels) = self.clearance(step, side, most)?

@@ -259,16 +259,24 @@ impl<'c> Table<'c> {
         unsafe { (layout::bonk8_next(self.0, &mut entry) != 0).then(|| entry.map(|slot| Value::from_slot(slot))) }
     }
 
-    /// Every key with its value, in the order of `pairs`.
-    pub fn entries(self) -> Vec<(Value<'c>, Value<'c>)> {
-        // SAFETY: both ranges are the table's own, and a node that has a value has a live key.
+    /// Every key with its value, in the order of `pairs`. Nothing is borrowed, so the table may change meanwhile.
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = (Value<'c>, Value<'c>)> {
+        // SAFETY: the table is alive.
+        let (items, nodes) = unsafe { ((*self.0).array_length, 1 << (*self.0).node_bits) };
+        let items = (1..=items).map(move |index| (index.into(), self.item(index)));
+        items.chain((0..nodes).map_while(move |place| self.node(place))).filter(|(_, value)| !value.is_nil())
+    }
+
+    #[inline]
+    fn node(self, place: usize) -> Option<(Value<'c>, Value<'c>)> {
+        // SAFETY: the place is checked against the table's nodes, and one that has a value has a live key.
         unsafe {
-            let items = (1..=(*self.0).array_length).map(|index| (index.into(), self.item(index)));
-            let nodes = std::slice::from_raw_parts((*self.0).nodes, 1 << (*self.0).node_bits).iter();
-            let fields = nodes.map(|node| {
-                (Value::from_slot(Slot { payload: node.key_payload, tag: node.key_tag }), Value::from_slot(node.value))
-            });
-            items.chain(fields).filter(|(_, value)| !value.is_nil()).collect()
+            let node = (place < 1 << (*self.0).node_bits).then(|| &*(*self.0).nodes.add(place))?;
+            Some((
+                Value::from_slot(Slot { payload: node.key_payload, tag: node.key_tag }),
+                Value::from_slot(node.value),
+            ))
         }
     }
 }

@@ -26,7 +26,9 @@ pub fn display(ram: &Ram, picture: &mut Picture) {
         unpack(screen, pairs, |byte| [byte & 0x0f, byte >> 4]);
     } else {
         let table: [[u8; 2]; 256] = std::array::from_fn(|byte| look_up(&palette, byte as u8));
-        unpack(screen, pairs, |byte| table[usize::from(byte)]);
+        for (pixels, bytes) in pairs.as_chunks_mut::<8>().0.iter_mut().zip(screen.as_chunks::<8>().0) {
+            unpack(bytes, pixels, |byte| table[usize::from(byte)]);
+        }
     }
     apply_screen_mode(ram, picture);
 }

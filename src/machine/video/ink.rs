@@ -53,10 +53,17 @@ impl Ink {
     /// The pen, with the fill pattern. [palette/fillp_shapes, palette/fillp_secondary]
     #[inline(always)]
     pub fn pen(ram: &Ram) -> Self {
-        if registers::read(ram, PATTERN) == [0; 2] && ram[PATTERN_FLAGS] & SECONDARY_FOR_SHAPES == 0 {
-            return Self::plain(ram, drawn(ram, ram[PEN]));
+        if has_plain_pen(ram) { Self::plain(ram, drawn(ram, ram[PEN])) } else { Self::patterned_pen(ram) }
+    }
+
+    /// The pen's colour and mask for one pixel.
+    #[inline(always)]
+    pub fn pen_at(ram: &Ram, point: Point) -> (u8, u8) {
+        if !has_plain_pen(ram) {
+            return Self::patterned_pen(ram).at(point);
         }
-        Self::patterned_pen(ram)
+        let planes = Planes::of(ram);
+        (drawn(ram, ram[PEN]) & planes.read, planes.write)
     }
 
     #[inline(never)]
@@ -124,6 +131,11 @@ impl Ink {
         let shift = (point.y & 3) * 16 + (point.x & 3) * 4;
         ((self.colours >> shift) as u8 & 0xf, (self.mask >> shift) as u8 & 0xf)
     }
+}
+
+#[inline]
+fn has_plain_pen(ram: &Ram) -> bool {
+    registers::read(ram, PATTERN) == [0; 2] && ram[PATTERN_FLAGS] & SECONDARY_FOR_SHAPES == 0
 }
 
 fn drawn(ram: &Ram, colour: u8) -> u8 {

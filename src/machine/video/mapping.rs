@@ -33,6 +33,7 @@ pub fn screen_address(ram: &Ram) -> usize {
 #[inline]
 fn bank(ram: &Ram, page: u8, usual: usize) -> usize {
     match usize::from(page) << 8 {
+        address if address == usual => usual,
         address @ (SHEET | SCREEN) => address,
         address @ UPPER.. if address % SCREEN_SIZE == 0 && is_clear_of_map(ram, address) => address,
         _ => usual,

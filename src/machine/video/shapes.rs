@@ -1,6 +1,6 @@
 //! Pixels and rectangles.
 
-use super::canvas::{Canvas, banks, read_pixel, wrap};
+use super::canvas::{Canvas, banks, banks_mut, read_pixel, wrap, write_pixel};
 use super::ink::Ink;
 use super::mapping::screen_address;
 use super::registers::{Chipset, OUTSIDE_SCREEN};
@@ -32,15 +32,18 @@ pub(super) fn clear(ram: &mut Ram, colour: u8) -> Cycles {
 
 #[inline]
 pub fn set_pixel(ram: &mut Ram, point: Point) {
-    let (point, ink) = (state::on_screen(ram, point), Ink::pen(ram));
-    Canvas::new(ram).plot(point, ink);
+    let point = state::on_screen(ram, point);
+    if state::is_visible(ram, point) {
+        let (paint, screen) = (Ink::pen_at(ram, point), screen_address(ram) / SCREEN_SIZE);
+        write_pixel(&mut banks_mut(ram)[screen][wrap(point.y)], point.x, paint);
+    }
 }
 
 /// Obeys the camera, and sees nothing outside the clip rectangle. [shapes/pset_pget]
 #[inline]
 pub fn pixel(ram: &Ram, point: Point) -> u8 {
     let point = state::on_screen(ram, point);
-    if state::visible(ram).contains(point) {
+    if state::is_visible(ram, point) {
         read_pixel(&banks(ram)[screen_address(ram) / SCREEN_SIZE][wrap(point.y)], point.x)
     } else {
         Chipset::outside_value(ram, OUTSIDE_SCREEN)

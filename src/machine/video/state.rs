@@ -83,6 +83,11 @@ pub fn visible(ram: &Ram) -> Area {
     clip(ram).within(Area::WHOLE)
 }
 
+#[inline]
+pub fn is_visible(ram: &Ram, point: Point) -> bool {
+    Area::WHOLE.contains(point) && clip(ram).contains(point)
+}
+
 /// Each edge is clamped on its own, to the screen or to the old rectangle. [shapes/clip_state]
 pub fn set_clip(ram: &mut Ram, area: Area, inside_old: bool) -> Area {
     let old = clip(ram);

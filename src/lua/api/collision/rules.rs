@@ -30,7 +30,8 @@ impl<'c> Rules<'c> {
     pub fn from_table(call: &mut Call<'c>, origin: Origin) -> Result<Self, Raise> {
         let (table, mut values) = (origin.value(call), [Value::NIL; KEYS.len()]);
         if table.is_true() {
-            let known = KEYS.map(|name| call.name(name));
+            let mut known = [Value::NIL; KEYS.len()];
+            known.iter_mut().zip(KEYS).for_each(|(known, name)| *known = call.name(name));
             let own = origin.table(call, table)?;
             for (key, value) in own.entries() {
                 match known.iter().position(|known| known.is_same(key)) {
@@ -58,7 +59,7 @@ impl<'c> Rules<'c> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pixels(call: &Call, value: Value, origin: Origin) -> Result<i32, Raise> {
     match if value.is_true() { origin.to_number(call, value)?.int() } else { 0 } {
         pixels @ 0..=MOST_GIVE => Ok(pixels),
