@@ -1,10 +1,11 @@
 //! Copying from the sheet to the screen, in strips of 8 pixels.
 
-use super::canvas::{Bank, Row, STRIP, banks_mut, read_pixel, wrap, write_pixel, write_strip};
+use super::band::Band;
+use super::canvas::{Bank, Row, STRIP, banks, banks_mut, read_pixel, wrap, write_pixel, write_strip};
 use super::ink::{PlainInk, SpriteInk};
 use super::mapping::{screen_address, sheet_address};
 use super::{Area, Point, state};
-use crate::spec::memory::{Ram, SCREEN_SIZE};
+use crate::spec::memory::{Ram, SCREEN_SIZE, SHEET};
 
 /// Which pixels of the sheet go to which of the screen.
 pub trait Source {
@@ -50,6 +51,19 @@ impl Blitter {
             }
             (Err(_), _) => self.draw_onto_itself(ram, target, source),
         }
+    }
+
+    /// Draws a row of tiles as a [`Band`], each given with its left edge. Gives the number of pixels to pay for.
+    pub fn draw_band(&self, ram: &mut Ram, ink: PlainInk, y: i32, tiles: &[(u8, i32)]) -> u32 {
+        let mut band = Band::new(Point::new(tiles[0].1, y));
+        tiles.iter().for_each(|&(sprite, x)| band.add(&banks(ram)[self.sheet], sprite, x));
+        band.draw(&mut banks_mut(ram)[self.screen], self.clip, ink)
+    }
+
+    /// The ink for bands, if it is plain, and if drawing one tile cannot change another or the map.
+    pub fn band_ink(&self) -> Option<PlainInk> {
+        let Shading::Plain(ink) = self.ink else { return None };
+        (!self.draws_onto_the_sheet() && self.screen != SHEET / SCREEN_SIZE).then_some(ink)
     }
 
     pub fn draws_onto_the_sheet(&self) -> bool {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::band::Band;
 use super::blit::Blitter;
 use super::mapping::remap;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
 use super::sprites::{self, sprite_cost};
-use super::{Area, Cycles, Point, sheet, state};
+use super::{Area, CELL, Cycles, Point, sheet, state};
 use crate::spec::memory::{FLAGS, MAP, RAM_SIZE, Ram, SHARED, UPPER};
 
 /// The map's place and size, from 0x5f56 and 0x5f57. [map/big_maps]
@@ -102,18 +103,32 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
     let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram));
     let origin = state::on_screen(ram, corner) - cells.corner().cell_corner();
     let visible = cells.within((blitter.clip - origin).cells());
-    let mut pixels = 0;
+    let (mut pixels, band_ink) = (0, blitter.band_ink());
     for y in visible.rows() {
-        let run = map.run(y, visible.columns());
+        let (run, top) = (map.run(y, visible.columns()), origin.y + y * CELL);
+        let (mut tiles, mut count) = ([(0, 0); Band::MOST_TILES], 0);
         for x in visible.columns() {
             let tile = match run {
                 Some(first) => ram[(first + (x - visible.left) as usize) % RAM_SIZE],
                 None => map.tile(ram, Point::new(x, y)),
             };
-            if filter.shows(ram, tile) {
-                pixels += sprites::tile(ram, &blitter, tile, origin + Point::new(x, y).cell_corner());
+            if !filter.shows(ram, tile) {
+                continue;
+            }
+            let left = origin.x + x * CELL;
+            if band_ink.is_some() {
+                tiles[count] = (tile, left);
+                count += 1;
+            } else {
+                pixels += sprites::tile(ram, &blitter, tile, Point::new(left, top));
             }
         }
+        pixels += match band_ink.filter(|_| count >= Band::FEWEST_TILES) {
+            Some(ink) => blitter.draw_band(ram, ink, top, &tiles[..count]),
+            None => {
+                tiles[..count].iter().map(|&(tile, x)| sprites::tile(ram, &blitter, tile, Point::new(x, top))).sum()
+            }
+        };
     }
     sprite_cost(pixels)
 }

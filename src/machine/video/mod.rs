@@ -4,6 +4,7 @@
 //! gives back its cost. [`Video`] holds the little that has no address. Names in brackets are the probes that show a
 //! rule.
 
+mod band;
 mod blit;
 mod canvas;
 mod display;

@@ -45,7 +45,7 @@ fn copy(ram: &mut Ram, blitter: &Blitter, source: Area, corner: Point, flip: Fli
 }
 
 /// One cell of the map. Gives the number of pixels to pay for.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn tile(ram: &mut Ram, blitter: &Blitter, sprite: u8, corner: Point) -> u32 {
     let (shift, whole) = (Point::of_sprite(sprite) - corner, Area::sized(corner, CELL, CELL));
     let (target, source) = (whole.within(blitter.clip), Unscaled::<false> { origin: shift, row_step: 1 });
