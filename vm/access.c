@@ -5,7 +5,7 @@
 
 /* These give a nil that must not be written to when the table has no such key. */
 
-static inline TValue *string_slot(const Table *t, const TString *key) {
+static in_line TValue *string_slot(const Table *t, const TString *key) {
   Node *node = gnode(t, key->tsv.hash & (sizenode(t) - 1));
   if (likely(holds_string(node, key))) return gval(node);
   for (int hops = 0; (node = gnext(node));) {
@@ -15,7 +15,7 @@ static inline TValue *string_slot(const Table *t, const TString *key) {
   return (TValue *)luaO_nilobject;
 }
 
-static out_of_line TValue *number_slot(Table *t, Fix key) {
+static inline TValue *number_slot(Table *t, Fix key) {
   int hops = 0;
   for (Node *node = hashnum(t, key); node; node = gnext(node)) {
     if (ttisnumber(gkey(node)) && nvalue(gkey(node)) == key) return gval(node);
@@ -24,7 +24,7 @@ static out_of_line TValue *number_slot(Table *t, Fix key) {
   return (TValue *)luaO_nilobject;
 }
 
-static out_of_line TValue *table_slot(Table *t, Table *key) {
+static inline TValue *table_slot(Table *t, Table *key) {
   int hops = 0;
   for (Node *node = hashpow2(t, key->serial); node; node = gnext(node)) {
     if (ttistable(gkey(node)) && hvalue(gkey(node)) == key) return gval(node);
@@ -33,17 +33,21 @@ static out_of_line TValue *table_slot(Table *t, Table *key) {
   return (TValue *)luaO_nilobject;
 }
 
-static inline TValue *slot(Table *t, const TValue *key) {
+static out_of_line TValue *node_slot(Table *t, const TValue *key) {
+  if (ttisnumber(key)) return number_slot(t, nvalue(key));
+  if (ttisshrstring(key)) return string_slot(t, rawtsvalue(key));
+  if (ttistable(key)) return table_slot(t, hvalue(key));
+  if (ttislngstring(key)) toil(t->owner, tsvalue(key)->len / 16);
+  return (TValue *)luaH_get(t, key);
+}
+
+static in_line TValue *slot(Table *t, const TValue *key) {
   if (likely(ttisnumber(key))) {
     /* Rotating puts any fraction in the top bits, so that one test tells a whole number within the array. */
     uint64_t bits = (uint64_t)(int64_t)nvalue(key), index = (bits >> 16 | bits << 48) - 1;
     if (likely(index < (uint32_t)t->sizearray)) return &t->array[index];
-    return number_slot(t, nvalue(key));
   }
-  if (ttisshrstring(key)) return string_slot(t, rawtsvalue(key));
-  if (ttistable(key)) return table_slot(t, hvalue(key));
-  if (unlikely(ttislngstring(key))) toil(t->owner, tsvalue(key)->len / 16);
-  return (TValue *)luaH_get(t, key);
+  return node_slot(t, key);
 }
 
 /* Adds a string as a key if its own place is free, as that of a new object's field often is. Or else gives NULL. */

@@ -191,7 +191,7 @@ static CallInfo *replace_caller(lua_State *L) {
 }
 
 /* Moves the values from `first` up to `end` to `target`, padded with nil or cut to `wanted`. Gives their new end. */
-static inline StkId move_results(StkId target, StkId first, StkId end, int wanted) {
+static in_line StkId move_results(StkId target, StkId first, StkId end, int wanted) {
   if (wanted == 0) return target;
   if (likely(wanted == 1 && first < end)) {
     setobj(L, target, first);

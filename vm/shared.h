@@ -4,11 +4,13 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define out_of_line __attribute__((noinline))
+#define in_line inline __attribute__((always_inline))
 #define cannot_happen() __builtin_unreachable()
 #else
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define out_of_line
+#define in_line inline
 #define cannot_happen() abort()
 #endif
 

@@ -54,26 +54,38 @@
 #define luaU_undump(L, ...) (luaG_runerror(L, "bytecode is not loaded"), NULL)
 #define luaU_dump(...) 1
 
+/* Round what runs seldom. Every exported page holds the web player, so there it is built for size. */
+#ifdef __wasm__
+#define SELDOM _Pragma("clang attribute push(__attribute__((minsize)), apply_to = function)")
+#define END_SELDOM _Pragma("clang attribute pop")
+#else
+#define SELDOM
+#define END_SELDOM
+#endif
+
+SELDOM
 #include "lapi.c"
 #include "lcode.c"
 #include "lctype.c"
 #include "ldebug.c"
-#include "ldo.c"
-#include "lfunc.c"
-#include "lgc.c"
 #include "llex.c"
 #include "lobject.c"
 #include "lopcodes.c"
 #include "lparser.c"
 #include "lstate.c"
+#include "lzio.c"
+#include "lauxlib.c"
+#include "compound.c"
+END_SELDOM
+
+#include "ldo.c"
+#include "lfunc.c"
+#include "lgc.c"
 #include "lstring.c"
 #include "ltable.c"
 #include "ltm.c"
 #include "lvm.c"
-#include "lzio.c"
-#include "lauxlib.c"
 
-#include "compound.c"
 #include "heap.c"
 #include "collector.c"
 #include "decode.c"
@@ -82,12 +94,14 @@
 #include "execute.c"
 #include "threads.c"
 #include "bridge.c"
-#include "inspect.c"
 
+SELDOM
+#include "inspect.c"
 #include "snapshot.h"
 #include "save.c"
 #include "frames.c"
 #include "load.c"
+END_SELDOM
 
 #define BY_WIDTH(wide, narrow) (sizeof(void *) == 8 ? wide : narrow)
 #define SIZE(type, in_rust, wide, narrow) _Static_assert(sizeof(type) == BY_WIDTH(wide, narrow), #type)

@@ -2,8 +2,8 @@
 # The player as WebAssembly. A release build also replaces the copy in assets/web, which `bonk8 export` puts in pages.
 target=wasm32-unknown-unknown
 # The standard library is built too, from rust-src, with its smaller forms of sorting and of printing numbers.
-flags=(--package bonk8-web "-Zbuild-std=std,panic_abort" -Zbuild-std-features=optimize_for_size)
-export RUSTC_BOOTSTRAP=1
+own_std=std,panic_abort
+flags=(--package bonk8-web -Zbuild-std-features=optimize_for_size)
 release=web
 products=(bonk8_web.wasm)
 
@@ -18,7 +18,8 @@ export AR_wasm32_unknown_unknown=llvm-ar
 export CFLAGS_wasm32_unknown_unknown="--target=wasm32-wasi -mbulk-memory -I$PWD/ports/web/include -include page.h \
     -isystem $wasi/include/wasm32-wasi -DPAGE_SUM=$(cksum <ports/web/include/page.h | cut -d' ' -f1)"
 # Paths of this machine would otherwise stand in the messages of panics.
-export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
+export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 \
+    -Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
     --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust \
     $(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do echo "--remap-path-prefix=$sources=crates"; done)"
 
@@ -27,7 +28,7 @@ finish() {
     need wasm-opt binaryen
     need zopfli zopfli
     wasm-opt -Os --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals \
-        --enable-reference-types --enable-multivalue "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
+        --enable-reference-types --enable-multivalue --enable-simd "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
     zopfli --i5 -c "$1/bonk8_web.wasm" >assets/web/player.wasm.gz
     ports/web/sources >assets/web/player.sources
 }

@@ -21,14 +21,8 @@ pub fn display(ram: &Ram, picture: &mut Picture) {
             let palette = scanline_palette(ram, palette, y);
             unpack(bytes, row, |byte| look_up(&palette, byte));
         }
-    } else if palette == registers::DEFAULT_DISPLAY_PALETTE {
-        // With no table to look in, this compiles to vector instructions.
-        unpack(screen, pairs, |byte| [byte & 0x0f, byte >> 4]);
     } else {
-        let table: [[u8; 2]; 256] = std::array::from_fn(|byte| look_up(&palette, byte as u8));
-        for (pixels, bytes) in pairs.as_chunks_mut::<8>().0.iter_mut().zip(screen.as_chunks::<8>().0) {
-            unpack(bytes, pixels, |byte| table[usize::from(byte)]);
-        }
+        unpack_whole(screen, pairs, palette);
     }
     apply_screen_mode(ram, picture);
 }
@@ -40,6 +34,33 @@ fn look_up(palette: &[u8; 16], byte: u8) -> [u8; 2] {
 fn unpack(bytes: &[u8], pairs: &mut [[u8; 2]], colours: impl Fn(u8) -> [u8; 2]) {
     for (pair, &byte) in pairs.iter_mut().zip(bytes) {
         *pair = colours(byte);
+    }
+}
+
+#[cfg(not(target_feature = "simd128"))]
+fn unpack_whole(bytes: &[u8], pairs: &mut [[u8; 2]], palette: [u8; 16]) {
+    if palette == registers::DEFAULT_DISPLAY_PALETTE {
+        // With no table to look in, this compiles to vector instructions.
+        return unpack(bytes, pairs, |byte| [byte & 0x0f, byte >> 4]);
+    }
+    let table: [[u8; 2]; 256] = std::array::from_fn(|byte| look_up(&palette, byte as u8));
+    for (pairs, bytes) in pairs.as_chunks_mut::<8>().0.iter_mut().zip(bytes.as_chunks::<8>().0) {
+        unpack(bytes, pairs, |byte| table[usize::from(byte)]);
+    }
+}
+
+/// The web player is built for size, and so gets only the vector instructions that it asks for.
+#[cfg(target_feature = "simd128")]
+fn unpack_whole(bytes: &[u8], pairs: &mut [[u8; 2]], palette: [u8; 16]) {
+    use std::arch::wasm32::*;
+    let palette = u128::from_le_bytes(palette);
+    let palette = u64x2(palette as u64, (palette >> 64) as u64);
+    let words = pairs.as_flattened_mut().as_chunks_mut().0.as_chunks_mut().0;
+    for ([left, right], &bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
+        let spread = u16x8_extend_low_u8x16(u64x2_splat(u64::from_le_bytes(bytes)));
+        let colours = u8x16_swizzle(palette, v128_and(v128_or(spread, u16x8_shl(spread, 4)), u8x16_splat(0x0f)));
+        *left = u64x2_extract_lane::<0>(colours).to_le_bytes();
+        *right = u64x2_extract_lane::<1>(colours).to_le_bytes();
     }
 }
 
