@@ -155,3 +155,19 @@ fn what_cannot_be_saved_is_not_opened() {
         assert!(ran.status == Some(1) && ran.err.contains(cause), "{}", ran.err);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_only_cart_of_a_folder_is_edited_and_watched_without_its_name() {
+    let folder = Folder::with(&[("game.p8", GAME)]);
+    let desktop = Desktop::open(&folder, "edit --scale 1");
+    draw_a_red_pixel(&desktop);
+    desktop.press("ctrl+s");
+    desktop.until("the saved pixel", || outcome(&folder).starts_with("8 ").then_some(()));
+    assert_eq!(desktop.quit(), Some(0));
+
+    let desktop = Desktop::open(&folder, "run --watch");
+    desktop.prints(outcome(&folder).trim());
+    folder.write("game.p8", "printh'changed' function _draw() end");
+    desktop.prints("changed");
+}

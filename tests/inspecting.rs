@@ -40,6 +40,16 @@ fn an_expression_only_looks_and_a_statement_changes_the_game() {
 }
 
 #[test]
+fn a_replay_runs_its_statements_before_their_steps() {
+    let script = "version 3\n3 run=\"step=10\"\n4 end\n";
+    let folder = Folder::with(&[
+        ("game.lua", "local n,step=0,1 function _update60() n+=step printh(n) end"),
+        ("run.txt", script),
+    ]);
+    assert_eq!(folder.bonk8("game.lua --headless --input run.txt").out, "1\n2\n12\n22\n");
+}
+
+#[test]
 fn the_variables_of_a_game_that_has_failed_or_ended_can_be_seen() {
     let failed = evaluated("local top=1 function _init() local a={b=5} a.c.d=1 end", &["a.b+top", "a.b=6", "a"]);
     assert_eq!((failed.status, &*failed.out), (Some(1), "6\n{b=6}\n"));

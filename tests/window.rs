@@ -6,15 +6,11 @@ mod desktop;
 
 use bonk8::PALETTE;
 use common::Folder;
-use desktop::Desktop;
+use desktop::{Desktop, count};
 use image::{GenericImageView, RgbImage};
 
 /// Prints the buttons whenever they change.
 const BUTTONS: &str = "function _update60() b=btn()&0x3f3f if (b!=last) printh(b) last=b\nend";
-
-fn count(screenshot: &RgbImage, colour: usize) -> usize {
-    screenshot.pixels().filter(|pixel| pixel.0 == PALETTE[colour]).count()
-}
 
 fn is_error(screenshot: &RgbImage) -> bool {
     screenshot[(0, 0)].0 == PALETTE[8]
@@ -24,23 +20,7 @@ fn is_error(screenshot: &RgbImage) -> bool {
 #[ignore = "needs Xvfb"]
 fn in_the_demo_the_player_moves_and_the_counter_rises() {
     let folder = Folder::with(&[]);
-    let desktop = Desktop::open(&folder, "--scale 1 --record run.txt");
-    let part = |screenshot: &RgbImage, x, y, width, height| screenshot.view(x, y, width, height).to_image();
-    let (ship, counter) = (|all: &RgbImage| part(all, 61, 100, 6, 8), |all: &RgbImage| part(all, 112, 4, 13, 5));
-    let start = desktop.sees("the demo", |screenshot| count(screenshot, 7) > 0);
-    assert_eq!(counter(&desktop.screenshot()), counter(&start));
-
-    desktop.xdotool("keydown Up");
-    desktop.sees("the ship gone", |screenshot| count(&ship(screenshot), 7) == 0 && count(&ship(&start), 7) > 0);
-    desktop.sees("a higher count", |screenshot| counter(screenshot) != counter(&start));
-    desktop.xdotool("keyup Up");
-    desktop.press("F3");
-    let end = desktop.screenshot();
-    assert_eq!(desktop.quit(), Some(0));
-
-    // The recording leads to the same count with no window.
-    assert_eq!(folder.bonk8("--headless --input run.txt --screenshot end.png").status, Some(0));
-    assert_eq!(counter(&image::open(folder.path("end.png")).unwrap().into_rgb8()), counter(&end));
+    Desktop::open(&folder, "--scale 1 --record run.txt").play_the_demo();
 }
 
 #[test]

@@ -7,10 +7,8 @@ mod desktop;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bonk8::PALETTE;
 use common::{Folder, project};
-use desktop::Desktop;
-use image::RgbImage;
+use desktop::{Desktop, count};
 
 /// Each test has a display of its own, and so needs a Wine server of its own.
 struct Wine(PathBuf);
@@ -50,24 +48,11 @@ fn runtime() -> PathBuf {
     std::env::var_os("BONK8_EXE").expect("BONK8_EXE names the program").into()
 }
 
-fn count(screenshot: &RgbImage, colour: usize) -> usize {
-    screenshot.pixels().filter(|pixel| pixel.0 == PALETTE[colour]).count()
-}
-
 #[test]
 fn the_demo_is_played_and_its_recording_ends_the_same_on_linux() {
     let folder = Folder::with(&[]);
     let (desktop, _wine) = Wine::open(&folder, "--scale 1 --record run.txt");
-    let counter = |all: &RgbImage| image::imageops::crop_imm(all, 112, 4, 13, 5).to_image();
-    let start = desktop.sees("the demo", |screenshot| count(screenshot, 7) > 0);
-    desktop.xdotool("keydown Up");
-    desktop.sees("a higher count", |screenshot| counter(screenshot) != counter(&start));
-    desktop.xdotool("keyup Up");
-    desktop.press("F3");
-    let end = desktop.screenshot();
-    assert_eq!(desktop.quit(), Some(0));
-    assert_eq!(folder.bonk8("--headless --input run.txt --screenshot end.png").status, Some(0));
-    assert_eq!(counter(&image::open(folder.path("end.png")).unwrap().into_rgb8()), counter(&end));
+    desktop.play_the_demo();
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use image::RgbImage;
+use bonk8::PALETTE;
+use image::{GenericImageView, RgbImage};
 
 use crate::common::Folder;
 
@@ -24,6 +25,11 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
+}
+
+/// The pixels of one colour.
+pub fn count(screenshot: &RgbImage, colour: usize) -> usize {
+    screenshot.pixels().filter(|pixel| pixel.0 == PALETTE[colour]).count()
 }
 
 pub struct Desktop<'a> {
@@ -123,6 +129,27 @@ impl<'a> Desktop<'a> {
 
     pub fn until<T>(&self, what: &str, attempt: impl FnMut() -> Option<T>) -> T {
         patiently(attempt).unwrap_or_else(|| panic!("waited in vain for {what}\n{}{}", self.out(), self.err()))
+    }
+
+    /// For the demo at scale 1, recording to run.txt.
+    pub fn play_the_demo(self) {
+        let folder = self.folder;
+        let part = |screenshot: &RgbImage, x, y, width, height| screenshot.view(x, y, width, height).to_image();
+        let (ship, counter) = (|all: &RgbImage| part(all, 61, 100, 6, 8), |all: &RgbImage| part(all, 112, 4, 13, 5));
+        let start = self.sees("the demo", |screenshot| count(screenshot, 7) > 0);
+        assert_eq!(counter(&self.screenshot()), counter(&start));
+
+        self.xdotool("keydown Up");
+        self.sees("the ship gone", |screenshot| count(&ship(screenshot), 7) == 0 && count(&ship(&start), 7) > 0);
+        self.sees("a higher count", |screenshot| counter(screenshot) != counter(&start));
+        self.xdotool("keyup Up");
+        self.press("F3");
+        let end = self.screenshot();
+        assert_eq!(self.quit(), Some(0));
+
+        // The recording leads to the same count with no window.
+        assert_eq!(folder.bonk8("--headless --input run.txt --screenshot end.png").status, Some(0));
+        assert_eq!(counter(&image::open(folder.path("end.png")).unwrap().into_rgb8()), counter(&end));
     }
 
     /// Presses Ctrl+Q, and gives the exit status.

@@ -45,12 +45,22 @@ struct Product {
 
 enum Kind {
     Cart,
-    /// With the names of its carts.
-    Program(Vec<String>),
-    /// A file that goes with a program, in a folder that export makes.
+    Program {
+        carts: Vec<String>,
+        is_in_app: bool,
+    },
+    /// A file that goes with such a program.
     PartOfApp,
+    /// With the names of its carts.
     Page(Vec<String>),
     Other,
+}
+
+impl Kind {
+    /// An app's folders are the only ones that export makes.
+    fn is_in_app(&self) -> bool {
+        matches!(self, Self::PartOfApp | Self::Program { is_in_app: true, .. })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,20 +118,18 @@ fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
 }
 
 fn write(products: &[Product]) -> Result {
-    if products.iter().any(|product| matches!(product.kind, Kind::PartOfApp)) {
-        for Product { path, .. } in products.iter().filter(|product| product.asker == "--bin") {
-            std::fs::create_dir_all(files::folder_of(path)).map_err(cannot("write", path))?;
-        }
+    for Product { path, .. } in products.iter().filter(|product| product.kind.is_in_app()) {
+        std::fs::create_dir_all(files::folder_of(path)).map_err(cannot("write", path))?;
     }
     let draft = |Product { path, bytes, kind, .. }: &Product| {
-        let draft = if matches!(kind, Kind::Program(_)) { Draft::executable(path) } else { Draft::new(path) };
+        let draft = if matches!(kind, Kind::Program { .. }) { Draft::executable(path) } else { Draft::new(path) };
         draft.and_then(|draft| draft.holding(bytes)).map_err(cannot("write", path))
     };
     for (draft, Product { path, kind, .. }) in
         products.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().zip(products)
     {
         draft.commit().map_err(cannot("write", path))?;
-        let contents = if let Kind::Program(carts) | Kind::Page(carts) = kind {
+        let contents = if let Kind::Program { carts, .. } | Kind::Page(carts) = kind {
             format!(", with {}", carts.join(", "))
         } else {
             String::new()

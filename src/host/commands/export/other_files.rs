@@ -117,8 +117,10 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
         let packed = bundle::with_states(&carts, args.states);
         let Package { program: (path, program), others } =
             Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &packed)?;
+        let kind =
+            Kind::Program { carts: carts.into_iter().map(|(name, _)| name).collect(), is_in_app: !others.is_empty() };
         others.into_iter().for_each(|(path, bytes)| add("--bin", &path, bytes, Kind::PartOfApp));
-        add("--bin", &path, program, Kind::Program(carts.into_iter().map(|(name, _)| name).collect()));
+        add("--bin", &path, program, kind);
     }
     Ok(products)
 }

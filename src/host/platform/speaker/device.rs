@@ -31,22 +31,21 @@ pub enum News {
 pub fn keep_open(stream: Shared, is_missing: Arc<AtomicBool>) -> Sender<News> {
     let (sender, receiver) = mpsc::channel();
     let errors = sender.clone();
-    if let Err(cause) =
-        thread::Builder::new().name("speaker".into()).spawn(move || keep(&stream, &errors, &receiver, &is_missing))
-    {
+    let work = move || keep(|| open(stream.clone(), errors.clone()).ok(), &receiver, &is_missing);
+    if let Err(cause) = thread::Builder::new().name("speaker".into()).spawn(work) {
         report::notice(&format!("playing without sound: {cause}"));
     }
     sender
 }
 
-fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>, is_missing: &AtomicBool) {
+fn keep<Sink>(mut open: impl FnMut() -> Option<Sink>, news: &Receiver<News>, is_missing: &AtomicBool) {
     let (warning, mut replaced_at) = (Once::new(), None);
     loop {
         hush_this_thread();
-        let sink = open(stream.clone(), errors.clone());
-        is_missing.store(sink.is_err(), Ordering::Relaxed);
+        let sink = open();
+        is_missing.store(sink.is_none(), Ordering::Relaxed);
         let complaint = match sink {
-            Ok(_sink) => match news.recv() {
+            Some(_sink) => match news.recv() {
                 Ok(News::Lost) => "the sound device has gone",
                 // A device that is replaced as soon as it is opened is rested like any other that fails.
                 Ok(News::Replaced) if replaced_at.replace(Instant::now()).is_none_or(|it| it.elapsed() > RETRY) => {
@@ -55,7 +54,7 @@ fn keep(stream: &Shared, errors: &Sender<News>, news: &Receiver<News>, is_missin
                 Ok(News::Replaced) => "the sound device keeps changing",
                 _ => return,
             },
-            Err(_) => "no sound device can be opened",
+            None => "no sound device can be opened",
         };
         warning.call_once(|| report::notice(&format!("{complaint}; playing silently until there is one")));
         if news.recv_timeout(RETRY) == Ok(News::Closed) {
@@ -141,5 +140,27 @@ impl Source for Feed {
 
     fn total_duration(&self) -> Option<Duration> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How often the device is opened when it reports these errors, and the player then closes.
+    fn openings(errors: &[ErrorKind]) -> usize {
+        let (sender, receiver) = mpsc::channel();
+        let news = errors.iter().filter_map(|&error| news_of(error)).chain([News::Closed]);
+        news.for_each(|news| sender.send(news).unwrap());
+        let mut sinks = 1..;
+        keep(|| sinks.next(), &receiver, &AtomicBool::new(false));
+        sinks.start - 1
+    }
+
+    #[test]
+    fn a_replaced_device_is_opened_again_at_once_and_a_lost_one_after_a_rest() {
+        assert_eq!(openings(&[ErrorKind::Xrun]), 1);
+        assert_eq!(openings(&[ErrorKind::StreamInvalidated]), 2);
+        assert_eq!(openings(&[ErrorKind::DeviceNotAvailable]), 1);
     }
 }
