@@ -7,6 +7,7 @@ pub mod api;
 mod controls;
 mod files;
 mod host;
+mod screen;
 mod session;
 
 use std::ffi::{c_char, c_uint, c_void};
@@ -15,7 +16,8 @@ use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use host::Host;
-use session::{RAM_SIZE, SIDE, STATE_SIZE, Session};
+use screen::SIDE;
+use session::{RAM_SIZE, STATE_SIZE, Session};
 
 struct Loaded {
     session: Session,

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use bonk8::Options;
 use bonk8::front_end::{Errand, Player, PortGame, SAMPLE_RATE, Setup, Stick};
-use bonk8::{Options, PALETTE};
 
 use crate::api::LogLevel;
 use crate::controls::{self, Desk};
 use crate::files::{self, Saves};
 use crate::host::{Choice, Host};
+use crate::screen::Screen;
 
 const BUDGET: Choice = (c"bonk8_cpu", c"CPU budget; PICO-8's|unlimited");
 const HITBOXES: Choice = (c"bonk8_hitboxes", c"Show hitboxes; disabled|enabled");
@@ -17,7 +18,6 @@ const MOUSE_STICK: Choice = (c"bonk8_mouse_stick", c"Stick that moves the mouse;
 const CHANCE: Choice = (c"bonk8_chance", c"Random numbers and date (restart); real|the same each time");
 pub const CHOICES: [Choice; 4] = [BUDGET, HITBOXES, MOUSE_STICK, CHANCE];
 
-pub const SIDE: usize = 128;
 pub const RAM_SIZE: usize = 1 << 16;
 /// Room for PICO-8's 2 MiB of Lua, as much again in strings that are garbage, and the rest of the machine.
 pub const STATE_SIZE: usize = 5 << 20;
@@ -32,7 +32,7 @@ pub struct Session {
     pads_come_whole: bool,
     /// The console's memory moves when a state is loaded, and the front end's cheats need it to stay in one place.
     pub ram: Box<[u8; RAM_SIZE]>,
-    pixels: Box<[[u32; SIDE]; SIDE]>,
+    screen: Screen,
     sound: Vec<[i16; 2]>,
     /// The most that a state has taken, beyond which the front end's buffers are still blank.
     longest_state: usize,
@@ -50,7 +50,7 @@ impl Session {
             desk: Desk::default(),
             pads_come_whole: host.gives_pads_whole(),
             ram: Box::new([0; _]),
-            pixels: Box::new([[0; _]; _]),
+            screen: Screen::default(),
             sound: Vec::new(),
             longest_state: 0,
             last_complaint: String::new(),
@@ -81,17 +81,14 @@ impl Session {
 
         let frame = self.player.tick();
         // A front end may say that it wants no picture, and still take a screenshot of it.
-        let mut colours = [0; 256];
-        colours.iter_mut().zip(PALETTE).for_each(|(colour, [r, g, b])| *colour = u32::from_be_bytes([0, r, g, b]));
-        let pixels = self.pixels.as_flattened_mut().iter_mut();
-        pixels.zip(frame.picture).for_each(|(pixel, &index)| *pixel = colours[usize::from(index)]);
+        self.screen.update(frame.picture);
         self.sound.clear();
         self.sound.extend(frame.samples.iter().map(|&sample| [(f32::from(sample) * frame.gain) as i16; 2]));
         // Front ends keep time by the sound, so a pause must have some too.
         if self.sound.is_empty() {
             self.sound.resize(SAMPLE_RATE.div_ceil(60) as usize, [0; 2]);
         }
-        host.show(&self.pixels);
+        host.show(self.screen.pixels());
         host.play(&self.sound);
 
         frame.errands.into_iter().for_each(|errand| self.run_errand(host, errand));

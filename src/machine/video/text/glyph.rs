@@ -70,9 +70,9 @@ impl Glyph {
         effects: Effects,
         colours: Colours,
     ) -> u32 {
-        let outline = effects.outline.filter(|outline| outline.neighbours != 0);
-        let outline_colour = outline.map_or(0, |outline| outline.colour);
-        let (foreground, outline_ink) = (Ink::text(ram, colours.foreground), Ink::text(ram, outline_colour));
+        let outline = effects.outline.unwrap_or_default();
+        let is_outlined = outline.neighbours != 0;
+        let (foreground, outline_ink) = (Ink::text(ram, colours.foreground), Ink::text(ram, outline.colour));
         let (background, underline) = (Ink::text_box(ram, colours.background), Ink::text_box(ram, colours.foreground));
         let (mut canvas, scale) = (Canvas::new(ram), effects.scale());
         if effects.background {
@@ -98,11 +98,11 @@ impl Glyph {
             shape[1..=bounds.height() as usize].iter_mut().for_each(|row| *row ^= whole_row);
         }
         let mut pixels = 0;
-        if let Some(outline) = outline {
+        if is_outlined {
             pixels += paid_for(with_margin);
             paint(without(&spread_to(&shape, outline.neighbours), &shape), with_margin.width(), outline_ink);
         }
-        if outline.is_none_or(|outline| !outline.hollow) {
+        if !(is_outlined && outline.hollow) {
             pixels += paid_for(bounds);
             paint(shape, bounds.width() + 1, foreground);
         }

@@ -23,7 +23,7 @@ const FONT_ADJUSTMENTS: usize = CUSTOM_FONT + 8;
 const ADJUSTS_SIZES: u8 = 1;
 const TABS_FROM_HOME: u8 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Outline {
     pub colour: u8,
     /// The character itself is left out.
