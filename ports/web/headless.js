@@ -26,7 +26,7 @@ function filesRound(cart) {
   const read = (name) => [name.replaceAll(path.sep, "/"), fs.readFileSync(path.join(folder, name))];
   const isAlone = first.endsWith(".p8") && !/#include|load|__meta:sheet__|\b(ls|dir)\b/.test(fs.readFileSync(cart, "latin1"));
   const names = isAlone ? [] : /** @type {string[]} */ (fs.readdirSync(folder, { recursive: true }));
-  const wanted = names.filter((name) => name !== first && /\.(p8|png|rom|lua|txt)$/i.test(name));
+  const wanted = names.filter((name) => name !== first && /\.(p8|p8l|png|rom|lua|txt)$/i.test(name));
   return [first, ...wanted.filter((name) => fs.statSync(path.join(folder, name)).isFile())].map(read);
 }
 
