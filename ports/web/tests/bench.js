@@ -9,35 +9,40 @@ import { Machine } from "../../../assets/web/machine.js";
 import { bonk8, exported, onPath, project, writeCart } from "./common.js";
 
 const FRAMES = 1200;
+const ROUNDS = 7;
 const SLOWING = 6;
 const nothing = () => null;
 
-function bestOfThree(action) {
-  const time = () => {
+/** The least time of each action. They take turns, so that a busy spell on the machine slows them all. */
+function bestTimes(...actions) {
+  const time = (action) => {
     const began = performance.now();
     action();
     return performance.now() - began;
   };
-  return Math.min(time(), time(), time());
+  const rounds = Array.from({ length: ROUNDS }, () => actions.map(time));
+  return actions.map((_, index) => Math.min(...rounds.map((times) => times[index])));
 }
 
 /** Neither time includes starting the program. */
 async function shareOfNativeSpeed(carts) {
   const module = gunzipSync(fs.readFileSync(project("assets/web/player.wasm.gz")));
   const machine = await Machine.load(module, { tell: nothing, show: nothing, sound: nothing, fetch: nothing, store: nothing });
-  const native = (cart) => bestOfThree(() => bonk8("run", path.resolve(cart), "--headless", "--frames", `${FRAMES}`));
-  const web = (cart) =>
-    bestOfThree(() => {
-      if (!machine.pass("", "", path.basename(cart), fs.readFileSync(cart)).headless_start()) throw new Error(`${cart} does not load`);
-      for (let frames = 0, ticks = 0, outcome = 0; frames < FRAMES && ticks < 2 * FRAMES + 600 && outcome < 2; ticks++) {
-        outcome = machine.calls.headless_step();
-        frames += outcome & 1;
-      }
-    });
+  const native = (cart) => () => bonk8("run", path.resolve(cart), "--headless", "--frames", `${FRAMES}`);
+  const web = (cart) => () => {
+    if (!machine.pass("", "", path.basename(cart), fs.readFileSync(cart)).headless_start()) throw new Error(`${cart} does not load`);
+    for (let frames = 0, ticks = 0, outcome = 0; frames < FRAMES && ticks < 2 * FRAMES + 600 && outcome < 2; ticks++) {
+      outcome = machine.calls.headless_step();
+      frames += outcome & 1;
+    }
+  };
   // The engine optimises the module only once it has run for a while.
-  carts.forEach(web);
-  const starting = native(writeCart("empty.p8", ""));
-  const shares = carts.map((cart) => (native(cart) - starting) / web(cart));
+  bestTimes(...carts.map(web));
+  const empty = writeCart("empty.p8", "");
+  const shares = carts.map((cart) => {
+    const [starting, whole, inNode] = bestTimes(native(empty), native(cart), web(cart));
+    return (whole - starting) / inNode;
+  });
   carts.forEach((cart, index) => console.log(`${shares[index].toFixed(2)} ${path.basename(cart)}`));
   return Math.exp(shares.reduce((sum, share) => sum + Math.log(share), 0) / shares.length);
 }

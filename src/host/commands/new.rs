@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result {
     let (folder, cart) = (quoted(&folder.to_string_lossy()), quoted(&cart));
     report::print(&format!(
         "Made {folder}. Next:\n\n    cd {folder}\n    bonk8 run {cart} --watch   # and edit main.lua as it runs\n    \
-         bonk8 edit {cart}          # sprites, hitboxes and the map\n    bonk8 test {cart}\n"
+         bonk8 edit {cart}          # sprites, hitboxes, the map and sounds\n    bonk8 test {cart}\n"
     ));
     Ok(())
 }

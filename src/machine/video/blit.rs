@@ -44,7 +44,7 @@ impl Blitter {
     pub fn draw(&self, ram: &mut Ram, target: Area, source: &impl Source) {
         match (banks_mut(ram).get_disjoint_mut([self.sheet, self.screen]), &self.ink) {
             (Ok([sheet, screen]), Shading::Plain(ink)) => {
-                copy(sheet, screen, target, source, |_, pixels| (pixels, ink.mask(pixels)))
+                copy(sheet, screen, target, source, |_, pixels| (pixels, ink.mask(pixels.into()) as u32))
             }
             (Ok([sheet, screen]), Shading::ByTable(ink)) => {
                 copy(sheet, screen, target, source, |at, pixels| ink.strip(at, pixels))

@@ -146,9 +146,9 @@ fn drawn(ram: &Ram, colour: u8) -> u8 {
 #[derive(Clone, Copy)]
 pub struct PlainInk {
     /// That colour, in every pixel.
-    clear: u32,
+    clear: u64,
     /// All ones if none is left out.
-    opaque: u32,
+    opaque: u64,
 }
 
 impl PlainInk {
@@ -158,16 +158,18 @@ impl PlainInk {
         let changes = u128::from_le_bytes(registers::read(ram, DRAW_PALETTE)) ^ UNCHANGED;
         let (colour, bit) = (changes.trailing_zeros() / 8, changes.trailing_zeros() % 8);
         let is_plain = changes == 0 || changes.is_power_of_two() && TRANSPARENT >> bit & 1 == 1;
-        (is_plain && ram[BIT_PLANES] == 0xff && ram[PATTERN_FLAGS] & ON_SPRITES == 0)
-            .then(|| Self { clear: colour % 16 * EVERY_PIXEL as u32, opaque: if changes == 0 { u32::MAX } else { 0 } })
+        (is_plain && ram[BIT_PLANES] == 0xff && ram[PATTERN_FLAGS] & ON_SPRITES == 0).then(|| Self {
+            clear: u64::from(colour % 16) * EVERY_PIXEL,
+            opaque: if changes == 0 { u64::MAX } else { 0 },
+        })
     }
 
-    /// The mask for 8 pixels.
-    #[inline]
-    pub fn mask(self, pixels: u32) -> u32 {
+    /// The mask for 16 pixels.
+    #[inline(always)]
+    pub fn mask(self, pixels: u64) -> u64 {
         let differences = pixels ^ self.clear | self.opaque;
         let any = differences | differences >> 2;
-        ((any | any >> 1) & EVERY_PIXEL as u32) * 0xf
+        ((any | any >> 1) & EVERY_PIXEL) * 0xf
     }
 }
 
@@ -220,7 +222,7 @@ impl SpriteInk {
     }
 
     /// Colours and mask for 8 pixels that go right from `point`.
-    #[inline]
+    #[inline(always)]
     pub fn strip(&self, point: Point, pixels: u32) -> (u32, u32) {
         let clear = look_up(&self.entries[0], pixels);
         if self.pattern == 0 {
