@@ -17,8 +17,11 @@ export AR_wasm32_unknown_unknown=llvm-ar
 # The checksum makes Cargo compile the C again when page.h has changed.
 export CFLAGS_wasm32_unknown_unknown="--target=wasm32-wasi -mbulk-memory -I$PWD/ports/web/include -include page.h \
     -isystem $wasi/include/wasm32-wasi -DPAGE_SUM=$(cksum <ports/web/include/page.h | cut -d' ' -f1)"
+# The drawing and the synth need vector instructions, which no level of optimising for size gives. These limits on
+# copying code make level 2 nearly as small.
+thrift=(inline-threshold=40 unroll-threshold=30 unroll-runtime=false unroll-allow-peeling=false tail-dup-size=0)
 # Paths of this machine would otherwise stand in the messages of panics.
-export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 \
+export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 ${thrift[*]/#/-Cllvm-args=-} \
     -Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
     --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust \
     $(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do echo "--remap-path-prefix=$sources=crates"; done)"
@@ -27,8 +30,9 @@ finish() {
     [ "$profile" = "$release" ] || return 0
     need wasm-opt binaryen
     need zopfli zopfli
-    wasm-opt -Os --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals \
-        --enable-reference-types --enable-multivalue --enable-simd "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
+    wasm-opt -Os --one-caller-inline-max-function-size=100 --enable-bulk-memory --enable-sign-ext --enable-simd \
+        --enable-nontrapping-float-to-int --enable-mutable-globals --enable-reference-types --enable-multivalue \
+        "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
     zopfli --i5 -c "$1/bonk8_web.wasm" >assets/web/player.wasm.gz
     ports/web/sources >assets/web/player.sources
 }

@@ -49,7 +49,7 @@ fn unpack_whole(bytes: &[u8], pairs: &mut [[u8; 2]], palette: [u8; 16]) {
     }
 }
 
-/// The web player is built for size, and so gets only the vector instructions that it asks for.
+/// In WebAssembly, one instruction looks up 16 pixels.
 #[cfg(target_feature = "simd128")]
 fn unpack_whole(bytes: &[u8], pairs: &mut [[u8; 2]], palette: [u8; 16]) {
     use std::arch::wasm32::*;
