@@ -7,7 +7,7 @@ mod desktop;
 use bonk8::PALETTE;
 use common::Folder;
 use desktop::{Desktop, count};
-use image::{GenericImageView, RgbImage};
+use image::RgbImage;
 
 /// Prints the buttons whenever they change.
 const BUTTONS: &str = "function _update60() b=btn()&0x3f3f if (b!=last) printh(b) last=b\nend";
