@@ -211,8 +211,7 @@ impl Progress {
 
 /// The files that a run writes. Each is tried first, so that a bad path costs no run, and changes only at the end.
 struct Outputs<'a> {
-    hashes: Option<(&'a Path, BufWriter<Draft>)>,
-    hasher: FrameHasher,
+    hashes: Option<(&'a Path, BufWriter<Draft>, FrameHasher)>,
     screenshot: Option<(&'a Path, Draft)>,
     /// The writer has a second handle on the draft, as it never gives its own back.
     wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>, Draft)>,
@@ -229,11 +228,10 @@ impl<'a> Outputs<'a> {
             Ok((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?, draft))
         };
         Ok(Self {
-            hashes: draft(&args.hashes)?.map(|(path, draft)| (path, BufWriter::new(draft))),
+            hashes: draft(&args.hashes)?.map(|(path, draft)| (path, BufWriter::new(draft), FrameHasher::default())),
             screenshot: draft(&args.screenshot)?,
             wav: draft(&args.wav)?.map(start_wav).transpose()?,
             gif: draft(&args.gif)?.map(|file| (file, Film::new(camera::MAX_SECONDS))),
-            hasher: FrameHasher::default(),
         })
     }
 
@@ -246,12 +244,12 @@ impl<'a> Outputs<'a> {
     }
 
     fn add_frame(&mut self, picture: &Picture) -> Result {
-        let Some((path, file)) = &mut self.hashes else { return Ok(()) };
-        writeln!(file, "{:08x}", self.hasher.hash(picture)).map_err(cannot("write", path))
+        let Some((path, file, hasher)) = &mut self.hashes else { return Ok(()) };
+        writeln!(file, "{:08x}", hasher.hash(picture)).map_err(cannot("write", path))
     }
 
     fn finish(self, picture: &Picture, scales: AskedScales) -> Result {
-        if let Some((path, file)) = self.hashes {
+        if let Some((path, file, _)) = self.hashes {
             file.into_inner().map_err(io::Error::from).and_then(Draft::commit).map_err(cannot("write", path))?;
         }
         if let Some((path, wav, draft)) = self.wav {
