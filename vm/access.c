@@ -37,7 +37,7 @@ static out_of_line TValue *node_slot(Table *t, const TValue *key) {
   if (ttisnumber(key)) return number_slot(t, nvalue(key));
   if (ttisshrstring(key)) return string_slot(t, rawtsvalue(key));
   if (ttistable(key)) return table_slot(t, hvalue(key));
-  if (ttislngstring(key)) toil(t->owner, tsvalue(key)->len / 16);
+  if (ttislngstring(key)) add_host_work(t->owner, tsvalue(key)->len / 16);
   return (TValue *)luaH_get(t, key);
 }
 
@@ -170,7 +170,7 @@ static out_of_line void fill_list(lua_State *L, StkId list, int count, int batch
   int before = (batch - 1) * LFIELDS_PER_FLUSH;
   if (before + count > t->sizearray) luaH_resizearray(L, t, before + count);
   for (int n = 0; n < count; n++) setobj(L, &t->array[before + n], list + 1 + n);
-  toil(vm_of(L), count);
+  add_host_work(vm_of(L), count);
 }
 
 /* The upvalues of the iterator that all() gives. src/lua/api/tables.rs makes it, and steps it in the general case. */
@@ -217,7 +217,7 @@ static int next_entry(Table *t, StkId key) {
   if (first < 0) return 0;
   while (at < items && ttisnil(&t->array[at])) at++;
   while (at >= items && at - items < sizenode(t) && ttisnil(gval(gnode(t, at - items)))) at++;
-  toil(t->owner, at - first);
+  add_host_work(t->owner, at - first);
   if (at < items) {
     setnvalue(key, cast_num(at + 1));
     setobj(L, key + 1, &t->array[at]);
@@ -254,11 +254,11 @@ static out_of_line void step_iterator(lua_State *L, StkId loop, int wanted) {
 }
 
 static out_of_line int any_equality(lua_State *L, const TValue *x, const TValue *y) {
-  if (ttisstring(x)) toil(vm_of(L), tsvalue(x)->len / 16);
+  if (ttisstring(x)) add_host_work(vm_of(L), tsvalue(x)->len / 16);
   return luaV_equalobj_(L, x, y);
 }
 
 static out_of_line int any_order(lua_State *L, OpCode op, const TValue *x, const TValue *y) {
-  if (ttisstring(x)) toil(vm_of(L), (int64_t)tsvalue(x)->len * 4);
+  if (ttisstring(x)) add_host_work(vm_of(L), (int64_t)tsvalue(x)->len * 4);
   return op == OP_LT ? luaV_lessthan(L, x, y) : luaV_lessequal(L, x, y);
 }

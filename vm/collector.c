@@ -18,7 +18,7 @@ static l_noret out_of_memory(lua_State *L) {
 
 static void admit_string(lua_State *L, size_t length) {
   if (length > STRING_LIMIT) out_of_memory(L);
-  toil(vm_of(L), length / 4);
+  add_host_work(vm_of(L), length / 4);
 }
 
 #define wants_collection(vm) ((vm)->shared.heap_bytes > (vm)->collect_above)
@@ -33,7 +33,7 @@ static void collect(lua_State *L) {
   int64_t live = vm->shared.heap_bytes += FIXED_BYTES - vm->unseen_bytes;
   vm->unseen_bytes = FIXED_BYTES;
   vm->collect_above = live + (live > LEAST_GARBAGE ? live : LEAST_GARBAGE);
-  toil(vm, before / 4);
+  add_host_work(vm, before / 4);
   if (live > HEAP_LIMIT) out_of_memory(L);
 }
 
@@ -72,7 +72,7 @@ static int await_key(global_State *g, Node *entry) {
   vm->awaited[vm->awaited_count++] = (Awaited){gcvalue(gval(entry)), testbit(key->marked, AWAITEDBIT) ? key->id : 0};
   key->id = vm->awaited_count;
   l_setbit(key->marked, AWAITEDBIT);
-  toil(vm, 40);
+  add_host_work(vm, 40);
   return 1;
 }
 

@@ -47,7 +47,7 @@
 #define COME_BACK() (base = ci->u.l.base, cycles = vm->shared.cycles)
 #define SLOWLY(work) { LEAVE(); L->top = ci->top; work; COME_BACK(); }
 
-/* A frame ends at a jump or a call. A search toils without telling `cycles`, so patience is looked at too. */
+/* A frame ends at a jump or a call. A search adds host work without telling `cycles`, so patience is looked at too. */
 #define IS_SPENT unlikely((cycles | vm->shared.patience) < 0)
 #define WAIT(waits) { LEAVE(); run_out_of_time(L, waits); return; }
 #define CHECK_HEAP() if (unlikely(wants_collection(vm))) SLOWLY(collect_when_safe(L))
@@ -171,7 +171,7 @@ static inline void leave_native_calls(lua_State *L) {
 }
 
 static out_of_line void run_out_of_time(lua_State *L, Waits waits) {
-  toil(vm_of(L), 0);
+  add_host_work(vm_of(L), 0);
   hold(L, waits);
   leave_native_calls(L);
 }
@@ -373,7 +373,7 @@ slow_order: {
     if (ttisCclosure(loop) && clCvalue(loop)->f == vm->shared.all_step && wanted == 1 &&
         (item = step_all(clCvalue(loop), &moved))) {
       setobj(L, loop + 3, item);
-      if (unlikely(!moved)) SLOWLY({ vm->shared.cycles += ALL_STAYS_REFUND; toil(vm, 20); });
+      if (unlikely(!moved)) SLOWLY({ vm->shared.cycles += ALL_STAYS_REFUND; add_host_work(vm, 20); });
     } else {
       SLOWLY(step_iterator(L, loop, wanted));
       CHECK_HEAP();
@@ -390,7 +390,7 @@ slow_order: {
 
   INSTRUCTION(VARARG, 2) {
     int count = (int)(base - ci->func) - RUNNING->p->numparams - 1, wanted = ARG_B - 1;
-    if (wanted < 0) SLOWLY({ luaD_checkstack(L, count); toil(vm, count); });
+    if (wanted < 0) SLOWLY({ luaD_checkstack(L, count); add_host_work(vm, count); });
     L->top = move_results(REG_A, base - count, base, wanted);
     NEXT;
   }

@@ -279,7 +279,7 @@ static GCObject *withdraw(const stringtable *table, unsigned hash, const char *t
   return NULL;
 }
 
-/* Each chain gets its old order, on which the toil of a search depends. The strings that a new Lua has already are
+/* Each chain gets its old order, on which the host work of a search depends. The strings that a new Lua has already are
    used again, as it points to them. */
 static void take_short_strings(Loader *in) {
   lua_State *L = in->L;

@@ -17,7 +17,7 @@
 typedef struct Shared {
   /* Cycles left in this frame. Below zero, the cart waits at its next loop or call. */
   int64_t cycles;
-  /* Real work left in this frame, in about nanoseconds. See `toil`. */
+  /* Real work left in this frame, in about nanoseconds. See `add_host_work`. */
   int64_t patience;
   /* In the sizes of heap.h. */
   int64_t heap_bytes;
@@ -98,12 +98,12 @@ static inline unsigned serial_of(lua_State *L, GCObject *object) {
 
 /* Accounts for work that PICO-8 charges few cycles for. Enough of it ends the frame, so that no loop of such work
    can keep the host waiting. */
-static inline void toil(Vm *vm, int64_t amount) {
+static inline void add_host_work(Vm *vm, int64_t amount) {
   vm->shared.patience -= amount;
   if (vm->shared.patience < 0 && vm->shared.cycles >= 0) vm->shared.cycles = -1;
 }
 
-/* Searches and rehashes longer than this are toil. Only keys that were made to collide give such a search. */
+/* Searches and rehashes longer than this count as host work. Only keys that were made to collide give such a search. */
 #define LONG_SEARCH 32
-#define count_hop(vm, hops) { if (unlikely(++(hops) > LONG_SEARCH)) toil(vm, 4); }
-#define count_rehash(t) { if (sizenode(t) + (t)->sizearray > LONG_SEARCH) toil((t)->owner, 16 * (int64_t)sizenode(t) + (t)->sizearray); }
+#define count_hop(vm, hops) { if (unlikely(++(hops) > LONG_SEARCH)) add_host_work(vm, 4); }
+#define count_rehash(t) { if (sizenode(t) + (t)->sizearray > LONG_SEARCH) add_host_work((t)->owner, 16 * (int64_t)sizenode(t) + (t)->sizearray); }

@@ -178,9 +178,9 @@ impl<'c> Call<'c> {
         self.machine().clock.system_cycles += cycles;
     }
 
-    /// Accounts for real work, in about nanoseconds, that costs few cycles: see `toil` in `vm/shared.h`.
+    /// Accounts for real work, in about nanoseconds, that costs few cycles: see `add_host_work` in `vm/shared.h`.
     #[inline]
-    pub fn toil(&mut self, amount: usize) {
+    pub fn add_host_work(&mut self, amount: usize) {
         let shared = self.shared();
         shared.patience -= amount as i64;
         if shared.patience < 0 {

@@ -61,8 +61,8 @@ unsafe extern "C" fn bonk8_note_error(state: *mut lua_State) {
     let mut call = unsafe { Call::new(state) };
     let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
     let levels = call.levels(None);
-    call.toil(1000 + 100 * levels.len() + message.len());
+    call.add_host_work(1000 + 100 * levels.len() + message.len());
     let locals = call.locals();
-    call.toil(100 * locals.values.iter().map(|[_, value]| value.len()).sum::<usize>());
+    call.add_host_work(100 * locals.values.iter().map(|[_, value]| value.len()).sum::<usize>());
     call.runtime().latest_error = Failure { message, levels, locals, globals: Vec::new() };
 }

@@ -56,7 +56,7 @@ unsafe extern "C-unwind" fn bonk8_rerun(state: *mut lua_State, function: lua_CFu
         call.pop(above.len());
 
         let repeated = call.shared().journal_length.saturating_sub(journal_start);
-        call.toil(20 * repeated as usize);
+        call.add_host_work(20 * repeated as usize);
         let repeats = std::mem::take(&mut call.runtime().is_restarting) || repeated > 0;
         call.runtime().rerun = Rerun { stage, next: journal_start, meters: repeats.then(|| call.meters()) };
         call.shared().is_rerun = true;

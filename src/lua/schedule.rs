@@ -8,7 +8,7 @@ use super::vm::{Halt, Vm};
 use crate::machine::Machine;
 use crate::machine::clock::{CYCLE_COUNTS, CYCLES_PER_TICK};
 
-/// Real work for each tick, in about nanoseconds: see `toil` in `vm/shared.h`.
+/// Real work for each tick, in about nanoseconds: see `add_host_work` in `vm/shared.h`.
 const PATIENCE_PER_TICK: i64 = 8_000_000;
 /// How many times the usual budget an unthrottled cart has. Some bound must stay, or a loop would freeze the host.
 const UNTHROTTLED: i64 = 256;

@@ -67,7 +67,7 @@ impl<'c> Call<'c> {
     /// Has the person told of an error that the cart gets only as a result.
     pub fn note_caught(&mut self, message: &[u8]) {
         let levels = self.levels(None);
-        self.toil(1000 + 100 * levels.len());
+        self.add_host_work(1000 + 100 * levels.len());
         self.runtime().caught_error = Some(Failure { message: message.to_vec(), levels, ..Failure::default() });
     }
 

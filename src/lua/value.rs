@@ -197,7 +197,7 @@ impl<'c> Table<'c> {
             };
             let hash = (*text.cast::<layout::Text>()).hash as usize;
             let mut node = (*self.0).nodes.add(hash & ((1 << (*self.0).node_bits) - 1));
-            // C counts the toil of a search that is longer than this.
+            // C counts the host work of a search that is longer than this.
             for _ in 0..8 {
                 if (*node).key_tag == layout::SHORT_STRING && (*node).key_payload.assume_init() == text {
                     return Value::from_slot((*node).value);

@@ -73,6 +73,6 @@ fn trace(call: &mut Call) -> Outcome {
     let levels = call.levels(coroutine);
     let lines = call.services().0.describe(&levels);
     lines.iter().for_each(|line| text.extend(p8scii::from_unicode(format!("\n\t{line}").as_bytes())));
-    call.toil(50_000 * lines.len());
+    call.add_host_work(50_000 * lines.len());
     call.give_text(&text)
 }

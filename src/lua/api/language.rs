@@ -65,7 +65,7 @@ fn inext(call: &mut Call) -> Outcome {
 
 fn select(call: &mut Call) -> Outcome {
     let count = call.count() as i32 - 1;
-    call.toil(call.count());
+    call.add_host_work(call.count());
     if call.value(0).as_text().is_some_and(|text| text.starts_with(b"#")) {
         return call.give(count);
     }
@@ -86,7 +86,7 @@ fn type_of(call: &mut Call) -> Outcome {
 
 fn assert(call: &mut Call) -> Outcome {
     if call.value(0).is_true() {
-        call.toil(call.count());
+        call.add_host_work(call.count());
         return call.give_arguments(0);
     }
     Err(match call.text(1) {

@@ -36,7 +36,7 @@ fn map(call: &mut Call) -> Outcome {
         trace.note_map(state::camera(&system.machine.ram) + cells.corner().cell_corner() - corner);
     }
     // Empty cells are free.
-    call.toil(500);
+    call.add_host_work(500);
     draw(call, |ram| map::draw(ram, cells, corner, layers))
 }
 

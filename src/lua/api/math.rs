@@ -45,7 +45,7 @@ pub const SECTION: Section = Section { title: "Maths", functions: &[
 fn as_operator(call: &mut Call, operator: impl Fn(Fix, Fix) -> Fix) -> Outcome {
     call.charge(-(call.count() as i64));
     if call.count() > 2 {
-        call.toil(10 * call.count());
+        call.add_host_work(10 * call.count());
     }
     call.give(operator(call.number(0), call.number(1)))
 }

@@ -73,7 +73,7 @@ fn serial(call: &mut Call) -> Outcome {
     call.charge_system(2);
     let (channel, address, length) = (call.int(0), call.int(1) as u16, call.int(2).max(0) as usize);
     if channel == SPEAKER {
-        call.toil(4 * length);
+        call.add_host_work(4 * length);
         let machine = call.machine();
         machine.audio.queue_pcm(&bus::read_many(&machine.ram, address, length));
         return call.give(length as i32);
@@ -81,7 +81,7 @@ fn serial(call: &mut Call) -> Outcome {
         let machine = call.machine();
         let bytes = if channel == FILE { &mut machine.drops.file } else { &mut machine.drops.image }.read(length);
         bus::write_many(&mut machine.ram, address, &bytes);
-        call.toil(4 * bytes.len());
+        call.add_host_work(4 * bytes.len());
         return call.give(bytes.len() as i32);
     } else if call.count() > 0 {
         super::unavailable::say(call, "serial()", "Only its channels for dropped files and sound exist here.");

@@ -192,7 +192,7 @@ fn extcmd(call: &mut Call) -> Outcome {
             return call.give(Value::NIL);
         }
     };
-    call.toil(100_000);
+    call.add_host_work(100_000);
     call.outbox().events.push(event);
     call.give(Value::NIL)
 }

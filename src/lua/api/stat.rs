@@ -45,7 +45,7 @@ fn stat(call: &mut Call) -> Outcome {
                 system.breadcrumb.as_ref()
             };
             let text = text.cloned();
-            call.toil(text.as_ref().map_or(0, Vec::len));
+            call.add_host_work(text.as_ref().map_or(0, Vec::len));
             text.map(|text| call.string(&text)).into()
         }
         5 => 43.into(),

@@ -33,7 +33,7 @@ pub const SECTION: Section = Section { title: "Saves and other carts", functions
 ]};
 
 /// Real work, in about nanoseconds, for anything that may open a file.
-const FILE_TOIL: usize = 100_000;
+const FILE_WORK: usize = 100_000;
 
 /// `reload` and `cstore` cost no more for more bytes than these. [cpu/odd_costs]
 const MOST_BYTES_CHARGED: usize = 4096;
@@ -64,7 +64,7 @@ fn cartdata(call: &mut Call) -> Outcome {
     if !is_save_id(id) {
         return Err(call.fatal("cartdata() takes an id of up to 64 letters, digits, _ and -"));
     }
-    call.toil(FILE_TOIL);
+    call.add_host_work(FILE_WORK);
     let (services, system) = call.services();
     let save = services.open_save(&p8scii::to_unicode(id), system);
     system.has_save = true;
@@ -104,7 +104,7 @@ fn range(call: &Call) -> (u16, u16, usize) {
 /// [memory/reload]
 fn reload(call: &mut Call) -> Outcome {
     let ((to, from, length), cart) = (range(call), name(call, 3));
-    call.toil(if cart.is_some() { FILE_TOIL / 2 } else { 1000 });
+    call.add_host_work(if cart.is_some() { FILE_WORK / 2 } else { 1000 });
     call.charge_system(16 * length.min(MOST_BYTES_CHARGED) as i64);
     let rom = call.services().0.read_rom(cart.as_deref());
     let Some(rom) = or_say(call, rom) else { return call.give(0) };
@@ -119,7 +119,7 @@ fn cstore(call: &mut Call) -> Outcome {
     let ((to, from, length), name) = (range(call), name(call, 3));
     let address = usize::from(to).min(ROM_SIZE);
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
-    call.toil(FILE_TOIL);
+    call.add_host_work(FILE_WORK);
     call.charge_system(128 * length.min(MOST_BYTES_CHARGED) as i64);
     let written = call.services().0.write_rom(name.as_deref(), address, &bytes);
     report_loss(call, written);
@@ -132,7 +132,7 @@ fn load(call: &mut Call) -> Outcome {
     let breadcrumb = call.text(1).filter(|label| !label.is_empty()).map(<[u8]>::to_vec);
     let parameter = call.text(2).unwrap_or_default().to_vec();
     let is_from_bbs = name.starts_with('#');
-    call.toil(FILE_TOIL);
+    call.add_host_work(FILE_WORK);
     let found = call.services().0.find_cart(&name);
     call.outbox().note_missing_cart(found.is_err().then_some(&name));
     if or_say(call, found).is_some() {
@@ -150,7 +150,7 @@ const LIST: lua_CFunction = native!(ls);
 fn ls(call: &mut Call) -> Outcome {
     let folder = name(call, 0).unwrap_or_default();
     let names = call.services().0.list(&folder);
-    call.toil(FILE_TOIL + 5000 * names.len());
+    call.add_host_work(FILE_WORK + 5000 * names.len());
     let list = call.new_table(names.len(), 0);
     for (name, index) in names.iter().zip(1..) {
         call.set_item(list, index, call.string(&p8scii::from_unicode(name.as_bytes())));
@@ -167,7 +167,7 @@ fn printh(call: &mut Call) -> Outcome {
     let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
     call.charge(70);
     call.charge_system(4);
-    call.toil(200 + 4 * text.len());
+    call.add_host_work(200 + 4 * text.len());
     match call.text(1).map(spell_name) {
         Some(name) if name == "@clip" => {
             let system = call.system();
@@ -176,7 +176,7 @@ fn printh(call: &mut Call) -> Outcome {
             system.outbox.events.push(Event::Copied(p8scii::to_unicode(text)));
         }
         Some(name) if !name.is_empty() => {
-            call.toil(FILE_TOIL / 5);
+            call.add_host_work(FILE_WORK / 5);
             let overwrite = call.value(2).is_true();
             let written = call.services().0.write_log(&name, &p8scii::to_unicode(text), overwrite);
             report_loss(call, written);

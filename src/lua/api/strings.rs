@@ -121,7 +121,7 @@ fn tonum(call: &mut Call) -> Outcome {
     let number = match value.as_text() {
         Some(text) => {
             call.charge_system(4);
-            call.toil(text.len());
+            call.add_host_work(text.len());
             read_number(text, flags)
         }
         None => value.as_number().or(value.as_boolean().map(|truth| Fix::from_int(truth.into()))),

@@ -113,7 +113,7 @@ fn all(call: &mut Call) -> Outcome {
         return call.give(Value::from_native(super::language::EMPTY_STEP));
     }
     call.charge(24 - 2 * i64::from(length.clamp(0, 16)));
-    call.toil(50);
+    call.add_host_work(50);
     let iterator = call.closure(ALL_STEP, &[list, 1.into(), Value::NIL]);
     call.give(iterator)
 }
@@ -129,7 +129,7 @@ fn all_step(call: &mut Call) -> Outcome {
     } else {
         call.charge(-5);
     }
-    call.toil(20);
+    call.add_host_work(20);
     while item.is_nil() {
         call.charge(8);
         if index > call.length(list)? {

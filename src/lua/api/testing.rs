@@ -38,7 +38,7 @@ fn screen(call: &mut Call) -> Outcome {
     let name = call.text(0).filter(is_plain);
     let name = name.ok_or_else(|| call.bad_argument(0, "screen", "a name of letters, digits, _ and - expected"))?;
     let mut shot = Screenshot { name: p8scii::to_unicode(name), picture: Box::new([0; _]), levels: call.levels(None) };
-    call.toil(1_000_000);
+    call.add_host_work(1_000_000);
     let system = call.system();
     video::display(&system.machine.ram, &mut shot.picture);
     system.outbox.test.screens.push(shot);

@@ -34,6 +34,6 @@ pub const SECTION: Section = Section { title: "Not available", functions: &[
 ]};
 
 pub fn say(call: &mut Call, what: &str, reason: &str) {
-    call.toil(500);
+    call.add_host_work(500);
     call.outbox().say_once(format!("{what} is not available. {reason}"));
 }

@@ -40,7 +40,7 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     let (outcome, contacts) = if has_table || is_inside() {
         let mut effort = Effort::default();
         let walk = collision::walk(&body, delta, rules.give, &obstacles, &mut effort);
-        call.toil(effort.spent());
+        call.add_host_work(effort.spent());
         let walk = walk.map_err(|_| argument(1).error(call, "too long a move among so many obstacles"))?;
         (walk.outcome, if has_table { walk.contacts(&obstacles) } else { Vec::new() })
     } else {
@@ -126,7 +126,7 @@ pub fn hbpush(call: &mut Call) -> Outcome {
         Scene { actors: &mut cast.actors, terrain, solid, give, effort: Effort::default(), moves: 0, cells: 0 };
     let pushed = scene.push(delta);
     let Scene { effort, moves, cells, .. } = scene;
-    call.toil(effort.spent());
+    call.add_host_work(effort.spent());
     if pushed.is_err() {
         let reason = format!("too many objects for so long a move, or over {LONGEST_CHAIN} in a row or stack");
         return Err(argument(3).error(call, &reason));

@@ -37,7 +37,7 @@ pub fn hbpairs(call: &mut Call) -> Outcome {
     let seconds = others.as_ref().unwrap_or(&firsts);
 
     let (pairs, looked_at) = overlapping_pairs(&firsts.boxes, others.as_ref().map(|it| &it.boxes[..]), MOST_PAIRS);
-    call.toil(2 * looked_at);
+    call.add_host_work(2 * looked_at);
     let pairs = pairs.ok_or_else(|| argument(0).error(call, &format!("more than {MOST_PAIRS} pairs collide")))?;
     let mut pairs: Vec<u32> = pairs.into_iter().map(|[a, b]| a << 16 | b).collect();
     pairs.sort_unstable();
@@ -111,7 +111,7 @@ fn still_listed<'c>(call: &mut Call<'c>, side: usize, index: i32) -> Result<Opti
     // Deleting moves things down the list, so it is most likely just below where it was.
     let length = call.length(list)?;
     for place in (1..index.min(length + 1)).rev().chain(index + 1..length + 1) {
-        call.toil(1);
+        call.add_host_work(1);
         if item(call, list, place)?.is_same(object) {
             return Ok(Some(object));
         }
