@@ -10,6 +10,8 @@ use std::process::Command;
 use common::{Folder, project};
 
 const NOTICES: &str = "assets/licenses.txt";
+/// The part of them that an exported page needs.
+const WEB_NOTICES: &str = "assets/licenses-web.txt";
 /// The rest of Cargo.lock: what builds or tests bonk8, and what is for other systems.
 const UNSHIPPED: &str = "tests/unshipped-crates.txt";
 const TARGETS: [&str; 6] = [
@@ -40,6 +42,9 @@ fn every_crate_in_the_lock_file_is_accounted_for() {
     let (notices, unshipped) = (read(&project(NOTICES)), read(&project(UNSHIPPED)));
     let shipped = notices.lines().filter_map(|line| line.strip_prefix("crate ")?.split(',').next());
     let known: BTreeSet<String> = shipped.chain(unshipped.lines()).map(str::to_owned).collect();
+    for line in read(&project(WEB_NOTICES)).lines().filter(|line| line.starts_with("crate ")) {
+        assert!(notices.contains(line), "{WEB_NOTICES} is out of date: {line}");
+    }
     let differing: Vec<_> = known.symmetric_difference(&locked()).cloned().collect();
     assert!(differing.is_empty(), "{differing:?} changed: run `UPDATE_LICENSES=1 cargo test --test licenses`");
 }
@@ -52,7 +57,7 @@ fn the_program_and_an_exported_game_print_the_notices() {
         assert!(printed.contains(holder), "{holder}");
     }
     assert_eq!(folder.bonk8("export game.lua --bin game").status, Some(0));
-    let exported = Command::new(folder.path("game")).arg("--licenses").output().unwrap();
+    let exported = Command::new(folder.program("game")).arg("--licenses").output().unwrap();
     assert_eq!(String::from_utf8(exported.stdout).unwrap(), printed);
 }
 
@@ -75,10 +80,9 @@ fn cargo(line: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn shipped() -> BTreeSet<String> {
-    let targets = TARGETS.join(" --target ");
-    let tree =
-        cargo(&format!("tree --workspace --all-features -e normal,no-proc-macro --prefix none --target {targets}"));
+/// The crates that go into the packages and targets that these flags of Cargo's choose.
+fn shipped(choice: &str) -> BTreeSet<String> {
+    let tree = cargo(&format!("tree -e normal,no-proc-macro --prefix none {choice}"));
     let entry =
         |line: &str| line.split_once(" v").map(|(name, rest)| format!("{name} {}", rest.split(' ').next().unwrap()));
     &tree.lines().filter_map(entry).collect() & &locked()
@@ -120,6 +124,15 @@ fn licence_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn write_notices() {
+    let everywhere = shipped(&format!("--workspace --all-features --target {}", TARGETS.join(" --target ")));
+    fs::write(project(NOTICES), notices_for(&everywhere)).unwrap();
+    let on_the_web = shipped("--package bonk8-web --target wasm32-unknown-unknown");
+    fs::write(project(WEB_NOTICES), notices_for(&on_the_web)).unwrap();
+    let unshipped: String = locked().difference(&everywhere).map(|id| format!("{id}\n")).collect();
+    fs::write(project(UNSHIPPED), unshipped).unwrap();
+}
+
+fn notices_for(shipped: &BTreeSet<String>) -> String {
     let metadata: serde_json::Value =
         serde_json::from_str(&cargo("metadata --format-version 1 --all-features")).unwrap();
     let packages = metadata["packages"].as_array().unwrap();
@@ -135,9 +148,10 @@ fn write_notices() {
     let lua = lua[lua.rfind("* Copyright").unwrap()..].lines().map(|line| line.trim_matches(['*', '/', ' ']));
     notices.add("Lua 5.2.4, with changes", &lua.collect::<Vec<_>>().join("\n"));
     notices.add("Rust's standard library", &format!("Copyright (c) The Rust Project Contributors\n{mit}"));
-    notices.add("SDL_GameControllerDB, in gilrs", &read(&folder_of("gilrs").join("SDL_GameControllerDB/LICENSE")));
+    if shipped.iter().any(|id| id.starts_with("gilrs ")) {
+        notices.add("SDL_GameControllerDB, in gilrs", &read(&folder_of("gilrs").join("SDL_GameControllerDB/LICENSE")));
+    }
 
-    let shipped = shipped();
     for package in packages {
         let field = |name: &str| package[name].as_str().unwrap_or_default();
         let id = format!("{} {}", field("name"), field("version"));
@@ -166,7 +180,5 @@ fn write_notices() {
     let preface = "bonk8 contains the works below, or those of them that its system needs. Each group is followed by its\n\
                    terms. The font and the palette are PICO-8's, by Lexaloffle Games, under CC0. A game that is packed\n\
                    with bonk8 belongs to its author.\n";
-    fs::write(project(NOTICES), preface.to_owned() + &notices.text()).unwrap();
-    fs::write(project(UNSHIPPED), locked().difference(&shipped).map(|id| format!("{id}\n")).collect::<String>())
-        .unwrap();
+    preface.to_owned() + &notices.text()
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use common::{Folder, files};
+use common::{Folder, files, project};
 
 const HEADER: &str = "pico-8 cartridge // http://www.pico-8.com\nversion 43\n__lua__\n";
 
@@ -60,23 +60,62 @@ fn no_output_replaces_what_is_read_or_a_cart() {
 }
 
 #[test]
-fn a_source_cart_is_replaced_only_by_force_and_an_export_freely() {
-    let boxed = |edge| format!("{HEADER}x=1\n__meta:hitbox__\n1 0 0 7 {edge}\n");
-    let folder = game();
-    folder.write("boxes.p8", &boxed(7));
-    for (cart, loss) in [("g.p8", "includes and its sheet"), ("boxes.p8", "hitboxes")] {
-        let before = folder.read(cart);
-        let ran = folder.bonk8(&format!("export l.p8.png {cart}"));
-        assert!(ran.status == Some(1) && ran.err.contains(loss) && folder.read(cart) == before, "{}", ran.err);
+fn only_an_unedited_export_is_replaced_without_force() {
+    let folder = Folder::with(&[("one.lua", "x=1"), ("two.lua", "x=2")]);
+    let outputs = ["out.p8", "out.p8.png", "out.p8.rom", "out.html", "out.zip"].map(|out| (out, folder.path(out)));
+    for (out, path) in outputs.into_iter().chain([("--bin game", folder.program("game"))]) {
+        for game in ["one.lua", "two.lua"] {
+            let ran = folder.bonk8(&format!("export {game} {out}"));
+            assert_eq!(ran.status, Some(0), "{out}: {}", ran.err);
+        }
+        let mut edited = fs::read(&path).unwrap();
+        if out.ends_with(".png") {
+            let mut picture = image::open(&path).unwrap().into_rgba8();
+            picture[(3, 100)].0[0] ^= 0x80;
+            picture.save(&path).unwrap();
+            edited = fs::read(&path).unwrap();
+        } else if path.starts_with(folder.path("game.app")) {
+            edited = b"a script".to_vec();
+        } else {
+            edited[70] ^= 1;
+        }
+        for work in [&edited[..], b"by hand"] {
+            fs::write(&path, work).unwrap();
+            let ran = folder.bonk8(&format!("export one.lua {out}"));
+            assert!(ran.status == Some(1) && fs::read(&path).unwrap() == work, "{out}: {}", ran.err);
+        }
+        assert_eq!(folder.bonk8(&format!("export one.lua {out} --force")).status, Some(0));
     }
-    for edge in [5, 6] {
-        folder.write("source.p8", &boxed(edge));
-        assert_eq!(folder.bonk8("export source.p8 out.p8").status, Some(0));
+}
+
+#[test]
+fn an_export_stays_one_through_git_and_from_the_first_release() {
+    let folder = Folder::with(&[("one.lua", "x=1"), ("two.lua", "x=2"), ("same.p8", &format!("{HEADER}x=1\n"))]);
+    folder.bonk8("export two.lua out.p8");
+    folder.write("out.p8", &folder.read("out.p8").replace('\n', "\r\n"));
+    for kept in ["export-1.p8", "export-1.p8.png"] {
+        fs::copy(project("tests/kept").join(kept), folder.path(kept)).unwrap();
     }
-    assert_eq!(folder.bonk8("export source.p8 boxes.p8").status, Some(1));
-    folder.write("out.p8", &(folder.read("out.p8") + "2 0 0 1 1\n"));
-    assert_eq!(folder.bonk8("export source.p8 out.p8").status, Some(1));
-    assert_eq!(folder.bonk8("export source.p8 out.p8 --force").status, Some(0));
+    for out in ["out.p8", "same.p8", "export-1.p8", "export-1.p8.png"] {
+        assert_eq!(folder.bonk8(&format!("export one.lua {out}")).status, Some(0), "{out}");
+    }
+}
+
+#[test]
+fn an_export_names_what_it_takes_from_outside_the_games_folder() {
+    let folder = Folder::with(&[
+        ("game/a.p8", "__lua__\n#include ../shared.lua\n#include own.lua\nload'b'\n__meta:sheet__\n../art.png\n"),
+        ("game/b.p8", "__lua__\n#include ../level.lua\n"),
+        ("game/own.lua", "x=1"),
+        ("shared.lua", "y=1"),
+        ("level.lua", "z=1"),
+    ]);
+    folder.bonk8("export shared.lua --sheet art.png");
+    let said = folder.bonk8("export game/a.p8 a.html").err;
+    for name in ["shared.lua", "art.png", "level.lua"] {
+        assert!(said.contains(&format!("{name}, from outside its folder")), "{said}");
+    }
+    assert!(!said.contains("own.lua"), "{said}");
 }
 
 #[test]
@@ -84,7 +123,7 @@ fn an_export_keeps_foreign_letters_or_says_what_it_drops() {
     let cart = format!("{HEADER}x=1\n-- déjà vu, 90º ★\n__meta:notes__\nmine\n");
     let folder = Folder::with(&[("a.p8", &cart)]);
     folder.bonk8("export a.p8 b.p8");
-    assert_eq!(folder.read("b.p8"), cart);
+    assert!(folder.read("b.p8").starts_with(&cart));
     for out in ["b.p8.png", "b.p8.rom"] {
         let said = folder.bonk8(&format!("export a.p8 {out}")).err;
         assert!(said.contains("no place for __meta:notes__") && said.contains("lacks, at a.p8:5"), "{said}");
@@ -149,7 +188,7 @@ fn stored_data_follows_its_folder_and_no_other_game_gets_it() {
 fn an_exported_program_finds_its_game_or_says_that_it_is_missing() {
     let folder = Folder::with(&[("game.lua", "printh'mine'")]);
     folder.bonk8("export game.lua --bin game");
-    let game = folder.path("game").with_extension(std::env::consts::EXE_EXTENSION);
+    let game = folder.program("game");
     let program = fs::read(&game).unwrap();
     let play = |bytes: &[u8]| {
         fs::write(&game, bytes).unwrap();
@@ -160,7 +199,7 @@ fn an_exported_program_finds_its_game_or_says_that_it_is_missing() {
     };
     assert_eq!(play(&[&program[..], &[7; 5000]].concat()).stdout, b"mine\n");
     if !cfg!(target_os = "macos") {
-        let cut = play(&program[..program.len() - 30]);
+        let cut = play(&program[..program.len() - 100]);
         assert!(!cut.status.success() && String::from_utf8_lossy(&cut.stderr).contains("game is missing"));
     }
 }

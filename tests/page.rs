@@ -23,6 +23,15 @@ fn a_page_is_one_file_with_the_games_carts_and_its_title_as_text() {
 }
 
 #[test]
+fn a_pages_body_names_what_its_author_allows() {
+    let folder = Folder::with(&[("game.p8", CAVE)]);
+    for (flags, classes) in [("", ""), ("--prompt", "prompt"), ("--prompt --states", "states prompt")] {
+        folder.bonk8(&format!("export game.p8 game.html {flags}"));
+        assert!(folder.read("game.html").contains(&format!("<body class=\"{classes}\">")), "{flags}");
+    }
+}
+
+#[test]
 fn a_zip_holds_the_page_as_its_index_and_replaces_only_an_earlier_export() {
     let folder = Folder::with(&[("game.p8", CAVE), ("download.zip", "PK, and a game in it")]);
     for line in ["export game.p8 game.html", "export game.p8 game.zip", "export game.p8 game.zip"] {

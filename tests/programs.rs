@@ -72,13 +72,28 @@ fn an_app_has_its_program_unchanged_and_plays_the_carts_beside_it() {
     let program = program.with_extension(std::env::consts::EXE_EXTENSION);
     fs::copy(env!("CARGO_BIN_EXE_bonk8"), &program).unwrap();
     assert_eq!(output(&program, "--headless"), "mine\n");
+    fs::remove_file(folder.path("pets.app/Contents/Resources/game.bonk8")).unwrap();
+    let ran = Command::new(&program).arg("--headless").output().unwrap();
+    assert!(!ran.status.success() && String::from_utf8_lossy(&ran.stderr).contains("game is missing"));
+}
+
+#[test]
+fn a_mac_game_is_always_an_app_whose_edited_properties_are_kept() {
+    let folder = with_runtimes();
+    for code in ["-- one", "-- two"] {
+        folder.write("game.lua", code);
+        assert_eq!(folder.bonk8("export game.lua --bin pets --runtime mac").status, Some(0));
+    }
+    let properties = "pets.app/Contents/Info.plist";
+    folder.write(properties, &folder.read(properties).replace("</dict>", "<key>CFBundleIconFile</key></dict>"));
+    assert!(folder.bonk8("export game.lua --bin pets --runtime mac").err.contains("Info.plist is not an earlier"));
 }
 
 #[test]
 fn a_games_help_is_its_own() {
     let folder = Folder::with(&[("game.lua", GAME)]);
     assert_eq!(folder.bonk8("export game.lua --bin game").status, Some(0));
-    let help = output(&folder.path("game"), "--help");
+    let help = output(&folder.program("game"), "--help");
     assert!(help.starts_with("cats & <dogs>\n") && help.contains("--fullscreen"), "{help}");
     assert!(["fantasy console", "export", "--watch", "CART"].iter().all(|word| !help.contains(word)), "{help}");
 }

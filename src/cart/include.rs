@@ -28,16 +28,6 @@ pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<(So
     Ok((code, expansion.foreign_lines))
 }
 
-/// Whether any of these lines of code is an `#include`.
-pub fn is_in<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> bool {
-    let mut comment = BlockComment::default();
-    lines.any(|line| {
-        let is_directive = !comment.is_open() && Directive::parse(line.text).is_some();
-        comment.follow(line.text);
-        is_directive
-    })
-}
-
 struct Expansion<'a> {
     files: &'a mut dyn Files,
     /// The file, first line and text of each run of lines so far.

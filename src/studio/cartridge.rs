@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::cart::{Cart, LABEL_AT, PICTURE_SIZE, WriteError};
+use crate::cart::{self, Cart, LABEL_AT, PICTURE_SIZE, WriteError};
 use crate::machine::video::{Picture, draw_text};
 use crate::spec::palette;
 
@@ -19,6 +19,14 @@ const CONTACTS_TOP: u32 = 189;
 /// The bytes of a .p8.png file.
 pub fn to_png(cart: &Cart) -> Result<Vec<u8>, WriteError> {
     cart.to_png(draw(cart))
+}
+
+/// Whether a file is pixel for pixel what [`to_png`] makes of the cart in it. Another program that saves a cart draws
+/// and compresses it in its own way.
+pub fn is_own_work(file: &[u8]) -> bool {
+    let pixels = |file: &[u8]| Some(cart::decode_png(file).ok()?.pixels);
+    let written_again = Cart::read_alone("", file).ok().and_then(|cart| pixels(&to_png(&cart).ok()?));
+    written_again.is_some() && written_again == pixels(file)
 }
 
 fn draw(cart: &Cart) -> RgbaImage {

@@ -63,6 +63,15 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    /// The executable that `export --bin NAME` makes on this system.
+    pub fn program(&self, name: &str) -> PathBuf {
+        if cfg!(target_os = "macos") {
+            self.path(&format!("{name}.app/Contents/MacOS/{name}"))
+        } else {
+            self.path(name).with_extension(std::env::consts::EXE_EXTENSION)
+        }
+    }
+
     pub fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();

@@ -6,8 +6,8 @@ use crate::cart::Cart;
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
+use crate::host::storage::files;
 use crate::host::storage::library::Library;
-use crate::host::storage::{files, guard};
 use crate::player::library::GameCarts;
 use crate::player::library::names::{self, may_name};
 
@@ -50,7 +50,7 @@ pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]
 
 /// The files of a game and of the carts that it may open, if any of `outputs` exists and so could be one of them.
 pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
-    let mut queue = Vec::from_iter(outputs.any(guard::may_be_source).then(String::new));
+    let mut queue = Vec::from_iter(outputs.any(Path::is_file).then(String::new));
     let mut unclaimed = None;
     while let Some(name) = queue.pop() {
         let Ok(cart) = library.cart(&name) else { continue };

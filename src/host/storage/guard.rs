@@ -1,7 +1,5 @@
 //! Keeps a slip of the arguments from costing a file. Every output that a person names passes here first.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{files, output};
@@ -14,7 +12,7 @@ pub enum Content {
     Cart,
     /// Scripts name one by adding `.png` to the cart's name, so `.p8.png` alone does not mark a cart.
     Screenshot,
-    /// It may be a zip file, which is checked apart.
+    /// It may be a zip file.
     Page,
     Other,
 }
@@ -49,10 +47,7 @@ impl Guard {
             format!("which {other} writes too")
         } else if content != Content::Cart && (is_named(path) || is_named(&target)) {
             "which is named like a cart, its code or its save".to_owned()
-        } else if content != Content::Cart
-            && may_be_source(path)
-            && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes))
-        {
+        } else if content != Content::Cart && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes)) {
             "which is a cart".to_owned()
         } else {
             self.written.push((asker.to_owned(), target));
@@ -62,16 +57,6 @@ impl Guard {
         error.help = Some("nothing was written; give it a file of its own".to_owned());
         Err(error)
     }
-}
-
-/// Whether there is a file here that could be a cart or part of one. Scripts write over their own sounds and hashes again
-/// and again, and should not pay for a search each time.
-pub fn may_be_source(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(12).read_to_end(&mut start)).is_ok();
-    let is_hashes = start.get(8) == Some(&b'\n') && start[..8].iter().all(u8::is_ascii_hexdigit);
-    let is_sound = start.starts_with(b"RIFF") && start.ends_with(b"WAVE");
-    path.is_file() && !(is_read && (is_hashes || is_sound || start == b"bonk8 state\n"))
 }
 
 fn is_precious_name(path: &Path, content: Content) -> bool {

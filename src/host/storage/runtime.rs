@@ -2,17 +2,19 @@
 
 use std::ffi::OsStr;
 use std::hint::black_box;
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use super::bundle::{self, Carts};
+use super::bundle::{self, Bundle};
 use super::files;
+use crate::cart::provenance;
 use crate::host::report::{self, Result, cannot};
 
 /// Every bonk8 holds this text once, so its version can be read without running it.
 static RELEASE: &str = concat!("bonk8 runtime, release=", env!("CARGO_PKG_VERSION"), "\0");
 /// Several times a build with debugging information.
-const LARGEST: usize = 1 << 30;
+pub const LARGEST: usize = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum System {
@@ -84,28 +86,24 @@ impl Runtime {
             _ if is_own => {}
             None => return refuse("is not bonk8, or is an older one"),
             Some(theirs) if theirs != ours => return refuse(&format!("is bonk8 {theirs}")),
-            Some(_) if bundle::has_game(&program) => return refuse("is an exported game"),
+            Some(_) if Bundle::read(Cursor::new(&program)).is_ok() => return refuse("is an exported game"),
             Some(_) => {}
         }
         Ok(Self { program, system, is_own })
     }
 
-    pub fn package(mut self, path: &Path, title: &str, carts: &Carts) -> Result<Package> {
+    pub fn package(mut self, path: &Path, title: &str, bundle: &Bundle) -> Result<Package> {
         let path = self.fitting_name(path)?;
         if System::of_name(&path) == Some(System::MacOs) {
-            return Ok(app(&path, self.program, title, carts));
+            return app(&path, self.program, title, bundle).map_err(cannot("write", &path));
         }
         if let Some(at) = subsystem_offset(&self.program).filter(|_| self.system == System::Windows) {
             /// In place of the subsystem that opens a console window.
             const GRAPHICAL: u16 = 2;
             self.program[at..at + 2].copy_from_slice(&GRAPHICAL.to_le_bytes());
         }
-        // macOS will not start a program whose signed part has changed.
-        if self.system != System::MacOs {
-            bundle::stamp(&mut self.program);
-        }
-        self.program.extend(bundle::pack(carts));
-        Ok(Package { program: (path, self.program), others: Vec::new() })
+        let program = bundle.appended_to(self.program).map_err(cannot("write", &path))?;
+        Ok(Package { program: (path, program), others: Vec::new() })
     }
 
     fn fitting_name(&self, path: &Path) -> Result<PathBuf> {
@@ -119,13 +117,15 @@ impl Runtime {
             }
             // A name that is taken is left for the guard to judge.
             (None, System::Windows) if !(self.is_own && path.is_file()) => Ok(path.with_added_extension("exe")),
-            (None, System::MacOs) if !self.is_own => Ok(path.with_added_extension("app")),
+            // macOS will not start a program whose signed part has changed, so one file could not be marked as a game.
+            (None, System::MacOs) => Ok(path.with_added_extension("app")),
             _ => Ok(path.to_owned()),
         }
     }
 }
 
-fn release_of(program: &[u8]) -> Option<String> {
+/// The version of bonk8 that a program is, if it is one.
+pub fn release_of(program: &[u8]) -> Option<String> {
     /// No version is longer.
     const LONGEST: usize = 64;
     let label = black_box(RELEASE).split_inclusive('=').next()?.as_bytes();
@@ -144,12 +144,12 @@ fn subsystem_offset(program: &[u8]) -> Option<usize> {
 }
 
 /// The program goes in unchanged, so that it keeps its signature and the whole can be signed.
-fn app(path: &Path, program: Vec<u8>, title: &str, carts: &Carts) -> Package {
+fn app(path: &Path, program: Vec<u8>, title: &str, bundle: &Bundle) -> io::Result<Package> {
     let name = path.file_stem().map(OsStr::to_string_lossy).unwrap_or_default();
     let identifier = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
     let entries = [
         ("CFBundleExecutable", &*name),
-        ("CFBundleIdentifier", &format!("bonk8.game.{identifier}")),
+        ("CFBundleIdentifier", &format!("{}{identifier}", bundle::APP_IDENTIFIER)),
         ("CFBundleName", title),
         ("CFBundlePackageType", "APPL"),
     ];
@@ -163,11 +163,11 @@ fn app(path: &Path, program: Vec<u8>, title: &str, carts: &Carts) -> Package {
         entries.concat()
     );
     let contents = path.join("Contents");
-    Package {
+    Ok(Package {
         program: (contents.join(bundle::APP_PROGRAMS).join(&*name), program),
         others: vec![
-            (contents.join("Info.plist"), list.into()),
-            (contents.join(bundle::APP_CARTS), bundle::pack(carts)),
+            (contents.join(bundle::APP_PROPERTIES), provenance::stamp_markup(&list).into()),
+            (contents.join(bundle::APP_BUNDLE), bundle.appended_to(Vec::new())?),
         ],
-    }
+    })
 }

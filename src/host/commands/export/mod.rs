@@ -1,11 +1,13 @@
 //! `bonk8 export`.
 
 mod other_files;
+mod replacing;
 mod web;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::cart::{self, Cart, WriteError};
+use crate::cart::{Cart, WriteError, provenance};
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
@@ -24,7 +26,7 @@ pub struct Args {
     /// A cart for stock PICO-8 (.p8, .p8.png or .p8.rom), or a web page (.html, or .zip for itch.io)
     #[arg(required_unless_present_any = ["files", "web_player"])]
     out: Option<PathBuf>,
-    /// Replace OUT even if it has includes, hitboxes or a sheet of its own
+    /// Replace a cart, page or program even if it is not an unedited earlier export
     #[arg(long)]
     force: bool,
     /// Write a web page that plays any cart, in place of a game
@@ -44,7 +46,7 @@ struct Product {
 }
 
 enum Kind {
-    Cart,
+    Cart(Format),
     Program {
         carts: Vec<String>,
         is_in_app: bool,
@@ -72,21 +74,25 @@ enum Format {
 
 /// Any refusal comes before the first file changes.
 pub fn run(args: &Args) -> Result {
-    match (&args.game, &args.web_player) {
-        (Some(game), _) => write(&make(args, game)?),
+    let products = match (&args.game, &args.web_player) {
+        (Some(game), _) => make(args, game)?,
         (None, Some(out)) => {
-            let player = web::of_player(out, args.force)?;
+            let player = web::of_player(out)?;
             Guard::new([]).allow(player.asker, out, player.content())?;
-            write(&[player])
+            vec![player]
         }
-        (None, None) => Err(report::failure("name a game to export")),
+        (None, None) => return Err(report::failure("name a game to export")),
+    };
+    if !args.force {
+        products.iter().try_for_each(replacing::check)?;
     }
+    write(&products)
 }
 
 impl Product {
     fn content(&self) -> Content {
         match self.kind {
-            Kind::Cart => Content::Cart,
+            Kind::Cart(_) => Content::Cart,
             Kind::Page(_) => Content::Page,
             _ => Content::Other,
         }
@@ -95,18 +101,20 @@ impl Product {
 
 fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
     let library = Library::new(Origin::File(game.to_owned()));
-    let cart = library.first()?;
+    let cart = library.first()?.unstamped();
     cart.warnings.iter().for_each(|warning| report::notice(warning));
     let converted = args.out.as_deref().map(|out| match web::is_page(out) {
         true => web::of_game(args, game, &library, &cart, out),
-        false => convert(game, &cart, out, args.force),
+        false => convert(game, &cart, out),
     });
     let converted = converted.transpose()?;
     if !args.files.with.is_empty() && !args.files.has_program() && !args.out.as_deref().is_some_and(web::is_page) {
         return Err(report::failure("--with adds carts to a page or to --bin, and this makes neither"));
     }
     let mut products = other_files::make(game, &library, &cart, &args.files)?;
-    let mut guard = Guard::new(library.take_files_read());
+    let files_read = library.take_files_read();
+    name_outside_files(game, &files_read);
+    let mut guard = Guard::new(files_read);
     if let Some(product) = &converted {
         guard.allow(product.asker, &product.path, product.content())?;
     }
@@ -115,6 +123,15 @@ fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
     products.iter().try_for_each(|Product { asker, path, .. }| guard.allow(asker, path, Content::Other))?;
     products.extend(converted);
     Ok(products)
+}
+
+/// An export is made to be given away, so its maker must know of all that goes into it.
+fn name_outside_files(game: &Path, files_read: &[PathBuf]) {
+    let Ok(folder) = files::folder_of(game).canonicalize() else { return };
+    let others = files_read.iter().filter(|path| *path != game).filter_map(|path| path.canonicalize().ok());
+    for path in others.filter(|path| !path.starts_with(&folder)).collect::<BTreeSet<_>>() {
+        report::notice(&format!("the game includes {}, from outside its folder", path.display()));
+    }
 }
 
 fn write(products: &[Product]) -> Result {
@@ -140,16 +157,10 @@ fn write(products: &[Product]) -> Result {
 }
 
 /// The cart for `out`, if PICO-8 would take it.
-fn convert(source: &Path, cart: &Cart, out: &Path, force: bool) -> Result<Product> {
+fn convert(source: &Path, cart: &Cart, out: &Path) -> Result<Product> {
     let format = Format::of(out)?;
     if files::is_same(source, out) {
         return Err(report::failure(format!("{} is the game itself; export it under another name", out.display())));
-    }
-    let lost = files::read(out).map(|present| cart::lost_under(&present, cart)).unwrap_or_default();
-    if !lost.is_empty() && !force {
-        let mut error = report::failure(format!("{} would lose its {}", out.display(), lost.join(" and its ")));
-        error.help = Some("export under another name, or replace it anyway with --force".to_owned());
-        return Err(error);
     }
     let game = Game::compile("", cart.clone())?;
     game.outdated().for_each(|old| report::warning(&old));
@@ -173,7 +184,7 @@ fn convert(source: &Path, cart: &Cart, out: &Path, force: bool) -> Result<Produc
     if format == Format::Png && cart.label.is_none() {
         report::notice(&no_label(source));
     }
-    Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart })
+    Ok(Product { asker: "export", path: out.to_owned(), bytes, kind: Kind::Cart(format) })
 }
 
 pub fn no_label(game: &Path) -> String {
@@ -193,9 +204,13 @@ impl Format {
 
     fn encode(self, cart: &Cart) -> std::result::Result<Vec<u8>, WriteError> {
         match self {
-            Self::Text => cart.to_p8().map(|file| cart::stamped(&file)),
+            Self::Text => cart.to_p8().map(|file| provenance::stamp_p8(&file)),
             Self::Png => cartridge::to_png(cart),
-            Self::Rom => cart.to_rom(),
+            Self::Rom => {
+                let mut image = cart.to_rom()?;
+                provenance::stamp_rom(&mut image);
+                Ok(image)
+            }
         }
     }
 

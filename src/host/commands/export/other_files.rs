@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::{Kind, Product};
 use crate::cart::Cart;
 use crate::host::report::{self, Result, cannot};
+use crate::host::storage::bundle::{Bundle, Permissions};
+use crate::host::storage::companions;
 use crate::host::storage::library::Library;
 use crate::host::storage::runtime::{Package, Runtime};
-use crate::host::storage::{bundle, companions};
 use crate::machine::audio::{self, LAST_SOUND, Piece};
 use crate::player::{camera, pictures};
 use crate::studio::sound::notation;
@@ -26,7 +27,10 @@ pub struct Args {
     pub with: Vec<PathBuf>,
     /// Let the exported game's players save states and rewind
     #[arg(long)]
-    pub states: bool,
+    states: bool,
+    /// Let the exported game's players open the prompt, with Ctrl+E
+    #[arg(long)]
+    prompt: bool,
     /// Write the sprite sheet as a 128x128 PNG
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
@@ -47,6 +51,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn permissions(&self) -> Permissions {
+        Permissions { states: self.states, prompt: self.prompt }
+    }
+
     pub fn has_program(&self) -> bool {
         self.bin.is_some()
     }
@@ -107,19 +115,20 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
         add("--sounds", path, notation::write(&cart.rom).into_bytes(), Kind::Other);
     }
     if let Some(path) = &args.wav {
-        args.piece
-            .to_wavs(source, cart, path)?
-            .into_iter()
-            .for_each(|(path, wav)| add("--wav", &path, wav, Kind::Other));
+        for (path, wav) in args.piece.to_wavs(source, cart, path)? {
+            add("--wav", &path, wav, Kind::Other);
+        }
     }
     if let Some(path) = &args.bin {
         let carts = companions::gather(source, library, cart, &args.with)?;
-        let packed = bundle::with_states(&carts, args.states);
+        let bundle = Bundle { carts, permissions: args.permissions() };
         let Package { program: (path, program), others } =
-            Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &packed)?;
-        let kind =
-            Kind::Program { carts: carts.into_iter().map(|(name, _)| name).collect(), is_in_app: !others.is_empty() };
-        others.into_iter().for_each(|(path, bytes)| add("--bin", &path, bytes, Kind::PartOfApp));
+            Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &bundle)?;
+        let carts = bundle.carts.into_iter().map(|(name, _)| name).collect();
+        let kind = Kind::Program { carts, is_in_app: !others.is_empty() };
+        for (path, bytes) in others {
+            add("--bin", &path, bytes, Kind::PartOfApp);
+        }
         add("--bin", &path, program, kind);
     }
     Ok(products)

@@ -1,14 +1,13 @@
 //! `bonk8 export` to a web page.
 
-use std::io::Cursor;
 use std::path::Path;
 
 use super::{Args, Kind, Product, no_label};
 use crate::cart::Cart;
 use crate::host::commands::demos;
 use crate::host::report::{self, Result, cannot};
+use crate::host::storage::companions;
 use crate::host::storage::library::Library;
-use crate::host::storage::{companions, files};
 use crate::studio::page::Page;
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
@@ -24,8 +23,8 @@ pub fn of_game(args: &Args, source: &Path, library: &Library, cart: &Cart, out: 
     if cart.label.is_none() {
         report::notice(&no_label(source));
     }
-    let page = Page::of_game(&library.name(), cart, &carts, args.files.states);
-    let bytes = encode(&page, out, args.force)?;
+    let page = Page::of_game(&library.name(), cart, &carts, &args.files.permissions().names());
+    let bytes = encode(&page, out)?;
     Ok(Product {
         asker: "export",
         path: out.to_owned(),
@@ -34,12 +33,12 @@ pub fn of_game(args: &Args, source: &Path, library: &Library, cart: &Cart, out: 
     })
 }
 
-pub fn of_player(out: &Path, force: bool) -> Result<Product> {
+pub fn of_player(out: &Path) -> Result<Product> {
     if !is_page(out) {
         return Err(report::failure(format!("{} does not end in .html or .zip", out.display())));
     }
     let carts: Vec<_> = demos::all().flatten().collect();
-    let bytes = encode(&Page::of_player(&carts), out, force)?;
+    let bytes = encode(&Page::of_player(&carts), out)?;
     Ok(Product {
         asker: "--web-player",
         path: out.to_owned(),
@@ -48,19 +47,6 @@ pub fn of_player(out: &Path, force: bool) -> Result<Product> {
     })
 }
 
-fn encode(page: &Page, out: &Path, force: bool) -> Result<Vec<u8>> {
-    if !ends_in(out, &["zip"]) {
-        return Ok(page.to_html().into_bytes());
-    }
-    // A zip file may well be a whole game as it was downloaded.
-    let is_export = |bytes: Vec<u8>| {
-        zip::ZipArchive::new(Cursor::new(bytes))
-            .is_ok_and(|zip| zip.len() == 1 && zip.index_for_name("index.html").is_some())
-    };
-    if out.is_file() && !force && !files::read_at_most(out, 256 << 20).is_ok_and(is_export) {
-        let mut error = report::failure(format!("{} holds more than a page from an earlier export", out.display()));
-        error.help = Some("export under another name, or replace it anyway with --force".to_owned());
-        return Err(error);
-    }
-    page.to_zip().map_err(cannot("write", out))
+fn encode(page: &Page, out: &Path) -> Result<Vec<u8>> {
+    if ends_in(out, &["zip"]) { page.to_zip().map_err(cannot("write", out)) } else { Ok(page.to_html().into_bytes()) }
 }

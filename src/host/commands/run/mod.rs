@@ -8,9 +8,10 @@ use crate::console::Options;
 use crate::host::commands::demos;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
+use crate::host::storage::bundle::Bundle;
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
-use crate::host::storage::{bundle, companions, files};
+use crate::host::storage::{companions, files};
 use crate::player::camera::{AskedScales, Scales};
 use crate::player::replay::Replay;
 use crate::spec::fix::Fix;
@@ -80,10 +81,11 @@ pub fn run(args: &Args) -> Result {
     if args.window.reloading() != crate::player::Reloading::Never {
         return play(Origin::File(crate::host::storage::projects::cart_or_only(None)?), args);
     }
-    let Some(mut carts) = bundle::own_carts().map_err(report::failure)? else {
+    let Some(Bundle { carts, permissions }) = Bundle::own().map_err(|missing| report::failure(missing.to_string()))?
+    else {
         return play(Origin::Packed(demos::FIRST.packed()), args);
     };
-    let has_states = bundle::take_states(&mut carts);
+    let has_states = permissions.states;
     if !has_states && (args.state.is_some() || args.save_state.is_some()) {
         return Err(report::failure("this game was exported without save states"));
     }
@@ -93,8 +95,8 @@ pub fn run(args: &Args) -> Result {
 
 /// The title of this program's game and whether it has save states, if it is an exported one.
 pub fn own_game() -> Option<(String, bool)> {
-    let mut carts = bundle::own_carts().ok()??;
-    let has_states = bundle::take_states(&mut carts);
+    let Bundle { carts, permissions } = Bundle::own().ok()??;
+    let has_states = permissions.states;
     Some((Library::new(Origin::Packed(carts)).title(), has_states))
 }
 
