@@ -1,201 +1,190 @@
 //! The grammar of expressions.
 
+use std::mem;
 use std::ops::Range;
 
-use super::parser::{Parsed, Parser};
-use super::scope::Access;
-use super::token::{self, Kind};
-
-/// As much as a statement needs to know about an expression.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// A name alone, which is not yet known to be read or assigned.
-    Name(Range<usize>),
-    Field,
-    Call,
-    Other,
-}
+use super::parser::{Mark, Operation, Parser};
+use super::token::{self, TokenKind};
+use super::tree::Kind;
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed {
-        self.nested(|parser| {
-            parser.operand()?;
-            while parser.accept_operator() {
-                parser.operand()?;
-            }
-            Ok(())
-        })
+    pub(super) fn expression(&mut self) {
+        self.nest();
+        self.operation();
+        self.unnest();
     }
 
-    pub(super) fn expression_list(&mut self) -> Parsed {
-        self.expression()?;
+    pub(super) fn expression_list(&mut self) {
+        self.expression();
         while self.accept(",") {
-            self.expression()?;
+            self.expression();
         }
-        Ok(())
     }
 
-    /// An expression that is stored under a name, which tracebacks use if it is a function.
-    pub(super) fn value_named(&mut self, name: Range<usize>) -> Parsed {
-        if self.sees("function") {
-            self.function(Some(name))?;
-            if !self.accept_operator() {
-                return Ok(());
+    /// An expression that is stored under a name. A function there nests no deeper than a function statement.
+    pub(super) fn stored_value(&mut self) {
+        if self.sees("function") { self.operation() } else { self.expression() }
+    }
+
+    /// Operands and their operators. These wait on a stack of their own, as a chain of them has no limit.
+    fn operation(&mut self) {
+        let outer = self.operations.len();
+        loop {
+            while matches!(self.peek(), TokenKind::Word(word) if token::is_unary_operator(word)) {
+                let start = self.mark();
+                self.operations.push(Operation { kind: Kind::Unary, start, priority: token::UNARY_PRIORITY });
+                self.advance();
             }
+            let mut start = self.mark();
+            self.operand();
+            let next = if let TokenKind::Word(word) = self.peek() { token::binary_priority(word) } else { None };
+            while self.operations.len() > outer
+                && let Some(done) = self.operations.pop_if(|it| next.is_none_or(|(left, _)| left <= it.priority))
+            {
+                start = done.start;
+                self.finish(done.kind, start);
+            }
+            let Some((_, priority)) = next else { return };
+            self.operations.push(Operation { kind: Kind::Binary, start, priority });
+            self.advance();
         }
-        self.expression()
     }
 
-    fn operand(&mut self) -> Parsed {
-        while matches!(self.peek(), Kind::Word(word) if token::is_unary_operator(word)) {
-            self.copy();
-        }
+    fn operand(&mut self) {
         match self.peek() {
-            Kind::Number(_) | Kind::Text(_) | Kind::Word("nil" | "true" | "false" | "...") => self.copy(),
-            Kind::Word("{") => self.table()?,
-            Kind::Word("function") => self.function(None)?,
-            // As a value it gives only its first result.
-            Kind::Word("?") => {
-                self.insert(b"(");
-                self.print_shorthand()?;
-                self.insert(b")");
+            TokenKind::Number(_) | TokenKind::Text(_) | TokenKind::Word("nil" | "true" | "false") => {
+                self.leaf(Kind::Literal);
             }
-            _ => {
-                let shape = self.suffixed()?;
-                self.read(shape);
+            TokenKind::Word("...") => self.leaf(Kind::Vararg),
+            TokenKind::Word("{") => self.table(),
+            TokenKind::Word("?") => self.print_shorthand(),
+            TokenKind::Word("function") => {
+                let (start, opening) = (self.mark(), self.span());
+                self.advance();
+                self.function_body(start, opening, false);
             }
-        }
-        Ok(())
-    }
-
-    pub(super) fn read(&mut self, shape: Shape) {
-        self.note(&shape, Access::Read);
-    }
-
-    fn note(&mut self, shape: &Shape, access: Access) {
-        if let Shape::Name(span) = shape {
-            self.scopes.access(self.text(span.clone()), span.clone(), access);
+            _ => self.suffixed(),
         }
     }
 
     /// A name or a bracketed expression, with any fields and calls after it.
-    pub(super) fn suffixed(&mut self) -> Parsed<Shape> {
-        let opening = self.span();
-        let mut shape = if self.accept("(") {
-            self.expression()?;
-            self.close(")", opening)?;
-            Shape::Other
+    pub(super) fn suffixed(&mut self) {
+        let (start, opening) = (self.mark(), self.span());
+        if self.accept("(") {
+            self.expression();
+            self.close(")", opening);
+            self.finish(Kind::Parenthesized, start);
         } else {
-            self.name().map_err(|_| self.expected("a value"))?;
-            Shape::Name(opening)
-        };
+            self.variable("a value");
+        }
         loop {
-            let (opening, next) = (self.span(), self.peek());
-            let access = match next {
-                Kind::Word("." | "[" | ":") => Access::Read,
-                Kind::Word("(" | "{") | Kind::Text(_) => Access::Call,
-                _ => return Ok(shape),
-            };
-            self.note(&shape, access);
-            shape = if self.accept(".") {
-                self.name()?;
-                Shape::Field
-            } else if self.accept("[") {
-                self.expression()?;
-                self.close("]", opening)?;
-                Shape::Field
-            } else {
-                if self.accept(":") {
-                    self.name()?;
+            let opening = self.span();
+            let kind = match self.peek() {
+                TokenKind::Word(".") => {
+                    self.advance();
+                    self.name(Kind::Key);
+                    Kind::Field
                 }
-                self.arguments()?;
-                Shape::Call
+                TokenKind::Word("[") => {
+                    self.advance();
+                    self.expression();
+                    self.close("]", opening);
+                    Kind::Index
+                }
+                TokenKind::Word(":") => {
+                    self.advance();
+                    self.name(Kind::Key);
+                    self.arguments();
+                    Kind::MethodCall
+                }
+                TokenKind::Word("(" | "{") | TokenKind::Text(_) => {
+                    self.arguments();
+                    Kind::Call
+                }
+                _ => return,
             };
+            self.finish(kind, start);
         }
     }
 
-    fn arguments(&mut self) -> Parsed {
+    fn arguments(&mut self) {
         let opening = self.span();
         match self.peek() {
-            Kind::Text(_) => self.copy(),
-            Kind::Word("{") => self.table()?,
-            _ => {
-                self.expect("(")?;
+            TokenKind::Text(_) => self.leaf(Kind::Literal),
+            TokenKind::Word("{") => self.table(),
+            TokenKind::Word("(") => {
+                self.advance();
                 if !self.sees(")") {
-                    self.expression_list()?;
+                    self.expression_list();
                 }
-                self.close(")", opening)?;
+                self.close(")", opening);
             }
+            _ => self.expected("`(`"),
         }
-        Ok(())
     }
 
     /// `?` calls whatever `print` names, with the rest of the line. [syntax/print_shorthand]
-    pub(super) fn print_shorthand(&mut self) -> Parsed {
-        self.scopes.access(b"print", self.span(), Access::Call);
-        self.replace("print(");
+    pub(super) fn print_shorthand(&mut self) {
+        let start = self.mark();
+        self.leaf(self.resolve(b"print"));
         self.short_forms += 1;
-        if !matches!(self.peek(), Kind::EndOfLine | Kind::EndOfCode) {
-            self.expression_list()?;
+        if !matches!(self.peek(), TokenKind::EndOfLine | TokenKind::EndOfCode) {
+            self.expression_list();
         }
         self.short_forms -= 1;
-        self.insert(b")");
-        Ok(())
+        self.finish(Kind::Print, start);
     }
 
-    fn table(&mut self) -> Parsed {
-        let opening = self.span();
-        self.copy();
-        while !self.sees("}") && self.peek() != Kind::EndOfCode {
-            let key = self.span();
+    fn table(&mut self) {
+        let (start, opening) = (self.mark(), self.span());
+        self.advance();
+        while !self.sees("}") && self.peek() != TokenKind::EndOfCode {
+            let (entry, bracket) = (self.mark(), self.span());
             if self.accept("[") {
-                self.expression()?;
-                self.close("]", key)?;
-                self.expect("=")?;
-                self.expression()?;
-            } else if self.peek() == Kind::Name && self.peek_second() == Kind::Word("=") {
-                self.copy();
-                self.expect("=")?;
-                self.value_named(key)?;
+                self.expression();
+                self.close("]", bracket);
+                self.expect("=");
+                self.expression();
+                self.finish(Kind::Entry, entry);
+            } else if self.peek() == TokenKind::Name && self.peek_second() == TokenKind::Word("=") {
+                self.leaf(Kind::Key);
+                self.expect("=");
+                self.stored_value();
+                self.finish(Kind::Entry, entry);
             } else {
-                self.expression()?;
+                self.expression();
             }
             if !self.accept(",") && !self.accept(";") {
                 break;
             }
         }
-        self.close("}", opening)
+        self.close("}", opening);
+        self.finish(Kind::Table, start);
     }
 
-    fn function(&mut self, name: Option<Range<usize>>) -> Parsed {
-        let opening = self.span();
-        self.copy();
-        self.out.begin_function(name.map(|span| self.text(span)));
-        self.function_body(opening, false)
-    }
-
-    pub(super) fn function_body(&mut self, opening: Range<usize>, is_method: bool) -> Parsed {
-        let start = self.position();
-        self.scoped(|parser| {
-            if is_method {
-                parser.declare(b"self")?;
-            }
-            let bracket = parser.span();
-            parser.expect("(")?;
-            let mut more = !parser.sees(")");
-            while more && !parser.accept("...") {
-                let name = parser.name()?;
-                parser.declare(name)?;
-                more = parser.accept(",");
-            }
-            parser.close(")", bracket)?;
-            parser.block()?;
-            parser.close("end", opening)
-        })?;
-        let end = self.position();
-        if let Some(notes) = &mut self.scopes.notes {
-            notes.function(start..end);
+    /// From the parameters to the `end`. `opening` is the keyword `function`.
+    pub(super) fn function_body(&mut self, start: Mark, opening: Range<usize>, is_method: bool) {
+        let scope = self.enter_scope();
+        let outer_locals = mem::replace(&mut self.outer_locals, scope);
+        if is_method {
+            self.finish(Kind::Declaration, self.mark());
         }
-        Ok(())
+        let bracket = self.span();
+        self.expect("(");
+        let mut has_more = !self.sees(")");
+        while has_more && !self.sees("...") {
+            self.name(Kind::Declaration);
+            has_more = self.accept(",");
+        }
+        if has_more {
+            self.leaf(Kind::Vararg);
+        }
+        self.declare(start);
+        self.close(")", bracket);
+        self.block();
+        self.close("end", opening);
+        self.outer_locals = outer_locals;
+        self.leave_scope(scope);
+        self.finish(Kind::Function, start);
     }
 }

@@ -1,21 +1,31 @@
-//! From PICO-8's dialect to the Lua that the VM loads, with a source map, a token count and the cart's use of
-//! global names.
+//! From PICO-8's dialect to a syntax tree, and from that to the Lua that the VM loads, with a source map, a token
+//! count and the cart's use of global names.
 
 mod emitter;
 mod expressions;
+mod globals;
 mod lexer;
 mod outline;
 mod parser;
-mod scope;
 mod statements;
+#[allow(dead_code, reason = "the tools are moving to it")]
+mod syntax;
+#[cfg(test)]
+mod tests;
 mod token;
+#[allow(dead_code, reason = "the tools are moving to it")]
+mod tree;
 
 use std::ops::Range;
 
 pub use emitter::SourceMap;
+pub use globals::{Globals, Usage};
 pub use outline::{Definition, Meaning, Mention, Outline};
-pub use scope::{Globals, Usage};
-pub use token::{KEYWORDS, Kind};
+#[allow(unused_imports, reason = "the tools are moving to it")]
+pub use syntax::{Syntax, Value};
+pub use token::{KEYWORDS, TokenKind};
+#[allow(unused_imports, reason = "the tools are moving to it")]
+pub use tree::{Access, Binding, Form, Kind, Node, NodeId, Nodes, Tree, Visit};
 
 /// A mistake, and where it is in the code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +41,8 @@ pub struct Program {
     pub lua: Vec<u8>,
     pub map: SourceMap,
     pub globals: Globals,
+    /// Those that are written as `_ENV.name` or `_ENV["name"]`.
+    pub keyed_globals: Globals,
     /// As PICO-8 counts them.
     pub tokens: usize,
     /// What older versions of PICO-8 accepted and 0.2.7 does not.
@@ -44,25 +56,20 @@ enum Dialect {
     Old,
 }
 
-/// Reads P8SCII code as PICO-8 0.2.7 does, and as older versions did only where that fails.
+/// Compiles P8SCII code.
 pub fn compile(code: &[u8]) -> Result<Program, SyntaxError> {
-    compile_as(code, Dialect::Current).or_else(|error| {
-        let mut program = compile_as(code, Dialect::Old).map_err(|_| error.clone())?;
-        let message = "PICO-8 0.2.7 ends a long comment at its first `]]`, and cannot read this".to_owned();
-        program.outdated.push(SyntaxError { message, ..error });
-        Ok(program)
-    })
+    Program::of(&Tree::parse(code))
 }
 
-fn compile_as(code: &[u8], dialect: Dialect) -> Result<Program, SyntaxError> {
-    let lexed = lexer::lex(code, dialect)?;
-    let mut parser = parser::Parser::new(code, &lexed);
-    parser.chunk()?;
-    Ok(Program {
-        lua: parser.out.lua,
-        map: parser.out.map,
-        globals: parser.scopes.into_globals(),
-        tokens: token::count(&lexed.tokens),
-        outdated: parser.outdated,
-    })
+impl Program {
+    /// Fails with the tree's first error.
+    pub fn of(tree: &Tree) -> Result<Self, SyntaxError> {
+        if let Some(error) = tree.errors.first() {
+            return Err(error.clone());
+        }
+        let (lua, map) = emitter::emit(tree);
+        let (globals, keyed_globals) = globals::globals(tree);
+        let (tokens, outdated) = (tree.root().token_count(), tree.outdated.clone());
+        Ok(Self { lua, map, globals, keyed_globals, tokens, outdated })
+    }
 }

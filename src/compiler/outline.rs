@@ -1,12 +1,9 @@
-//! What tools need to know about code: its tokens, what each name means, and where its functions are. It is read by
-//! the same parser as ever, which here passes over mistakes, since code that is being typed is full of them.
+//! What tools need to know about code: its tokens, what each name means, and where its functions are.
 
 use std::ops::Range;
 
-use super::lexer::{self, Lexed};
-use super::parser::{Parsed, Parser};
-use super::scope::Access;
-use super::token::{self, Kind, Token};
+use super::token::{Token, TokenKind};
+use super::tree::{Access, Kind, Node, Tree};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +45,7 @@ pub struct Definition {
 }
 
 pub struct Outline {
-    /// Ends with [`Kind::EndOfCode`].
+    /// Ends with [`TokenKind::EndOfCode`].
     pub tokens: Vec<Token>,
     strings: Vec<Vec<u8>>,
     /// One for each name, in the order of the code.
@@ -58,77 +55,53 @@ pub struct Outline {
     pub functions: Vec<Definition>,
 }
 
-/// What the parser notes on its way, by offsets in the code.
-#[derive(Default)]
-pub(super) struct Notes {
-    /// Where each local's name is, and its scope.
-    locals: Vec<(Option<usize>, Range<usize>)>,
-    /// Those that are in scope, as in `Scopes`.
-    open: Vec<usize>,
-    accesses: Vec<(usize, Meaning, bool)>,
-    /// In tokens, from the opening bracket to the `end`.
-    functions: Vec<Range<usize>>,
-}
-
-impl Notes {
-    pub fn declare(&mut self, name: Option<usize>, from: usize) {
-        self.accesses.extend(name.map(|name| (name, Meaning::Local(self.locals.len()), true)));
-        self.open.push(self.locals.len());
-        self.locals.push((name, from..usize::MAX));
-    }
-
-    pub fn leave(&mut self, depth: usize, at: usize) {
-        self.open.drain(depth..).for_each(|local| self.locals[local].1.end = at);
-    }
-
-    /// `depth` is the place of the name among the locals in scope.
-    pub fn access(&mut self, at: usize, depth: Option<usize>, access: Access) {
-        let meaning = depth.map_or(Meaning::Global, |depth| Meaning::Local(self.open[depth]));
-        self.accesses.push((at, meaning, access == Access::Assign));
-    }
-
-    pub fn function(&mut self, tokens: Range<usize>) {
-        self.functions.push(tokens);
-    }
-}
-
-impl Parser<'_> {
-    /// Passes the rest of the line of a statement that went wrong, and reads the blocks that it opened.
-    pub(super) fn recover(&mut self, start: usize) -> Parsed {
-        let passed = self.skip_line(start);
-        let count = |words: &[&str]| {
-            passed.iter().filter(|it| matches!(it.kind, Kind::Word(word) if words.contains(&word))).count()
-        };
-        let opened = count(&["function", "then", "do"]).saturating_sub(count(&["end", "elseif"]));
-        for _ in 0..opened {
-            self.branches()?;
-            self.accept("end");
-        }
-        Ok(())
-    }
-}
-
 impl Outline {
     pub fn of(code: &[u8]) -> Self {
-        let lexed = lexer::lex_past_mistakes(code);
-        let mut parser = Parser::new(code, &lexed);
-        parser.scopes.notes = Some(Notes::default());
-        // Only the limit on nesting can still stop it, and what was noted up to there is of use.
-        let _ = parser.chunk();
-        let mut notes = parser.scopes.notes.take().unwrap_or_default();
-        let Lexed { tokens, strings } = lexed;
+        let tree = Tree::parse(code);
+        let (tokens, strings) = (tree.tokens.clone(), tree.strings.clone());
         let mut outline = Self { tokens, strings, mentions: Vec::new(), locals: Vec::new(), functions: Vec::new() };
-        let token_at = |offset: usize| outline.tokens.partition_point(|token| token.span.start < offset);
-        outline.locals =
-            notes.locals.into_iter().map(|(name, scope)| Local { token: name.map(token_at), scope }).collect();
-        outline.functions = notes.functions.into_iter().map(|tokens| outline.definition(tokens)).collect();
+        let declarations: Vec<_> = tree.nodes().filter(|node| node.kind() == Kind::Declaration).collect();
+        let end_of = |block: Node| match tree.tokens[block.tokens().end].kind {
+            TokenKind::Word("end" | "else" | "elseif") | TokenKind::EndOfCode => {
+                tree.tokens[block.tokens().end].span.start
+            }
+            _ => block.span().end,
+        };
+        for declaration in &declarations {
+            let parent = declaration.parent().unwrap_or(*declaration);
+            let block = parent.parent().unwrap_or(parent);
+            let body = parent.children().last().unwrap_or(parent);
+            let scope = match parent.kind() {
+                Kind::Local | Kind::LocalCompound => parent.span().end..end_of(block),
+                Kind::LocalFunction | Kind::Function => {
+                    declaration.span().end..end_of(if parent.kind() == Kind::Function { body } else { block })
+                }
+                _ => tree.tokens[body.tokens().start - 1].span.start..end_of(body),
+            };
+            outline.locals.push(Local { token: declaration.tokens().next(), scope });
+        }
+        let mut accesses = Vec::new();
+        for node in tree.nodes() {
+            match node.kind() {
+                Kind::Function => {
+                    let Range { start, end } = node.tokens();
+                    let bracket = start + usize::from(outline.word(start) == "function");
+                    outline.functions.push(outline.definition(bracket..end));
+                }
+                Kind::Name(_) | Kind::Declaration if !node.tokens().is_empty() => {
+                    let local = node.declaration().map(|it| declarations.partition_point(|other| other.id() < it.id()));
+                    let meaning = local.map_or(Meaning::Global, Meaning::Local);
+                    accesses.push((node.span().start, meaning, node.access() == Access::Assign));
+                }
+                _ => {}
+            }
+        }
         outline.functions.sort_by_key(|function| function.whole.start);
-        // An assignment such as `x+=1` is a read first.
-        notes.accesses.sort_by_key(|&(at, _, is_set)| (at, is_set));
-        let names = (0..outline.tokens.len()).filter(|&token| outline.tokens[token].kind == Kind::Name);
+        accesses.sort_by_key(|&(at, _, is_set)| (at, is_set));
+        let names = (0..outline.tokens.len()).filter(|&token| outline.tokens[token].kind == TokenKind::Name);
         let mentions = names.map(|token| {
             let at = outline.tokens[token].span.start;
-            match notes.accesses.get(notes.accesses.partition_point(|access| access.0 < at)) {
+            match accesses.get(accesses.partition_point(|access| access.0 < at)) {
                 Some(&(offset, meaning, is_set)) if offset == at => Mention { token, meaning, is_set },
                 _ => outline.other_mention(code, token),
             }
@@ -163,7 +136,7 @@ impl Outline {
         let before = bracket.saturating_sub(1);
         let (start, name) = if self.word(before) != "function" {
             (self.path_start(before).saturating_sub(1), self.path_start(before)..bracket)
-        } else if before > 1 && self.word(before - 1) == "=" && self.tokens[before - 2].kind == Kind::Name {
+        } else if before > 1 && self.word(before - 1) == "=" && self.tokens[before - 2].kind == TokenKind::Name {
             (self.path_start(before - 2), self.path_start(before - 2)..before - 1)
         } else {
             (before, before..before)
@@ -174,7 +147,8 @@ impl Outline {
 
     /// The first token of the `a.b.c` that ends at this one.
     pub fn path_start(&self, mut token: usize) -> usize {
-        while token >= 2 && matches!(self.word(token - 1), "." | ":") && self.tokens[token - 2].kind == Kind::Name {
+        while token >= 2 && matches!(self.word(token - 1), "." | ":") && self.tokens[token - 2].kind == TokenKind::Name
+        {
             token -= 2;
         }
         token
@@ -183,7 +157,7 @@ impl Outline {
     /// The keyword or punctuation that a token is, or else nothing.
     pub fn word(&self, token: usize) -> &'static str {
         match self.tokens.get(token) {
-            Some(&Token { kind: Kind::Word(word), .. }) => word,
+            Some(&Token { kind: TokenKind::Word(word), .. }) => word,
             _ => "",
         }
     }
@@ -191,7 +165,7 @@ impl Outline {
     /// The contents of the string that these tokens are.
     pub fn string(&self, tokens: Range<usize>) -> Option<&[u8]> {
         match self.tokens.get(tokens)? {
-            [Token { kind: Kind::Text(index), .. }] => Some(&self.strings[*index]),
+            [Token { kind: TokenKind::Text(index), .. }] => Some(&self.strings[*index]),
             _ => None,
         }
     }
@@ -251,6 +225,6 @@ impl Outline {
 
     /// What these tokens add to PICO-8's count.
     pub fn count(&self, tokens: Range<usize>) -> usize {
-        token::count(&self.tokens[tokens])
+        self.tokens[tokens].iter().filter(|token| token.is_counted).count()
     }
 }

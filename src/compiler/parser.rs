@@ -1,118 +1,124 @@
-//! The parser's state and its steps over tokens. It checks the grammar and writes Lua as it goes: the rules are in
-//! `statements` and `expressions`. Operators need no tree here, as the patched Lua knows their precedence.
+//! The parser's state: its steps over tokens, the nodes that it has made, and the locals in scope. The rules of the
+//! grammar are in `statements` and `expressions`.
+//!
+//! A rule never fails. It notes an error, makes a [`Kind::Missing`] for what it lacks, and goes on.
 
 use std::ops::Range;
 
 use super::SyntaxError;
-use super::emitter::Emitter;
 use super::lexer::Lexed;
-use super::scope::Scopes;
-use super::token::{self, Kind, Token};
+use super::token::{Token, TokenKind};
+use super::tree::{Binding, Kind, NodeData, NodeId, Tree};
 use crate::spec::p8scii;
 
 /// Blocks and brackets inside one another. Lua itself stops at 200.
-pub const MAX_NESTING: usize = 190;
+const MAX_NESTING: usize = 190;
 /// In scope at once, over all enclosing functions. Each may have 200.
 const MAX_LOCALS: usize = 1000;
 
-pub type Parsed<T = ()> = Result<T, SyntaxError>;
+pub fn parse(code: &[u8], Lexed { tokens, strings, errors }: Lexed) -> Tree {
+    let nodes = Vec::with_capacity(tokens.len());
+    let mut parser = Parser { code, tokens: &tokens, nodes, errors, ..Parser::default() };
+    parser.chunk();
+    let Parser { nodes, errors, outdated, .. } = parser;
+    Tree { code: code.to_vec(), tokens, strings, nodes, errors, outdated }
+}
 
+/// Where a node starts.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    token: usize,
+    /// How many nodes were waiting for a parent. Those that come after them are its children.
+    orphans: usize,
+}
+
+/// An operator whose last operand is being read.
+pub struct Operation {
+    pub kind: Kind,
+    pub start: Mark,
+    pub priority: u8,
+}
+
+#[derive(Default)]
 pub struct Parser<'a> {
     code: &'a [u8],
-    lexed: &'a Lexed,
+    tokens: &'a [Token],
     at: usize,
     nesting: usize,
-    /// The first block whose `end` stands further left than it does: the likeliest to lack its own.
-    misaligned: Option<Range<usize>>,
+    nodes: Vec<NodeData>,
+    /// The nodes that have no parent yet.
+    orphans: Vec<NodeId>,
+    /// The locals in scope, outermost first, with their declarations.
+    locals: Vec<(&'a [u8], NodeId)>,
+    /// How many of those belong to enclosing functions.
+    pub(super) outer_locals: usize,
+    pub(super) operations: Vec<Operation>,
     /// How many short forms the end of this line will close.
     pub(super) short_forms: usize,
-    pub(super) out: Emitter,
-    pub(super) scopes: Scopes<'a>,
+    /// The first block whose `end` stands further left than it does: the likeliest to lack its own.
+    misaligned: Option<Range<usize>>,
+    errors: Vec<SyntaxError>,
+    /// No whole statement has been read since the last error, so that another would only be its echo.
+    pub(super) is_recovering: bool,
+    /// Where the last error was met, in tokens.
+    pub(super) error_position: usize,
     /// Places that only older versions of PICO-8 accept.
     pub(super) outdated: Vec<SyntaxError>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(code: &'a [u8], lexed: &'a Lexed) -> Self {
-        let (out, scopes) = Default::default();
-        Self { code, lexed, at: 0, nesting: 0, misaligned: None, short_forms: 0, out, scopes, outdated: Vec::new() }
+    pub(super) fn peek(&self) -> TokenKind {
+        let token = &self.tokens[self.at];
+        if token.starts_line && self.short_forms > 0 { TokenKind::EndOfLine } else { token.kind }
     }
 
-    pub(super) fn peek(&self) -> Kind {
-        let token = &self.lexed.tokens[self.at];
-        if token.starts_line && self.short_forms > 0 { Kind::EndOfLine } else { token.kind }
-    }
-
-    pub(super) fn peek_second(&self) -> Kind {
-        self.lexed.tokens.get(self.at + 1).map_or(Kind::EndOfCode, |token| token.kind)
-    }
-
-    pub(super) fn is_top_level(&self) -> bool {
-        self.nesting == 1
+    pub(super) fn peek_second(&self) -> TokenKind {
+        self.tokens.get(self.at + 1).map_or(TokenKind::EndOfCode, |token| token.kind)
     }
 
     pub(super) fn is_on_new_line(&self) -> bool {
-        self.lexed.tokens[self.at].starts_line
+        self.tokens[self.at].starts_line
+    }
+
+    /// The index of the next token.
+    pub(super) fn position(&self) -> usize {
+        self.at
     }
 
     pub(super) fn span(&self) -> Range<usize> {
-        self.lexed.tokens[self.at].span.clone()
-    }
-
-    pub(super) fn tokens_since(&self, position: usize) -> &'a [Token] {
-        &self.lexed.tokens[position..self.at]
+        self.tokens[self.at].span.clone()
     }
 
     pub(super) fn last_span(&self) -> Range<usize> {
-        self.lexed.tokens[self.at.saturating_sub(1)].span.clone()
+        self.tokens[self.at.saturating_sub(1)].span.clone()
     }
 
-    pub(super) fn text(&self, span: Range<usize>) -> &'a [u8] {
-        &self.code[span]
+    pub(super) fn tokens_since(&self, position: usize) -> &'a [Token] {
+        &self.tokens[position..self.at]
     }
 
-    /// Writes the next token as it is, and passes it.
-    pub(super) fn copy(&mut self) {
-        let token = &self.lexed.tokens[self.at];
-        match token.kind {
-            Kind::Number(number) => self.out.number(number, &token.span),
-            Kind::Text(index) => self.out.string(&self.lexed.strings[index], &token.span),
-            _ => self.out.word(&self.code[token.span.clone()], &token.span),
-        }
-        self.at += 1;
-    }
-
-    /// Writes `lua` in place of the next token.
-    pub(super) fn replace(&mut self, lua: &str) {
-        self.at += 1;
-        self.insert(lua.as_bytes());
-    }
-
-    /// Writes something that the author did not, and credits it to the last token.
-    pub(super) fn insert(&mut self, lua: &[u8]) {
-        self.out.word(lua, &self.last_span());
-    }
-
-    /// Writes the next token if it is a binary operator.
-    pub(super) fn accept_operator(&mut self) -> bool {
-        let Kind::Word(word) = self.peek() else { return false };
-        token::binary_operator(word).map(|lua| self.replace(lua)).is_some()
+    pub(super) fn advance(&mut self) {
+        self.at = (self.at + 1).min(self.tokens.len() - 1);
     }
 
     pub(super) fn sees(&self, word: &str) -> bool {
-        matches!(self.peek(), Kind::Word(next) if next == word)
+        matches!(self.peek(), TokenKind::Word(next) if next == word)
     }
 
     pub(super) fn accept(&mut self, word: &str) -> bool {
-        self.sees(word).then(|| self.copy()).is_some()
+        let is_next = self.sees(word);
+        self.at += usize::from(is_next);
+        is_next
     }
 
-    pub(super) fn expect(&mut self, word: &str) -> Parsed {
-        if self.accept(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    pub(super) fn expect(&mut self, word: &str) {
+        if !self.accept(word) {
+            self.expected(&format!("`{word}`"));
+        }
     }
 
     /// Expects the word that closes what the token at `opening` began.
-    pub(super) fn close(&mut self, word: &str, opening: Range<usize>) -> Parsed {
+    pub(super) fn close(&mut self, word: &str, opening: Range<usize>) {
         if self.sees(word) {
             if word == "end"
                 && self.misaligned.is_none()
@@ -121,19 +127,16 @@ impl<'a> Parser<'a> {
             {
                 self.misaligned = Some(opening);
             }
-            self.copy();
-            return Ok(());
+            return self.advance();
         }
-        let is_last = self.peek() == Kind::EndOfCode;
-        if is_last && self.passes_mistakes() {
-            return Ok(());
-        }
+        let is_last = self.peek() == TokenKind::EndOfCode;
         let opening = self.misaligned.clone().filter(|_| is_last && word == "end").unwrap_or(opening);
-        let opener = p8scii::to_unicode(self.text(opening.clone()));
-        Err(match self.peek() {
-            Kind::EndOfCode => SyntaxError { span: opening, message: format!("this `{opener}` has no `{word}`") },
-            _ => self.expected(&format!("`{word}` to close `{opener}`")),
-        })
+        let opener = p8scii::to_unicode(&self.code[opening.clone()]);
+        if is_last {
+            self.error(opening, format!("this `{opener}` has no `{word}`"));
+        } else {
+            self.expected(&format!("`{word}` to close `{opener}`"));
+        }
     }
 
     /// Of the line that `offset` is on, if that is near its start.
@@ -145,75 +148,138 @@ impl<'a> Parser<'a> {
         Some(line.iter().take_while(|byte| byte.is_ascii_whitespace()).count())
     }
 
-    pub(super) fn name(&mut self) -> Parsed<&'a [u8]> {
-        if self.peek() != Kind::Name {
-            return Err(self.expected("a name"));
+    pub(super) fn error(&mut self, span: Range<usize>, message: String) {
+        if !self.is_recovering {
+            self.errors.push(SyntaxError { span, message });
         }
-        self.copy();
-        Ok(self.text(self.last_span()))
+        (self.is_recovering, self.error_position) = (true, self.at);
     }
 
-    pub(super) fn declare(&mut self, name: &'a [u8]) -> Parsed {
-        self.scopes.declare(name);
-        let (offset, from) = (name.first().and_then(|byte| self.code.element_offset(byte)), self.last_span().end);
-        if let Some(notes) = &mut self.scopes.notes {
-            notes.declare(offset, from);
-        }
-        if self.scopes.depth() > MAX_LOCALS {
-            return Err(SyntaxError { span: self.last_span(), message: "too many local variables".to_owned() });
-        }
-        Ok(())
-    }
-
-    pub(super) fn expected(&self, what: &str) -> SyntaxError {
+    pub(super) fn expected(&mut self, what: &str) {
         let (span, found) = match self.peek() {
-            Kind::EndOfLine => {
+            TokenKind::EndOfLine => {
                 (self.last_span(), "the end of the line, which closes a short `if`, `while` or `?`".into())
             }
-            Kind::EndOfCode => (self.last_span(), "the end of the code".into()),
-            Kind::Text(_) => (self.span(), "a string".into()),
-            _ => (self.span(), format!("`{}`", p8scii::to_unicode(self.text(self.span())))),
+            TokenKind::EndOfCode => (self.last_span(), "the end of the code".into()),
+            TokenKind::Text(_) => (self.span(), "a string".into()),
+            _ => (self.span(), format!("`{}`", p8scii::to_unicode(&self.code[self.span()]))),
         };
-        SyntaxError { span, message: format!("expected {what}, found {found}") }
+        self.error(span, format!("expected {what}, found {found}"));
     }
 
-    pub(super) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    /// Notes that a limit has been passed, and leaves the rest of the code unread.
+    fn give_up(&mut self, span: Range<usize>, message: String) {
+        self.error(span, message);
+        self.at = self.tokens.len() - 1;
+        self.error_position = self.at;
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { token: self.at, orphans: self.orphans.len() }
+    }
+
+    /// Makes a node of the tokens and the nodes since `start`.
+    pub(super) fn finish(&mut self, kind: Kind, start: Mark) {
+        let id = NodeId(self.nodes.len() as u32);
+        let mut first_child = NodeId::NONE;
+        for &child in self.orphans[start.orphans..].iter().rev() {
+            let data = &mut self.nodes[child.index()];
+            (data.parent, data.next_sibling) = (id, first_child);
+            first_child = child;
+        }
+        self.orphans.truncate(start.orphans);
+        self.orphans.push(id);
+        let tokens = start.token as u32..self.at as u32;
+        self.nodes.push(NodeData { kind, tokens, parent: NodeId::NONE, first_child, next_sibling: NodeId::NONE });
+    }
+
+    /// Makes a node of the next token.
+    pub(super) fn leaf(&mut self, kind: Kind) {
+        let start = self.mark();
+        self.advance();
+        self.finish(kind, start);
+    }
+
+    pub(super) fn missing(&mut self, what: &str) {
+        self.expected(what);
+        self.finish(Kind::Missing, self.mark());
+    }
+
+    /// The node that was made last.
+    pub(super) fn last_node(&self) -> (NodeId, Kind) {
+        let index = self.nodes.len() - 1;
+        (NodeId(index as u32), self.nodes[index].kind)
+    }
+
+    /// Makes a node of the name that must come next.
+    pub(super) fn name(&mut self, kind: Kind) {
+        if self.peek() == TokenKind::Name { self.leaf(kind) } else { self.missing("a name") }
+    }
+
+    /// Makes a node of the variable that must come next. `what` is said to be lacking if it does not.
+    pub(super) fn variable(&mut self, what: &str) {
+        if self.peek() == TokenKind::Name {
+            self.leaf(self.resolve(&self.code[self.span()]));
+        } else {
+            self.missing(what);
+        }
+    }
+
+    /// Makes a second node of the name that was just declared, for the variable that it meant until now.
+    pub(super) fn reread_name(&mut self) -> Mark {
+        let start = Mark { token: self.at - 1, orphans: self.orphans.len() };
+        self.finish(self.resolve(&self.code[self.last_span()]), start);
+        start
+    }
+
+    pub(super) fn resolve(&self, name: &[u8]) -> Kind {
+        let mut binding = Binding::Global;
+        for (index, &(local, declaration)) in self.locals.iter().enumerate().rev() {
+            if local == name {
+                let is_outer = index < self.outer_locals;
+                return Kind::Name(if is_outer { Binding::Upvalue(declaration) } else { Binding::Local(declaration) });
+            }
+            if local == b"_ENV" && binding == Binding::Global {
+                binding = Binding::EnvField(declaration);
+            }
+        }
+        Kind::Name(binding)
+    }
+
+    /// Brings into scope the declarations that have been read since `start`.
+    pub(super) fn declare(&mut self, start: Mark) {
+        for &id in &self.orphans[start.orphans..] {
+            let NodeData { kind, tokens, .. } = &self.nodes[id.index()];
+            if *kind == Kind::Declaration {
+                let written = &self.code[self.tokens[tokens.start as usize].span.clone()];
+                self.locals.push((if tokens.is_empty() { b"self" } else { written }, id));
+            }
+        }
+        if self.locals.len() > MAX_LOCALS {
+            self.give_up(self.last_span(), "too many local variables".to_owned());
+        }
+    }
+
+    /// Goes a level deeper, until [`Self::unnest`].
+    pub(super) fn nest(&mut self) {
         if self.nesting == MAX_NESTING {
-            let message = format!("blocks and brackets are nested more than {MAX_NESTING} deep");
-            return Err(SyntaxError { span: self.span(), message });
+            self.give_up(self.span(), format!("blocks and brackets are nested more than {MAX_NESTING} deep"));
         }
         self.nesting += 1;
-        let parsed = rule(self);
+    }
+
+    pub(super) fn unnest(&mut self) {
         self.nesting -= 1;
-        parsed
     }
 
-    /// Runs a rule whose locals end with it.
-    pub(super) fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
-        let depth = self.scopes.depth();
-        let parsed = self.nested(rule);
-        let end = match self.peek() {
-            Kind::Word("end" | "else" | "elseif") | Kind::EndOfCode => self.span().start,
-            _ => self.last_span().end,
-        };
-        self.scopes.leave(depth, end);
-        parsed
+    /// Starts a scope, which ends when the result is given to [`Self::leave_scope`].
+    pub(super) fn enter_scope(&mut self) -> usize {
+        self.nest();
+        self.locals.len()
     }
 
-    /// The index of the next token.
-    pub(super) fn position(&self) -> usize {
-        self.at
-    }
-
-    pub(super) fn passes_mistakes(&self) -> bool {
-        self.scopes.notes.is_some() && self.nesting < MAX_NESTING
-    }
-
-    /// Goes on to the first token of a line, and gives the tokens from `start` to there: at least one, if any is left.
-    pub(super) fn skip_line(&mut self, start: usize) -> &'a [Token] {
-        while self.at < self.lexed.tokens.len() - 1 && (self.at == start || !self.is_on_new_line()) {
-            self.at += 1;
-        }
-        &self.lexed.tokens[start..self.at]
+    pub(super) fn leave_scope(&mut self, scope: usize) {
+        self.locals.truncate(scope);
+        self.unnest();
     }
 }

@@ -6,14 +6,16 @@ use crate::spec::fix::Fix;
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Range<usize>,
     /// Line breaks inside long strings and long comments do not count. [syntax/short_if_closed_early]
     pub starts_line: bool,
+    /// Whether PICO-8 counts it against its limit of 8192.
+    pub is_counted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Number(Fix),
     /// An index into the lexer's strings.
@@ -54,18 +56,23 @@ pub fn punctuation(code: &[u8]) -> Option<&'static str> {
     candidates.iter().copied().find(|word| code.starts_with(word.as_bytes()))
 }
 
-/// How the patched Lua spells a binary operator: see `vm/operators.h`.
-pub fn binary_operator(word: &'static str) -> Option<&'static str> {
+/// How tightly a unary operator holds its operand.
+pub const UNARY_PRIORITY: u8 = 12;
+
+/// How tightly a binary operator holds its left and its right operand, as in `vm/lua.patch` and `vm/operators.h`.
+pub fn binary_priority(word: &str) -> Option<(u8, u8)> {
     Some(match word {
-        "!=" => "~=",
-        "^^" => "~",
-        "<<" => "\x01",
-        ">>" => "\x02",
-        ">>>" => "\x03",
-        "<<>" => "\x04",
-        ">><" => "\x05",
-        "+" | "-" | "*" | "/" | "\\" | "%" | "^" | ".." | "&" | "|" | "~" => word,
-        "==" | "~=" | "<" | "<=" | ">" | ">=" | "and" | "or" => word,
+        "or" => (1, 1),
+        "and" => (2, 2),
+        "==" | "~=" | "!=" | "<" | "<=" | ">" | ">=" => (3, 3),
+        "|" => (4, 4),
+        "~" | "^^" => (5, 5),
+        "&" => (6, 6),
+        "<<" | ">>" | ">>>" | "<<>" | ">><" => (7, 7),
+        ".." => (9, 8),
+        "+" | "-" => (10, 10),
+        "*" | "/" | "\\" | "%" => (11, 11),
+        "^" => (14, 13),
         _ => return None,
     })
 }
@@ -79,19 +86,14 @@ pub fn has_compound_form(word: &str) -> bool {
         || matches!(word, "<<" | ">>" | ">>>" | "<<>" | ">><")
 }
 
-/// The count that PICO-8 holds to its limit of 8192.
-pub fn count(tokens: &[Token]) -> usize {
-    let ends_value = |token: &Token| {
-        matches!(token.kind, Kind::Name | Kind::Number(_) | Kind::Text(_) | Kind::Word(")" | "]" | "}" | ";" | "end"))
-    };
-    let is_sign = |at: usize| {
-        let number = tokens.get(at + 1).filter(|next| matches!(next.kind, Kind::Number(_)));
-        number.is_some_and(|next| next.span.start == tokens[at].span.end) && at > 0 && !ends_value(&tokens[at - 1])
-    };
-    let is_free = |at: usize| match tokens[at].kind {
-        Kind::Word("," | "." | ":" | ";" | "::" | ")" | "]" | "}" | "end" | "local") | Kind::EndOfCode => true,
-        Kind::Word("-" | "~") => is_sign(at),
-        _ => false,
-    };
-    (0..tokens.len()).filter(|&at| !is_free(at)).count()
+impl TokenKind {
+    /// Whether PICO-8 counts such a token, unless it is a number's sign.
+    pub fn is_counted(self) -> bool {
+        !matches!(self, Self::Word("," | "." | ":" | ";" | "::" | ")" | "]" | "}" | "end" | "local") | Self::EndOfCode)
+    }
+
+    /// Whether PICO-8's counter takes a `-` or a `~` after such a token for an operator, and not for a sign.
+    pub fn ends_value(self) -> bool {
+        matches!(self, Self::Name | Self::Number(_) | Self::Text(_) | Self::Word(")" | "]" | "}" | ";" | "end"))
+    }
 }

@@ -55,8 +55,11 @@ impl Game {
             Availability::Global => true,
             Availability::InTests => self.is_test,
             Availability::Local => usage.is_some(),
-            Availability::IfCalled => usage.is_some_and(|usage| usage.called && !usage.assigned),
-            Availability::IfMentioned => usage.is_some_and(|usage| !usage.assigned),
+            Availability::IfMentioned => match (usage, self.program.keyed_globals.get(name.as_bytes())) {
+                (Some(plain), _) if plain.assigned || plain.called => !plain.assigned,
+                (_, Some(keyed)) => !keyed.assigned,
+                (plain, None) => plain.is_some(),
+            },
         }
     }
 

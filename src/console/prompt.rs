@@ -2,7 +2,7 @@
 
 use super::surroundings::Surroundings;
 use super::{Console, Event, MemoryStorage, State};
-use crate::compiler::{self, Outline, Program};
+use crate::compiler::{self, Program};
 use crate::lua::api;
 use crate::lua::{System, Vm};
 use crate::spec::p8scii;
@@ -28,7 +28,7 @@ impl Typed {
             compiler::compile(code)
                 .map_err(|error| if is_further(&error) { error.message } else { as_expression.message.clone() })
         })?;
-        Ok(Self { program, is_statement, makes_functions: !Outline::of(code).functions.is_empty() })
+        Ok(Self { makes_functions: program.map.has_functions(), program, is_statement })
     }
 
     /// Gives what it printed with `printh`, and then its values, as lines.

@@ -81,9 +81,7 @@ pub enum Availability {
     Global,
     /// A global that is also copied to a local of the cart's chunk. [syntax/env_hidden_api]
     Local,
-    /// One of bonk8's own, for a cart that calls it and never assigns it. [collision/names_stay_free]
-    IfCalled,
-    /// One of bonk8's own, for a cart that mentions it and never assigns it.
+    /// One of bonk8's own, for a cart that mentions it and never assigns it. [collision/names_stay_free]
     IfMentioned,
     /// Only while `bonk8 test` runs the cart.
     InTests,
@@ -108,7 +106,7 @@ impl Function {
 
     /// Whether it is one that bonk8 adds to PICO-8's.
     pub fn is_ours(&self) -> bool {
-        matches!(self.availability, Availability::IfCalled | Availability::IfMentioned)
+        self.availability == Availability::IfMentioned
     }
 
     pub fn name(&self) -> &'static str {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::compiler::{Kind, Meaning, Mention, Outline};
+use crate::compiler::{Meaning, Mention, Outline, TokenKind as Kind};
 use crate::console::Game;
 
 /// The names that the library's `--if` lines go by.

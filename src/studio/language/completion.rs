@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Project;
 use super::explanation::{Explanation, GLYPHS};
 use super::navigation::CALLBACKS;
-use crate::compiler::{KEYWORDS, Kind, Meaning, Mention};
+use crate::compiler::{KEYWORDS, Meaning, Mention, TokenKind as Kind};
 use crate::spec::p8scii;
 use crate::studio::reference;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Project;
 use super::navigation::CALLBACKS;
-use crate::compiler::{Definition, Kind, Meaning, Mention};
+use crate::compiler::{Definition, Meaning, Mention, TokenKind as Kind};
 use crate::lua::api;
 use crate::spec::p8scii;
 use crate::studio::reference;

@@ -12,7 +12,7 @@ pub use completion::Sort;
 pub use navigation::Symbol;
 pub use places::{Position, Stretch, Texts};
 
-use crate::compiler::{Definition, Kind, Meaning, Mention, Outline};
+use crate::compiler::{Definition, Meaning, Mention, Outline, TokenKind as Kind};
 use crate::spec::p8scii;
 use crate::spec::source::Source;
 

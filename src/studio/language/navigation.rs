@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Project, Sort};
-use crate::compiler::{Kind, Meaning, Mention, Outline};
+use crate::compiler::{Meaning, Mention, Outline, TokenKind as Kind};
 use crate::lua::api;
 use crate::spec::p8scii;
 

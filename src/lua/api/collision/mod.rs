@@ -18,10 +18,9 @@ const fn ours(function: Function) -> Function {
 
 #[rustfmt::skip]
 pub const SECTION: Section = Section { title: "Collision", functions: &[
-    Function::new("collided(a,b,[mode])", native!(queries::collided),
+    ours(Function::new("collided(a,b,[mode])", native!(queries::collided),
         "Tells whether two objects' boxes overlap. An object has `x`, `y`, and either `spr` or a box `hb={x1,y1,x2,y2}`. \
-         The mode `\"screen\"` floors positions first, and `\"pixel\"` also compares the sprites' pixels.")
-        .available(Availability::IfCalled),
+         The mode `\"screen\"` floors positions first, and `\"pixel\"` also compares the sprites' pixels.")),
     ours(Function::new("hbfirst(a,list,[mode])", native!(|call| call.overdrawing(queries::hbfirst)),
         "Gives the first object in `list` that `a` hits, and its index, or nil. Skips `a` itself.")),
     ours(Function::new("hball(a,list,[mode])", native!(|call| call.overdrawing(queries::hball)),
