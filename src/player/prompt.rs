@@ -4,11 +4,14 @@ use super::Errand;
 use super::input::{Key, Reading};
 use super::playthrough::Playthrough;
 use super::replay::Action;
-use super::screens::paint::{self, BLACK, GREY, LILAC, RED, WHITE, YELLOW, lettered};
+use super::screens::canvas::Canvas;
+use super::screens::colours::{BLACK, GREY, LILAC, RED, WHITE, YELLOW};
+use super::screens::lettering::{self, lettered};
+use super::screens::line_editor::LineEditor;
 use super::stage::Stage;
 use crate::console::{Console, State, Typed};
-use crate::machine::video::{Picture, draw_text};
-use crate::spec::area::SIDE;
+use crate::machine::video::Picture;
+use crate::spec::area::{Area, Point, SIDE};
 use crate::spec::p8scii;
 
 const LINE_HEIGHT: i32 = 7;
@@ -21,7 +24,7 @@ const WELCOME: &str = "type code, or: pin code\nf4 steps, esc closes";
 #[derive(Default)]
 pub struct Prompt {
     pub is_open: bool,
-    line: String,
+    line: LineEditor<LONGEST_LINE>,
     /// What has been entered, and how far back in that the arrows have gone.
     entered: Vec<String>,
     back: usize,
@@ -41,27 +44,24 @@ impl Prompt {
 
     pub fn work(&mut self, reading: &Reading, play: &mut Playthrough, stage: &mut Stage) {
         self.is_open &= !reading.goes_back();
-        let pasted = reading.activity.pasted.iter().flat_map(|text| text.chars());
-        self.line.extend(reading.activity.text.chars().chain(pasted).map(|it| if it.is_control() { ' ' } else { it }));
-        self.line.truncate(self.line.floor_char_boundary(LONGEST_LINE));
+        self.line.insert(&reading.activity.typed());
         for press in reading.activity.presses.iter().filter(|press| !press.alt) {
             match press.key {
-                Key::Backspace => drop(self.line.pop()),
                 Key::Up => self.recall(self.back + 1),
                 Key::Down => self.recall(self.back.saturating_sub(1)),
-                Key::Enter | Key::NumPadEnter if !self.line.trim().is_empty() => self.enter(play, stage),
-                _ => {}
+                Key::Enter | Key::NumPadEnter if !self.line.text().trim().is_empty() => self.enter(play, stage),
+                key => self.line.press(key),
             }
         }
     }
 
     fn recall(&mut self, back: usize) {
         self.back = back.min(self.entered.len());
-        self.line = self.entered.get(self.entered.len() - self.back).cloned().unwrap_or_default();
+        self.line = LineEditor::holding(self.entered.get(self.entered.len() - self.back).map_or("", |line| line));
     }
 
     fn enter(&mut self, play: &mut Playthrough, stage: &mut Stage) {
-        let line = std::mem::take(&mut self.line).trim().to_owned();
+        let line = std::mem::take(&mut self.line).text().trim().to_owned();
         let answer = match line.split_once(' ').unwrap_or((&line, "")) {
             ("pin", code) if !code.is_empty() && !code.starts_with('=') => self.pin(code.trim()),
             ("unpin", code) if !code.starts_with('=') => {
@@ -92,7 +92,7 @@ impl Prompt {
 
     fn add_rows(&mut self, text: &str, colour: u8) {
         let text = lettered(text);
-        self.rows.extend(paint::wrapped(&text).take(ROWS - 1).map(|row| (row.to_vec(), colour)));
+        self.rows.extend(lettering::wrapped(&text).take(ROWS - 1).map(|row| (row.to_vec(), colour)));
         self.rows.drain(..self.rows.len().saturating_sub(ROWS));
     }
 
@@ -111,16 +111,16 @@ impl Prompt {
         let mut rows: Vec<_> = pins.collect();
         if self.is_open {
             let welcome = WELCOME.lines().filter(|_| self.rows.is_empty()).map(|line| (lettered(line), GREY));
-            let mut typed = lettered(&format!("> {}_", self.line));
-            while paint::width(&typed) > SIDE - 4 {
-                typed.remove(0);
-            }
-            rows.extend(welcome.chain(self.rows.iter().cloned()).chain([(typed, WHITE)]));
+            rows.extend(welcome.chain(self.rows.iter().cloned()).chain([(b">".to_vec(), WHITE)]));
         }
+        let mut canvas = Canvas::screen(picture);
         for ((row, colour), above) in rows.iter().rev().zip(1..) {
             let y = SIDE - above * LINE_HEIGHT;
-            paint::fill(picture, (0, y), (SIDE, LINE_HEIGHT), BLACK);
-            draw_text(picture, &paint::fitted(row, SIDE - 4), 2, y + 1, *colour);
+            canvas.fill(Area::sized(Point::new(0, y), SIDE, LINE_HEIGHT), BLACK);
+            canvas.text(Point::new(2, y + 1), &lettering::fitted(row, SIDE - 4), *colour);
+        }
+        if self.is_open {
+            self.line.draw(&mut canvas, Point::new(10, SIDE - LINE_HEIGHT + 1), SIDE - 12, 1, WHITE);
         }
     }
 }

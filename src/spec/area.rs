@@ -66,7 +66,7 @@ impl Sub for Point {
 }
 
 /// A rectangle without its right and bottom edges. It is empty if they are not past the left and top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Area {
     pub left: i32,
     pub top: i32,
@@ -161,6 +161,12 @@ impl Area {
 
     pub const fn column(self, x: i32) -> Self {
         Self { left: x, right: x + 1, ..self }
+    }
+
+    /// An area of that size in the middle of this one.
+    pub const fn centred(self, width: i32, height: i32) -> Self {
+        let corner = Point::new(self.left + (self.width() - width) / 2, self.top + (self.height() - height) / 2);
+        Self::sized(corner, width, height)
     }
 
     /// Moves the sides out by `x`, and the top and bottom by `y`.

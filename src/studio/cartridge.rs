@@ -3,7 +3,9 @@
 use image::{Rgba, RgbaImage};
 
 use crate::cart::{self, Cart, LABEL_AT, PICTURE_SIZE, WriteError};
-use crate::machine::video::{Picture, draw_text};
+use crate::machine::video::Picture;
+use crate::player::screens::canvas::Canvas;
+use crate::spec::area::Point;
 use crate::spec::palette;
 
 const SIDE: u32 = 128;
@@ -39,14 +41,14 @@ fn draw(cart: &Cart) -> RgbaImage {
     stick(cart.label.as_ref().map_or(&[0; _], |label| &label.0), LABEL_AT.1, SIDE);
 
     let mut brand = [SHELL; _];
-    draw_text(&mut brand, b"bonk", 0, 0, 7);
-    draw_text(&mut brand, b"8", 16, 0, 8);
+    Canvas::screen(&mut brand).text(Point::new(0, 0), b"bonk", 7);
+    Canvas::screen(&mut brand).text(Point::new(16, 0), b"8", 8);
     stick(&brand, 10, 5);
 
     let mut caption = [SHADOW; _];
     let (title, byline) = cart.title();
-    draw_text(&mut caption, &title, 3, 3, 7);
-    draw_text(&mut caption, &byline, 3, 11, HIGHLIGHT);
+    Canvas::screen(&mut caption).text(Point::new(3, 3), &title, 7);
+    Canvas::screen(&mut caption).text(Point::new(3, 11), &byline, HIGHLIGHT);
     stick(&caption, CAPTION_TOP, 19);
     image
 }

@@ -6,12 +6,12 @@ mod shell;
 mod shelves;
 mod source;
 mod watch;
+pub mod window_loop;
 
 use std::rc::Rc;
 
 pub use args::Args;
 use config::SettingsFile;
-use shell::Shell;
 use shelves::{DemoShelf, FolderShelf};
 use source::CartSource;
 pub use watch::Watch;
@@ -65,7 +65,7 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         player.play(Box::new(CartSource::new(origin, launch.clone())));
     }
     let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
-    let outcome = Shell::open(&mut player, settings, launch.data_folder(), args).and_then(|shell| shell.run(frames));
+    let outcome = shell::run(&mut player, settings, launch.data_folder(), args, frames);
     if let Some(((path, draft), console)) = launch.save_state.as_deref().zip(state).zip(player.console()) {
         outcome.clone()?;
         draft.holding(&console.save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;

@@ -1,7 +1,5 @@
 //! The built-in font, read from `assets/font.txt` at compile time.
 
-use super::{Picture, SIDE};
-
 /// Eight rows of eight pixels, the low bit on the left.
 pub type Bitmap = [u8; 8];
 
@@ -33,22 +31,4 @@ const fn parse(text: &[u8]) -> [Bitmap; 256] {
     }
     assert!(pixels == (256 - FIRST_GLYPH as usize) * GLYPH_ROWS * 8, "the font has the wrong number of pixels");
     glyphs
-}
-
-/// Writes P8SCII over a finished picture, for menus and messages. Of the control codes it knows only the newline.
-pub fn draw_text(picture: &mut Picture, text: &[u8], x: i32, y: i32, colour: u8) {
-    for (line, top) in text.split(|&byte| byte == b'\n').zip((y..SIDE).step_by(CELL_HEIGHT as usize)) {
-        let mut left = x;
-        for &character in line {
-            if left >= SIDE {
-                break;
-            }
-            for (y, bits) in (top..SIDE).zip(GLYPHS[usize::from(character)]).filter(|&(y, _)| y >= 0) {
-                for (x, _) in (left..SIDE).zip(0..8).filter(|&(x, bit)| x >= 0 && bits >> bit & 1 == 1) {
-                    picture[(y * SIDE + x) as usize] = colour;
-                }
-            }
-            left += if character < FIRST_WIDE_GLYPH { CELL_WIDTH } else { 2 * CELL_WIDTH };
-        }
-    }
 }

@@ -5,7 +5,6 @@ mod state;
 use super::camera::{AskedScales, Capture};
 use super::input::{self, Audience, Devices, Inbox, Reading, Shortcut, Signal};
 use super::run::{Exit, Run};
-use super::screens::canvas::Canvas;
 use super::screens::notices;
 use super::shelf::Shelf;
 use super::sitting::Sitting;
@@ -108,7 +107,7 @@ pub struct Player {
     /// The size of the window, in the screen's pixels.
     room: (usize, usize),
     picture: Box<Picture>,
-    shelf_picture: Canvas,
+    shelf_picture: Vec<u8>,
 }
 
 impl Player {
@@ -121,7 +120,7 @@ impl Player {
             shelf: None,
             sitting: None,
             help_page: None,
-            shelf_picture: Canvas::default(),
+            shelf_picture: Vec::new(),
             picture: Box::new([0; _]),
         }
     }
@@ -167,9 +166,8 @@ impl Player {
     pub fn tick(&mut self) -> Frame<'_> {
         self.stage.begin_tick();
         self.update();
-        let (picture, size) = if self.draw_shelf() {
-            let Canvas { pixels, width, height } = &self.shelf_picture;
-            (&pixels[..], (*width as usize, *height as usize))
+        let (picture, size) = if let Some(size) = self.draw_shelf() {
+            (&self.shelf_picture[..], size)
         } else {
             self.draw();
             (&self.picture[..], (SIDE as usize, SIDE as usize))
@@ -296,10 +294,10 @@ impl Player {
         }
     }
 
-    /// Tells whether it is the shelf that is in front.
-    fn draw_shelf(&mut self) -> bool {
+    /// Gives the size of the picture, if it is the shelf that is in front.
+    fn draw_shelf(&mut self) -> Option<(usize, usize)> {
         let shelf = self.shelf.as_ref().filter(|_| self.sitting.is_none() && self.help_page.is_none());
-        shelf.inspect(|shelf| shelf.draw(&mut self.shelf_picture, &self.stage)).is_some()
+        shelf.map(|shelf| shelf.draw(&mut self.shelf_picture, &self.stage))
     }
 
     fn draw(&mut self) {

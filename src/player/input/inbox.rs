@@ -28,6 +28,13 @@ pub struct Activity {
     pub dropped: Option<Vec<u8>>,
 }
 
+impl Activity {
+    /// What was typed or pasted.
+    pub fn typed(&self) -> String {
+        [&self.text, self.pasted.as_deref().unwrap_or_default()].concat()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyPress {
     pub key: Key,

@@ -9,8 +9,8 @@ use crate::player::input::Reading;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::Action;
 use crate::player::run::Exit;
+use crate::player::screens::canvas::Canvas;
 use crate::player::screens::menu::{Menu, Row};
-use crate::player::screens::paint;
 use crate::player::screens::presses::{CONFIRM, LEFT, RIGHT};
 use crate::player::slots::Slot;
 use crate::player::stage::Stage;
@@ -132,7 +132,7 @@ impl PauseMenu {
     }
 
     pub fn draw(&self, picture: &mut Picture, console: &Console, stage: &Stage) {
-        paint::dim(picture);
+        Canvas::screen(picture).dim();
         match &self.page {
             Some(Page::Options(options)) => options.draw(picture, stage),
             Some(Page::Slots(slots)) => slots.draw(picture),

@@ -1,13 +1,14 @@
 //! The page on which a state is saved or loaded: a picture of each slot, over a large one of the chosen.
 
 use crate::console::Console;
-use crate::machine::video::{Picture, draw_text};
+use crate::machine::video::Picture;
 use crate::player::Source;
 use crate::player::input::{MouseButton, Reading};
-use crate::player::screens::paint::{self, BLACK, LILAC, NAVY, WHITE, YELLOW};
+use crate::player::screens::canvas::Canvas;
+use crate::player::screens::colours::{BLACK, LILAC, NAVY, WHITE, YELLOW};
 use crate::player::screens::presses::{self, CONFIRM, DOWN, LEFT, RIGHT, UP};
 use crate::player::slots::{COUNT, Slot};
-use crate::spec::area::SIDE;
+use crate::spec::area::{Area, Point, SIDE};
 
 const CELL: i32 = SIDE / COUNT as i32;
 const THUMBNAIL: i32 = CELL - 4;
@@ -52,7 +53,10 @@ impl SlotsMenu {
 
     pub fn draw(&self, picture: &mut Picture) {
         let shown = self.pictures[self.chosen].as_ref().filter(|_| !self.is_on_back);
-        shown.inspect(|shown| *picture = ***shown);
+        if let Some(shown) = shown {
+            *picture = **shown;
+        }
+        let mut canvas = Canvas::screen(picture);
         let heading = match (self.saves, shown) {
             _ if self.is_on_back => "back to the menu".to_owned(),
             (true, Some(_)) => format!("save over slot {}", self.chosen + 1),
@@ -60,25 +64,22 @@ impl SlotsMenu {
             (false, Some(_)) => format!("load slot {}", self.chosen + 1),
             (false, None) => format!("slot {} is empty", self.chosen + 1),
         };
-        paint::bar(picture, 0, heading.as_bytes(), WHITE, NAVY);
-        paint::fill(picture, (0, STRIP_TOP), (SIDE, SIDE), BLACK);
+        canvas.bar(0, heading.as_bytes(), WHITE, NAVY);
+        canvas.fill(Area::sized(Point::new(0, STRIP_TOP), SIDE, SIDE), BLACK);
         for (index, slot) in self.pictures.iter().enumerate() {
-            let (left, top) = (index as i32 * CELL + 2, STRIP_TOP + 3);
+            let place = Area::sized(Point::new(index as i32 * CELL + 2, STRIP_TOP + 3), THUMBNAIL, THUMBNAIL);
             let frame = if index == self.chosen && !self.is_on_back { YELLOW } else { NAVY };
-            paint::fill(picture, (left - 1, top - 1), (THUMBNAIL + 2, THUMBNAIL + 2), frame);
-            for (x, y) in (0..THUMBNAIL).flat_map(|y| (0..THUMBNAIL).map(move |x| (x, y))) {
-                picture[((top + y) * SIDE + left + x) as usize] =
-                    slot.as_ref().map_or(BLACK, |slot| shrunk(slot, x, y));
-            }
-            paint::fill(picture, (left, top), (5, 7), BLACK);
-            draw_text(picture, &[b'1' + index as u8], left + 1, top + 1, WHITE);
+            canvas.fill(place.grown(1, 1), frame);
+            canvas.paint(place, |point| Some(slot.as_ref().map_or(BLACK, |slot| shrunk(slot, point - place.corner()))));
+            canvas.fill(Area::sized(place.corner(), 5, 7), BLACK);
+            canvas.text(place.corner() + Point::new(1, 1), &[b'1' + index as u8], WHITE);
         }
-        draw_text(picture, b"back", SIDE / 2 - 8, BACK_TOP + 2, if self.is_on_back { YELLOW } else { LILAC });
+        canvas.text(Point::new(SIDE / 2 - 8, BACK_TOP + 2), b"back", if self.is_on_back { YELLOW } else { LILAC });
     }
 }
 
 /// The commonest colour in the part of a picture that one pixel of its thumbnail stands for.
-fn shrunk(picture: &Picture, x: i32, y: i32) -> u8 {
+fn shrunk(picture: &Picture, Point { x, y }: Point) -> u8 {
     let span = |at: i32| at * SIDE / THUMBNAIL..(at + 1) * SIDE / THUMBNAIL;
     let mut counts = [0; 32];
     for index in span(y).flat_map(|row| span(x).map(move |column| row * SIDE + column)) {

@@ -2,13 +2,17 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::paint::{self, GREY, LILAC, NAVY, ROW, WHITE, YELLOW, lettered};
+use super::canvas::Canvas;
+use super::colours::{GREY, LILAC, NAVY, WHITE, YELLOW};
+use super::lettering::{self, lettered};
 use super::presses::{self, CONFIRM, DOWN, LEFT, O, RIGHT, UP};
-use crate::machine::video::{Picture, draw_text};
+use crate::machine::video::Picture;
 use crate::player::input::{MouseButton, Reading};
 use crate::player::volume;
-use crate::spec::area::SIDE;
+use crate::spec::area::{Area, Point, SIDE};
 
+/// From one row to the next.
+const ROW: i32 = 8;
 const MARGIN: i32 = 11;
 const RIGHT_MARGIN: i32 = 6;
 const WIDEST: i32 = SIDE - 2 * MARGIN + 1;
@@ -34,11 +38,19 @@ impl<Choice> Row<Choice> {
     }
 
     pub fn lettered(choice: Choice, label: &[u8]) -> Self {
-        Self { choice, label: paint::fitted(label, WIDEST - 7), value: Value::Text(Vec::new()), takes_sideways: false }
+        Self {
+            choice,
+            label: lettering::fitted(label, WIDEST - 7),
+            value: Value::Text(Vec::new()),
+            takes_sideways: false,
+        }
     }
 
     pub fn showing(self, value: &str) -> Self {
-        Self { value: Value::Text(paint::fitted(&lettered(value), WIDEST - 8 - paint::width(&self.label))), ..self }
+        Self {
+            value: Value::Text(lettering::fitted(&lettered(value), WIDEST - 8 - lettering::width(&self.label))),
+            ..self
+        }
     }
 
     /// Out of [`volume::STEPS`].
@@ -53,7 +65,7 @@ impl<Choice> Row<Choice> {
 
     fn value_width(&self) -> i32 {
         match &self.value {
-            Value::Text(text) => paint::width(text),
+            Value::Text(text) => lettering::width(text),
             Value::Meter(_) => METER_WIDTH,
         }
     }
@@ -70,7 +82,7 @@ impl Menu {
         self.work_at(rows, reading, reading.pressed, reading.pointed)
     }
 
-    /// The same, for a screen that has its own idea of what is pressed and where the pointer is.
+    /// Works the menu for a screen that has its own idea of what is pressed and where the pointer is.
     pub fn work_at<Choice: Copy>(
         &mut self,
         rows: &[Row<Choice>],
@@ -100,26 +112,32 @@ impl Menu {
     pub fn draw<Choice>(&self, picture: &mut Picture, rows: &[Row<Choice>]) {
         const POINTER: &[u8] = &[23];
         let (width, height) = size(rows);
-        let (left, top) = paint::panel(picture, (width, height));
+        let mut canvas = Canvas::screen(picture);
+        let Area { left, top, .. } = canvas.panel(width, height);
         for ((index, row), y) in rows.iter().enumerate().zip((top + 6..).step_by(ROW as usize)) {
             let is_chosen = index == self.row.min(rows.len() - 1);
             if is_chosen {
-                draw_text(picture, POINTER, left + 5, y, WHITE);
+                canvas.text(Point::new(left + 5, y), POINTER, WHITE);
             }
-            draw_text(picture, &row.label, left + MARGIN, y, if is_chosen { WHITE } else { LILAC });
+            canvas.text(Point::new(left + MARGIN, y), &row.label, if is_chosen { WHITE } else { LILAC });
             let x = left + width - RIGHT_MARGIN - row.value_width();
             match row.value {
-                Value::Text(ref text) => draw_text(picture, text, x, y, if is_chosen { YELLOW } else { GREY }),
-                Value::Meter(level) => (0..volume::STEPS).for_each(|step| {
-                    paint::fill(picture, (x + 4 * i32::from(step), y), (3, 5), if step < level { GREY } else { NAVY });
-                }),
+                Value::Text(ref text) => canvas.text(Point::new(x, y), text, if is_chosen { YELLOW } else { GREY }),
+                Value::Meter(level) => {
+                    for step in 0..volume::STEPS {
+                        canvas.fill(
+                            Area::sized(Point::new(x + 4 * i32::from(step), y), 3, 5),
+                            if step < level { GREY } else { NAVY },
+                        );
+                    }
+                }
             }
         }
     }
 }
 
 fn size<Choice>(rows: &[Row<Choice>]) -> (i32, i32) {
-    let width = |row: &Row<Choice>| paint::width(&row.label) + row.value_width() + row.value_width().min(4);
+    let width = |row: &Row<Choice>| lettering::width(&row.label) + row.value_width() + row.value_width().min(4);
     (rows.iter().map(width).fold(60, i32::max) + MARGIN + RIGHT_MARGIN, rows.len() as i32 * ROW + 9)
 }
 

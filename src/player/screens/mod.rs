@@ -1,9 +1,11 @@
-//! What the player draws over a game or in place of one. None of it touches a cart's memory.
+//! What the player and the editor draw their screens with. None of it touches a cart's memory.
 
 pub mod canvas;
+pub mod colours;
+pub mod lettering;
+pub mod line_editor;
 pub mod menu;
 pub mod notices;
-pub mod paint;
 pub mod presses;
 
-pub use paint::lettered;
+pub use lettering::lettered;

@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::player::screens::lettered;
+use crate::player::screens::line_editor::LineEditor;
 use crate::player::{Folders, Mark};
+
+const LONGEST_SEARCH: usize = 40;
 
 /// In this order on the shelf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +61,7 @@ impl Record {
 #[derive(Default)]
 pub struct Catalogue {
     pub view: View,
-    pub search: String,
+    pub search: LineEditor<LONGEST_SEARCH>,
     folder: String,
     /// The paths of what is directly in the folder.
     listed: Vec<String>,
@@ -103,7 +106,7 @@ impl Catalogue {
 
     /// A search finds the carts that have each of its words, in the folders below this one too.
     pub fn entries(&self) -> Vec<Entry> {
-        let search = self.search.to_lowercase();
+        let search = self.search.text().to_lowercase();
         let is_browsing = self.view == View::All && search.trim().is_empty();
         let paths: Vec<&String> = match self.view {
             _ if is_browsing => self.listed.iter().collect(),

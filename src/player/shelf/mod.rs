@@ -14,6 +14,7 @@ use super::screens::presses::{self, DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
 use super::stage::Stage;
 use super::{Folders, Mark, Source};
 use crate::cart::Label;
+use crate::spec::area::Point;
 use catalogue::{Catalogue, Entry, Kind, View};
 use layout::Layout;
 use popup::Popup;
@@ -23,7 +24,6 @@ const READS_PER_TICK: usize = 3;
 const MOST_COVERS: usize = 256;
 /// The ticks that the person must have been still for, before titles that have come in change the order.
 const STILLNESS: u32 = 45;
-const LONGEST_SEARCH: usize = 40;
 
 /// What reading a cart showed. Text is P8SCII.
 struct Cover {
@@ -110,16 +110,18 @@ impl Shelf {
             }
         }
         self.scroll(-columns * reading.activity.pointer.wheel as isize);
-        self.search_for(&reading.activity.text);
+        self.search_for(&reading.activity.typed());
         for press in &reading.activity.presses {
             match press.key {
+                // Without Ctrl, these keys move among the carts.
+                Key::Left | Key::Right | Key::Home | Key::End if press.ctrl => self.catalogue.search.press(press.key),
                 Key::PageUp => self.scroll(-page),
                 Key::PageDown => self.scroll(page),
                 Key::Home => self.chosen = 0,
                 Key::End => self.chosen = self.entries.len().saturating_sub(1),
                 Key::Tab if !press.alt => self.next_view(),
                 Key::F if press.ctrl => self.toggle_favourite(stage),
-                Key::Backspace if self.catalogue.search.pop().is_some() => self.arrange(None),
+                Key::Backspace | Key::Delete if self.is_searching() => self.erase(press.key),
                 Key::Backspace if !press.repeat => drop(self.go_up(stage)),
                 _ => {}
             }
@@ -134,7 +136,7 @@ impl Shelf {
 
     /// Gives a click on a cart as the button that it stands for.
     fn follow_mouse(&mut self, reading: &Reading) -> u8 {
-        let Some(point) = reading.pointed else { return 0 };
+        let Some(point) = reading.pointed.map(|(x, y)| Point::new(x, y)) else { return 0 };
         let clicks = |button: MouseButton| reading.clicked & button as u8 != 0;
         if let Some(view) = View::ALL.into_iter().find(|&view| self.layout.tab(view).contains(point)) {
             if clicks(MouseButton::Left) {
@@ -186,23 +188,32 @@ impl Shelf {
         self.is_stale = false;
     }
 
-    /// The same, keeping the choice unless it has not left the start.
+    /// Lists the entries anew, keeping the choice unless it has not left the start.
     fn rearrange(&mut self) {
         let path = self.entries.get(self.chosen).filter(|_| self.chosen > 0).map(|entry| entry.path.clone());
         self.arrange(path.as_deref());
     }
 
+    fn is_searching(&self) -> bool {
+        !self.catalogue.search.text().is_empty()
+    }
+
     fn search_for(&mut self, more: &str) {
-        let more = if self.catalogue.search.is_empty() { more.trim_start() } else { more };
-        if !more.is_empty() && self.catalogue.search.len() < LONGEST_SEARCH {
-            self.catalogue.search += more;
+        let more = if self.is_searching() { more } else { more.trim_start() };
+        if !more.is_empty() {
+            self.catalogue.search.insert(more);
             self.arrange(None);
         }
     }
 
+    fn erase(&mut self, key: Key) {
+        self.catalogue.search.press(key);
+        self.arrange(None);
+    }
+
     /// Tells whether there was one.
     fn clear_search(&mut self) -> bool {
-        let had_search = !std::mem::take(&mut self.catalogue.search).is_empty();
+        let had_search = !std::mem::take(&mut self.catalogue.search).text().is_empty();
         if had_search {
             self.rearrange();
         }
@@ -297,8 +308,8 @@ impl Shelf {
 /// The pads' buttons, and the keys that do not type: on the shelf, letters are for searching.
 fn presses_of(reading: &Reading) -> u8 {
     reading.activity.presses.iter().fold(reading.pad_pressed, |pressed, press| match press.key {
-        Key::Left => pressed | LEFT,
-        Key::Right => pressed | RIGHT,
+        Key::Left if !press.ctrl => pressed | LEFT,
+        Key::Right if !press.ctrl => pressed | RIGHT,
         Key::Up => pressed | UP,
         Key::Down => pressed | DOWN,
         Key::Enter | Key::NumPadEnter if !press.repeat && !press.alt => pressed | O,

@@ -1,14 +1,17 @@
 //! What opens in front of the shelf: its menu, the options, and letters for a pad to search with.
 
 use super::{Shelf, presses_of};
-use crate::machine::video::{Picture, draw_text};
-use crate::player::input::Reading;
+use crate::machine::video::Picture;
+use crate::player::input::{Key, Reading};
 use crate::player::menus::OptionsMenu;
+use crate::player::screens::canvas::Canvas;
+use crate::player::screens::colours::{BLACK, LILAC, WHITE, YELLOW};
+use crate::player::screens::lettering::lettered;
 use crate::player::screens::menu::{Menu, Row};
-use crate::player::screens::paint::{self, BLACK, LILAC, WHITE, YELLOW, lettered};
 use crate::player::screens::presses::{DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
 use crate::player::stage::Stage;
 use crate::player::{Errand, Source};
+use crate::spec::area::{Area, Point};
 
 const LETTERS: &[u8; 40] = b"abcdefghijklmnopqrstuvwxyz0123456789 -_.";
 const LETTERS_IN_A_ROW: usize = 10;
@@ -38,7 +41,7 @@ impl Shelf {
     }
 
     pub(super) fn work_popup(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Box<dyn Source>> {
-        let (scale, (left, top)) = self.layout.menu();
+        let (scale, Point { x: left, y: top }) = self.layout.menu();
         let pointed = reading.pointed.map(|(x, y)| ((x - left).div_euclid(scale), (y - top).div_euclid(scale)));
         match self.popup.take()? {
             Popup::Options(mut options) => {
@@ -103,9 +106,9 @@ impl Shelf {
         if pressed & O != 0 {
             self.search_for(&char::from(LETTERS[chosen]).to_string());
         }
-        let erases_nothing = pressed & X != 0 && self.catalogue.search.pop().is_none();
+        let erases_nothing = pressed & X != 0 && !self.is_searching();
         if pressed & X != 0 {
-            self.arrange(None);
+            self.erase(Key::Backspace);
         }
         // Someone with a keyboard needs none of this.
         self.search_for(&reading.activity.text);
@@ -125,14 +128,15 @@ impl Shelf {
 }
 
 fn draw_letters(picture: &mut Picture, chosen: usize) {
-    let (left, top) = paint::panel(picture, (106, 50));
+    let mut canvas = Canvas::screen(picture);
+    let Area { left, top, .. } = canvas.panel(106, 50);
     for (index, &letter) in LETTERS.iter().enumerate() {
         let (column, row) = ((index % LETTERS_IN_A_ROW) as i32, (index / LETTERS_IN_A_ROW) as i32);
         let (x, y) = (left + 6 + 10 * column, top + 4 + 9 * row);
         if index == chosen {
-            paint::fill(picture, (x - 2, y - 1), (7, 7), YELLOW);
+            canvas.fill(Area::sized(Point::new(x - 2, y - 1), 7, 7), YELLOW);
         }
-        draw_text(picture, &[letter], x, y, if index == chosen { BLACK } else { WHITE });
+        canvas.text(Point::new(x, y), &[letter], if index == chosen { BLACK } else { WHITE });
     }
-    draw_text(picture, &lettered("🅾️add ❎erase start:done"), left + 4, top + 42, LILAC);
+    canvas.text(Point::new(left + 4, top + 42), &lettered("🅾️add ❎erase start:done"), LILAC);
 }

@@ -8,7 +8,7 @@ use super::picker::{self, Picker};
 use super::slot::{self, Slot};
 use super::ui::{ACCENT, BACKDROP, Lens, ROW_HEIGHT, Ui};
 use crate::cart::Art;
-use crate::player::screens::paint::{BLACK, GREY};
+use crate::player::screens::colours::{BLACK, GREY};
 use crate::spec::area::{Area, CELL, Point, SIDE};
 
 const PANEL_HEIGHT: i32 = 64;
@@ -98,7 +98,7 @@ impl Animation {
         let (sprite, corner) = (picker::number_of(cells.corner()), cells.corner().cell_corner());
         let pixels = Area::sized(Point::default(), cells.width() * CELL, cells.height() * CELL);
         let lens = Lens::fitting(pixels.joined(slot::extent(&art.hitboxes[sprite])).grown(2, 2), stage);
-        let canvas = &mut *ui.canvas;
+        let canvas = &mut ui.canvas;
         canvas.set_clip(Some(stage));
         canvas.fill(stage, BLACK);
         canvas.paint(lens.shown(pixels), |point| Some(Layer::Sheet.get(&art.data, corner + lens.square_at(point))));

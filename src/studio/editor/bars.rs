@@ -3,7 +3,8 @@
 use super::commands::{Command, Tab};
 use super::layout::TOOLS;
 use super::ui::Ui;
-use crate::player::screens::paint::{self, BLACK, GREY, LILAC, RED, WHITE, YELLOW, lettered};
+use crate::player::screens::colours::{BLACK, GREY, LILAC, RED, WHITE, YELLOW};
+use crate::player::screens::lettering::{self, lettered};
 use crate::spec::area::Point;
 
 pub enum Message {
@@ -30,7 +31,7 @@ pub fn top(ui: &mut Ui, name: &str, has_changes: bool) {
     ui.cursor = Point::new(TOOLS.x, 1);
     Tab::ALL.into_iter().for_each(|tab| ui.button(tab.name(), Command::Show(tab), ui.tab == tab));
     let room = ui.take_room(ui.layout.panel().left - ui.cursor.x - 2);
-    let mut name = paint::fitted(&lettered(name), room.width() - 4);
+    let mut name = lettering::fitted(&lettered(name), room.width() - 4);
     name.extend(has_changes.then_some(b'*'));
     ui.centred(room, &name, if has_changes { YELLOW } else { LILAC });
     let buttons = [("undo", Command::Undo), ("redo", Command::Redo), ("save", Command::Save), ("play", Command::Run)];
@@ -47,8 +48,8 @@ pub fn status(ui: &mut Ui, message: Option<&Message>) {
         None => (&ui.hint, &*ui.place, GREY, BLACK),
     };
     let bar = ui.layout.status_bar();
-    let (left, right) = (bar.corner() + Point::new(3, 2), bar.right - 2 - paint::width(place.as_bytes()));
+    let (left, right) = (bar.corner() + Point::new(3, 2), bar.right - 2 - lettering::width(place.as_bytes()));
     ui.canvas.fill(bar, paper);
-    ui.canvas.text(left, &paint::fitted(&lettered(text), right - left.x - 2), ink);
+    ui.canvas.text(left, &lettering::fitted(&lettered(text), right - left.x - 2), ink);
     ui.canvas.text(Point::new(right, left.y), place.as_bytes(), LILAC);
 }

@@ -1,6 +1,5 @@
 //! The tab for hitboxes.
 
-use super::canvas::Icon;
 use super::commands::Command;
 use super::layout::TOOLS;
 use super::picker::{self, Picker};
@@ -8,7 +7,9 @@ use super::slot::{self, Slot};
 use super::ui::{Lens, Ui};
 use super::{shapes, sprites};
 use crate::cart::{Art, sprite_range};
-use crate::player::screens::paint::{self, BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
+use crate::player::screens::canvas::Icon;
+use crate::player::screens::colours::{BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
+use crate::player::screens::lettering::{self};
 use crate::spec::area::{Area, Point};
 use crate::spec::hitbox::{Cells, MAX_NAME_LENGTH};
 
@@ -237,7 +238,7 @@ impl Boxes {
         ui.cursor = ui.layout.row(1);
         ui.button("<", Command::Cycle(-1), false);
         let room = ui.take_room(76);
-        ui.centred(room, &paint::fitted(self.slot.name(), room.width()), colour(&self.slot));
+        ui.centred(room, &lettering::fitted(self.slot.name(), room.width()), colour(&self.slot));
         ui.button(">", Command::Cycle(1), false);
         ui.button("+ new", Command::NewBox, false);
         ui.cursor = ui.layout.row(2);

@@ -3,7 +3,10 @@
 use super::commands::{self, Command};
 use super::layout::{HEIGHT, WIDTH};
 use super::ui::{ACCENT, BACKDROP, ROW_HEIGHT, Ui};
-use crate::player::screens::paint::{BLACK, GREY, RED, WHITE, YELLOW, dim, lettered};
+use crate::player::input::Key;
+use crate::player::screens::colours::{BLACK, GREY, RED, WHITE, YELLOW};
+use crate::player::screens::lettering::lettered;
+use crate::player::screens::line_editor::LineEditor;
 use crate::spec::area::{Area, Point};
 
 const LONGEST_TEXT: usize = 48;
@@ -19,13 +22,14 @@ pub enum Question {
 
 pub enum Dialog {
     Keys,
-    Ask { question: Question, text: String, complaint: String },
+    Ask { question: Question, line: LineEditor<LONGEST_TEXT>, complaint: String },
 }
 
 pub enum Answer {
     Yes,
     No,
     Cancel,
+    Paste,
 }
 
 impl Question {
@@ -54,13 +58,13 @@ impl Question {
 }
 
 impl Dialog {
-    pub fn ask(question: Question, text: String) -> Self {
-        Self::Ask { question, text, complaint: String::new() }
+    pub fn ask(question: Question, text: &str) -> Self {
+        Self::Ask { question, line: LineEditor::holding(text), complaint: String::new() }
     }
 
     pub fn work(&mut self, ui: &mut Ui) -> Option<Answer> {
-        dim(&mut ui.canvas.pixels);
-        let Self::Ask { question, text, complaint } = self else {
+        ui.canvas.dim();
+        let Self::Ask { question, line, complaint } = self else {
             draw_keys(ui);
             return (ui.clicked || !ui.input.chords.is_empty()).then_some(Answer::Cancel);
         };
@@ -69,19 +73,20 @@ impl Dialog {
         ui.canvas.text(corner, question.wording().as_bytes(), WHITE);
         ui.cursor = corner + Point::new(0, if has_field { 35 } else { 15 });
         if has_field {
-            type_into(text, ui);
+            type_into(line, ui);
             let field = Area::sized(corner + Point::new(0, 10), 216, ROW_HEIGHT);
             ui.canvas.fill(field, BLACK);
-            ui.canvas.text(field.corner() + Point::new(3, 3), &lettered(text), YELLOW);
-            ui.canvas.fill(Area::sized(field.corner() + Point::new(3 + 4 * text.len() as i32, 2), 1, 7), WHITE);
+            line.draw(&mut ui.canvas, field.corner() + Point::new(3, 3), field.width() - 6, 1, YELLOW);
             ui.canvas.text(corner + Point::new(0, 25), &lettered(complaint), RED);
         }
         let buttons = question.buttons();
-        buttons
-            .iter()
-            .enumerate()
-            .for_each(|(index, (label, ..))| ui.button(label, Command::Answer(index), index == 0));
+        for (index, (label, ..)) in buttons.iter().enumerate() {
+            ui.button(label, Command::Answer(index), index == 0);
+        }
         let is_pressed = |keys: &[&str]| ui.input.chords.iter().any(|chord| keys.contains(&chord.as_str()));
+        if has_field && is_pressed(&["ctrl+v"]) {
+            return Some(Answer::Paste);
+        }
         let mut buttons = buttons.into_iter().enumerate();
         buttons
             .find(|(index, (_, keys, _))| ui.command == Some(Command::Answer(*index)) || is_pressed(keys))
@@ -89,17 +94,15 @@ impl Dialog {
     }
 }
 
-fn type_into(text: &mut String, ui: &Ui) {
-    for _ in ui.input.chords.iter().filter(|chord| *chord == "backspace") {
-        text.pop();
+fn type_into(line: &mut LineEditor<LONGEST_TEXT>, ui: &Ui) {
+    line.insert(&ui.input.text.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii(), ""));
+    for key in ui.input.chords.iter().filter_map(|chord| Key::from_name(chord)) {
+        line.press(key);
     }
-    text.extend(ui.input.text.to_ascii_lowercase().chars().filter(char::is_ascii));
-    text.truncate(LONGEST_TEXT);
 }
 
 fn panel(ui: &mut Ui, width: i32, height: i32) -> Area {
-    let area =
-        Area::sized(Point::new((ui.layout.all.right - width) / 2, (ui.layout.all.bottom - height) / 2), width, height);
+    let area = ui.layout.all.centred(width, height);
     ui.canvas.fill_rounded(area.grown(1, 1), ACCENT);
     ui.canvas.fill(area, BACKDROP);
     area

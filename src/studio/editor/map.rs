@@ -9,7 +9,7 @@ use super::ui::{BACKDROP, Lens, Ui};
 use super::{overview, shapes, sprites};
 use crate::cart::Art;
 use crate::collision::SheetBoxes;
-use crate::player::screens::paint::{BLACK, GREY, NAVY, RED};
+use crate::player::screens::colours::{BLACK, GREY, NAVY, RED};
 use crate::spec::area::{Area, CELL, Point};
 
 /// Pixels for each tile.

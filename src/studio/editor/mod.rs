@@ -5,7 +5,6 @@ mod animation;
 mod audio;
 mod bars;
 mod boxes;
-mod canvas;
 mod commands;
 mod dialog;
 mod gestures;
@@ -28,7 +27,6 @@ use animation::Animation;
 use audio::AudioTabs;
 use bars::Message;
 use boxes::Boxes;
-use canvas::Canvas;
 use commands::Tab;
 use dialog::{Dialog, Question};
 pub use gestures::Gestures;
@@ -50,6 +48,8 @@ const NEWS_TIME: u32 = 150;
 pub enum Wish {
     Save,
     Run,
+    /// Give the text on the clipboard as if it had been typed.
+    Paste,
     SaveAndQuit,
     Quit,
 }
@@ -70,7 +70,7 @@ pub struct Editor {
     message: Option<Message>,
     touch: Touch,
     /// It is lent out while a frame is drawn.
-    canvas: Option<Canvas>,
+    pixels: Vec<u8>,
     layout: Layout,
 }
 
@@ -90,7 +90,7 @@ impl Editor {
             dialog: None,
             message: None,
             touch: Touch::default(),
-            canvas: None,
+            pixels: Vec::new(),
             layout: Layout::SMALLEST,
         };
         editor.focus.picker.choose(&editor.art, editor.focus.picker.sprite());
@@ -118,7 +118,7 @@ impl Editor {
 
     /// The last frame, as rows of indices into the palette.
     pub fn picture(&self) -> &[u8] {
-        self.canvas.as_ref().map_or(&[], |canvas| &canvas.pixels)
+        &self.pixels
     }
 
     /// The last frame's sound: mono, at 22050 Hz.
@@ -172,24 +172,23 @@ impl Editor {
 
     /// Asks first if there are changes.
     pub fn quit(&mut self) -> Option<Wish> {
-        self.dialog = self.has_changes().then(|| Dialog::ask(Question::Quit, String::new()));
+        self.dialog = self.has_changes().then(|| Dialog::ask(Question::Quit, ""));
         self.dialog.is_none().then_some(Wish::Quit)
     }
 
     /// Runs one frame.
     pub fn step(&mut self, input: &Gestures) -> Option<Wish> {
-        let kept = self.canvas.take().filter(|canvas| canvas.layout() == self.layout);
-        let (mut canvas, mut touch) =
-            (kept.unwrap_or_else(|| Canvas::new(self.layout)), std::mem::take(&mut self.touch));
+        let (mut pixels, mut touch) = (std::mem::take(&mut self.pixels), std::mem::take(&mut self.touch));
+        pixels.resize(self.layout.all.pixels() as usize, 0);
         let mut wish;
         if let Some(dialog) = self.dialog.take() {
             let idle = Gestures { pointer: Point::new(-1, -1), ..Gestures::default() };
-            self.work(&mut Ui::new(&mut canvas, &idle, &mut Touch::default(), self.focus.tab));
-            let mut ui = Ui::new(&mut canvas, input, &mut touch, self.focus.tab);
+            self.work(&mut Ui::new(&mut pixels, self.layout, &idle, &mut Touch::default(), self.focus.tab));
+            let mut ui = Ui::new(&mut pixels, self.layout, input, &mut touch, self.focus.tab);
             wish = self.work_dialog(dialog, &mut ui);
             ui.let_go();
         } else {
-            let mut ui = Ui::new(&mut canvas, input, &mut touch, self.focus.tab);
+            let mut ui = Ui::new(&mut pixels, self.layout, input, &mut touch, self.focus.tab);
             self.message.take_if(|message| message.is_over(ui.clicked || !input.chords.is_empty()));
             self.work(&mut ui);
             wish = ui.command.and_then(|command| self.obey(command));
@@ -198,7 +197,7 @@ impl Editor {
                 wish = self.press(chord, input.places.get(index).unwrap_or(chord)).or(wish);
             }
         }
-        self.canvas = Some(canvas);
+        self.pixels = pixels;
         self.touch = touch;
         self.audio.desk.jukebox.step(&self.art.data);
         if !input.left {

@@ -67,16 +67,16 @@ impl Editor {
             (Command::NextTab, tab) => self.show(Tab::ALL[(tab as usize + 1) % Tab::ALL.len()]),
             (Command::Animate, _) => self.animation.toggle(&self.art, self.focus.picker),
             (Command::OnionSkin, _) => self.animation.has_onion_skin ^= true,
-            (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, String::new())),
-            (Command::CopyBox, _) => self.dialog = Some(Dialog::ask(Question::CopyBox, String::new())),
-            (Command::BorrowMask, _) => self.dialog = Some(Dialog::ask(Question::BorrowMask, String::new())),
+            (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, "")),
+            (Command::CopyBox, _) => self.dialog = Some(Dialog::ask(Question::CopyBox, "")),
+            (Command::BorrowMask, _) => self.dialog = Some(Dialog::ask(Question::BorrowMask, "")),
             (Command::RenameBox, _) => {
                 let name = self
                     .boxes
                     .name(&self.art, self.focus.picker.sprite())
                     .ok_or("choose a named box first (q and w)")?;
                 let plain = name.iter().copied().filter(u8::is_ascii).map(char::from);
-                self.dialog = Some(Dialog::ask(Question::RenameBox, plain.collect()));
+                self.dialog = Some(Dialog::ask(Question::RenameBox, &plain.collect::<String>()));
             }
             _ => self.dialog = Some(Dialog::Keys),
         }
@@ -93,11 +93,13 @@ impl Editor {
     }
 
     pub(super) fn work_dialog(&mut self, mut dialog: Dialog, ui: &mut Ui) -> Option<Wish> {
-        let sprite = self.focus.picker.sprite();
+        let (sprite, mut wish) = (self.focus.picker.sprite(), None);
         match (dialog.work(ui), &mut dialog) {
             (None, _) => {}
+            (Some(Answer::Paste), _) => wish = Some(Wish::Paste),
             (Some(Answer::No), _) => return Some(Wish::Quit),
-            (Some(Answer::Yes), Dialog::Ask { question, text, complaint }) => {
+            (Some(Answer::Yes), Dialog::Ask { question, line, complaint }) => {
+                let text = line.text();
                 *complaint = match question {
                     Question::Quit => return Some(Wish::SaveAndQuit),
                     Question::CopyBox => self.boxes.copy(&mut self.art, sprite, text),
@@ -109,6 +111,6 @@ impl Editor {
             (Some(_), _) => return None,
         }
         self.dialog = Some(dialog);
-        None
+        wish
     }
 }

@@ -3,7 +3,7 @@
 use super::grid::{Layer, MAP_AREA};
 use super::layout::{Layout, Table};
 use super::ui::{ACCENT, Lens, Ui};
-use crate::player::screens::paint::{BLACK, LILAC, WHITE};
+use crate::player::screens::colours::{BLACK, LILAC, WHITE};
 use crate::spec::area::{Area, CELL, Point};
 use crate::spec::memory::Rom;
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::canvas::Icon;
 use super::commands::Command;
 use super::grid::{Grid, Layer, Patch};
 use super::layout::TOOLS;
 use super::ui::{Lens, Ui};
-use crate::player::screens::paint::{BLACK, WHITE};
+use crate::player::screens::canvas::Icon;
+use crate::player::screens::colours::{BLACK, WHITE};
 use crate::spec::area::{Area, Point};
 use crate::spec::line::Line;
 

@@ -4,7 +4,7 @@ use super::grid::{Layer, Patch};
 use super::layout::Layout;
 use super::ui::{Lens, Ui};
 use crate::cart::Art;
-use crate::player::screens::paint::{BLACK, LILAC, NAVY, WHITE};
+use crate::player::screens::colours::{BLACK, LILAC, NAVY, WHITE};
 use crate::spec::area::{Area, CELL, Point};
 use crate::spec::hitbox::Cells;
 

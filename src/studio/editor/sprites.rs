@@ -6,7 +6,7 @@ use super::painter::Painter;
 use super::picker::Picker;
 use super::ui::{Lens, ROW_HEIGHT, Ui};
 use crate::cart::Art;
-use crate::player::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE};
+use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE};
 use crate::spec::area::{Area, CELL, Point};
 use crate::spec::memory::{FLAGS, Rom};
 

@@ -5,7 +5,7 @@ use super::grid::Layer;
 use super::ui::Lens;
 use super::*;
 use crate::cart::{Cart, Original, write_hitboxes};
-use crate::player::screens::paint::{BLACK, WHITE, YELLOW};
+use crate::player::screens::colours::{BLACK, WHITE, YELLOW};
 use crate::spec::area::Area;
 use crate::spec::memory::{FLAGS, MAP, SHARED};
 

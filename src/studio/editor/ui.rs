@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::canvas::{Canvas, Icon, TEXT_HEIGHT};
 use super::commands::{Command, Tab};
 use super::gestures::Gestures;
 use super::layout::Layout;
-use crate::player::screens::paint::{self, BLACK, GREY, LILAC, NAVY, WHITE, lettered};
+use crate::player::screens::canvas::{Canvas, Icon};
+use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE};
+use crate::player::screens::lettering::{self, TEXT_HEIGHT, lettered};
 use crate::spec::area::{Area, Point};
 
 pub const BACKDROP: u8 = 17;
@@ -24,7 +25,7 @@ pub struct Touch {
 }
 
 pub struct Ui<'a> {
-    pub canvas: &'a mut Canvas,
+    pub canvas: Canvas<'a>,
     pub input: &'a Gestures,
     pub layout: Layout,
     pub tab: Tab,
@@ -45,14 +46,14 @@ pub struct Ui<'a> {
 }
 
 impl<'a> Ui<'a> {
-    pub fn new(canvas: &'a mut Canvas, input: &'a Gestures, touch: &'a mut Touch, tab: Tab) -> Self {
+    pub fn new(pixels: &'a mut [u8], layout: Layout, input: &'a Gestures, touch: &'a mut Touch, tab: Tab) -> Self {
         let [left, right] = std::mem::replace(&mut touch.was_down, [input.left, input.right]);
         if !left {
             touch.pressed_at = input.left.then_some(input.pointer);
         }
         Self {
-            layout: canvas.layout(),
-            canvas,
+            canvas: Canvas::new(pixels, layout.all.width()),
+            layout,
             input,
             tab,
             touch,
@@ -76,7 +77,7 @@ impl<'a> Ui<'a> {
         self.touch.pressed_at.filter(|&point| self.is_open(area, point))
     }
 
-    /// The same, only while it is down.
+    /// Where in `area` the left button went down, while it is still down.
     pub fn held_in(&self, area: Area) -> Option<Point> {
         self.pressed_in(area).filter(|_| self.input.left)
     }
@@ -99,7 +100,7 @@ impl<'a> Ui<'a> {
     }
 
     pub fn label(&mut self, text: &str, colour: u8) {
-        let area = self.take_room(paint::width(&lettered(text)) + 1);
+        let area = self.take_room(lettering::width(&lettered(text)) + 1);
         self.centred(area, &lettered(text), colour);
     }
 
@@ -113,7 +114,7 @@ impl<'a> Ui<'a> {
     /// A button that has no key. Says whether it was clicked.
     pub fn switch(&mut self, text: &str, is_on: bool, hint: impl FnOnce() -> String) -> bool {
         let text = lettered(text);
-        let area = self.take_room(paint::width(&text) + 5);
+        let area = self.take_room(lettering::width(&text) + 5);
         let ink = self.key_cap(area, is_on);
         self.centred(area, &text, ink);
         self.senses(area, hint)
@@ -133,7 +134,7 @@ impl<'a> Ui<'a> {
     /// A number that is clicked up, right-clicked down, dragged or rolled. Gives its new value.
     pub fn number(&mut self, text: &str, value: i32, range: RangeInclusive<i32>, about: &str) -> Option<i32> {
         let text = lettered(text);
-        let area = self.take_room(paint::width(&text) + 3);
+        let area = self.take_room(lettering::width(&text) + 3);
         self.canvas.fill(area, BLACK);
         self.canvas.frame(area, if self.is_over(area) || self.held_in(area).is_some() { LILAC } else { NAVY });
         self.centred(area, &text, WHITE);
@@ -156,7 +157,7 @@ impl<'a> Ui<'a> {
     }
 
     pub fn centred(&mut self, area: Area, text: &[u8], colour: u8) {
-        let margin = Point::new((area.width() - paint::width(text) + 1) / 2, (area.height() - TEXT_HEIGHT) / 2);
+        let margin = Point::new((area.width() - lettering::width(text) + 1) / 2, (area.height() - TEXT_HEIGHT) / 2);
         self.canvas.text(area.corner() + margin, text, colour);
     }
 

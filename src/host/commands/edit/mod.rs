@@ -7,16 +7,14 @@ use std::path::{Path, PathBuf};
 use trial::Trial;
 
 use crate::host::desktop::Watch;
-use crate::host::interruption;
-#[cfg(feature = "sound")]
-use crate::host::platform::speaker::Speaker;
-use crate::host::platform::window::{Pacer, Window};
+use crate::host::desktop::window_loop::{Devices, Ending, Next};
+use crate::host::platform::window::Window;
 use crate::host::report::{self, Result};
 use crate::host::storage::projects;
 use crate::host::storage::saves::DataFolder;
 use crate::host::storage::source_cart::SourceCart;
 use crate::host::storage::unsaved::{Refuge, Work};
-use crate::player::input::{Activity, Inbox, Key, KeyPress};
+use crate::player::input::{Activity, Inbox, Key, KeyPress, Signal};
 use crate::spec::area::Point;
 use crate::studio::editor::{Editor, Gestures, HEIGHT, WIDTH, Wish};
 
@@ -30,11 +28,14 @@ pub struct Args {
     /// Show each of the editor's pixels N times as large. A larger window then gives more room
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=16))]
     scale: u8,
+    /// Keep unsaved work, and the saves and captures of the game, in this folder [default: the user's data folder]
+    #[arg(long, value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result {
     let path = projects::cart_or_only(args.cart.as_deref())?;
-    let mut session = Session::open(&path)?;
+    let mut session = Session::open(&path, DataFolder::new(args.data_dir.as_deref()))?;
     let outcome = session.edit(args.scale);
     // Only the person's own word drops their work.
     let work = session.unsaved().filter(|_| !matches!(outcome, Ok(Ending::Quit)));
@@ -44,13 +45,9 @@ pub fn run(args: &Args) -> Result {
     outcome.map(drop)
 }
 
-enum Ending {
-    Quit,
-    Interrupted,
-}
-
 struct Session<'a> {
     path: &'a Path,
+    data: DataFolder,
     name: String,
     editor: Editor,
     watch: Watch,
@@ -60,14 +57,14 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn open(path: &'a Path) -> Result<Self> {
+    fn open(path: &'a Path, data: DataFolder) -> Result<Self> {
         let source = SourceCart::open(path)?;
         source.original.cart.warnings.iter().for_each(|warning| report::notice(warning));
         let name = path.file_name().unwrap_or_default().display().to_string();
         let (editor, watch) = (Editor::new(&name, source.art()), Watch::default());
-        let mut session = Self { path, editor, name, watch, refuge: None, has_complained: false, trial: None };
+        let mut session = Self { path, data, editor, name, watch, refuge: None, has_complained: false, trial: None };
         session.watch.add(source.paths);
-        match Refuge::open(&DataFolder::new(None), path).map(|refuge| session.refuge.insert(refuge).recover()) {
+        match Refuge::open(&session.data, path).map(|refuge| session.refuge.insert(refuge).recover()) {
             Ok(Ok(Some(work))) => session.editor.recover(work.applied_to(session.editor.art())),
             Ok(Ok(None)) => {}
             Ok(Err(trouble)) => report::notice(&trouble),
@@ -77,52 +74,46 @@ impl<'a> Session<'a> {
     }
 
     fn edit(&mut self, scale: u8) -> Result<Ending> {
-        let mut window = Window::open("bonk8", (WIDTH as usize, HEIGHT as usize), scale.into())?;
-        #[cfg(feature = "sound")]
-        let mut speaker = Speaker::open();
-        self.editor.set_has_speaker(false);
+        let window = Window::open("bonk8", (WIDTH as usize, HEIGHT as usize), scale.into())?;
         // On a dense display, the window has more pixels than were asked for.
         let scale = (window.size().0 / window.windowed_size().0.max(1)).max(1) * usize::from(scale);
-        let (mut pacer, mut inbox, mut frames) = (Pacer::start(), Inbox::default(), 0_u32);
-        while !interruption::is_asked() {
-            self.fit(&mut window, scale);
-            inbox.extend(window.poll());
-            let events = inbox.take();
-            if events.pointer.buttons == 0 && self.watch.has_settled_anew() {
-                self.catch_up();
-            }
-            if events
-                .presses
-                .iter()
-                .any(|press| !press.repeat && (press.key == Key::F11 || press.alt && press.key == Key::Enter))
-            {
-                window.set_fullscreen(!window.is_fullscreen());
-            }
-            let wish = self.editor.step(&gestures(&events));
-            match if window.is_asked_to_close() { self.editor.quit() } else { wish } {
-                Some(Wish::Save) => _ = self.save(),
-                Some(Wish::Run) => self.play(),
-                Some(Wish::SaveAndQuit) if !self.save() => {}
-                Some(Wish::SaveAndQuit | Wish::Quit) => return Ok(Ending::Quit),
-                None if window.is_asked_to_close() => window.reopen()?,
-                None => {}
-            }
-            #[cfg(feature = "sound")]
-            {
-                speaker.play(self.editor.samples(), 1.0);
-                self.editor.set_has_speaker(!speaker.has_no_device());
-            }
+        let (mut inbox, mut frames) = (Inbox::default(), 0_u32);
+        Devices::new(window).run(|devices, signals| {
             frames = frames.wrapping_add(1);
             if frames.is_multiple_of(KEEPING_INTERVAL) {
                 self.keep_work();
                 self.trial.take_if(|trial| trial.has_ended());
             }
-            let mark = if self.editor.has_changes() { "*" } else { "" };
-            window.set_title(&format!("{}{mark} - bonk8 edit", self.name));
-            window.show(self.editor.picture())?;
-            pacer.wait();
+            inbox.extend(signals);
+            self.fit(&mut devices.window, scale);
+            self.tick(devices, &mut inbox)
+        })
+    }
+
+    fn tick(&mut self, devices: &mut Devices, inbox: &mut Inbox) -> Result<Next> {
+        let events = inbox.take();
+        if events.pointer.buttons == 0 && self.watch.has_settled_anew() {
+            self.catch_up();
         }
-        Ok(Ending::Interrupted)
+        let asks_for_fullscreen = |press: &KeyPress| press.key == Key::F11 || press.alt && press.key == Key::Enter;
+        if events.presses.iter().any(|press| !press.repeat && asks_for_fullscreen(press)) {
+            devices.window.set_fullscreen(!devices.window.is_fullscreen());
+        }
+        let wish = self.editor.step(&gestures(&events));
+        match if devices.window.is_asked_to_close() { self.editor.quit() } else { wish } {
+            Some(Wish::Save) => _ = self.save(),
+            Some(Wish::Run) => self.play(),
+            Some(Wish::Paste) => inbox.extend(devices.clipboard.read().map(Signal::Paste)),
+            Some(Wish::SaveAndQuit) if !self.save() => {}
+            Some(Wish::SaveAndQuit | Wish::Quit) => return Ok(Next::Quit),
+            None => {}
+        }
+        let is_heard = devices.play(self.editor.samples(), 1.0);
+        self.editor.set_has_speaker(is_heard);
+        let mark = if self.editor.has_changes() { "*" } else { "" };
+        devices.window.set_title(&format!("{}{mark} - bonk8 edit", self.name));
+        devices.window.show(self.editor.picture())?;
+        Ok(Next::Wait)
     }
 
     /// Gives the editor all of the window: at `scale`, or at less if it would not fit.
@@ -191,7 +182,7 @@ impl<'a> Session<'a> {
         self.trial.take_if(|trial| trial.has_ended());
         let started = match &self.trial {
             Some(trial) => trial.restart(&self.work()),
-            None => Trial::start(self.path, &self.work()).map(|trial| self.trial = Some(trial)),
+            None => Trial::start(self.path, self.data.root(), &self.work()).map(|trial| self.trial = Some(trial)),
         };
         match started {
             Ok(()) => self.editor.tell("the game is in a window of its own; ctrl+r here starts it again"),
@@ -215,7 +206,7 @@ fn gestures(events: &Activity) -> Gestures {
         space: events.held.contains(Key::Space),
         chords: presses().map(chord).collect(),
         places: presses().map(|press| place(press).name().to_lowercase()).collect(),
-        text: events.text.clone(),
+        text: events.typed(),
     }
 }
 

@@ -17,11 +17,11 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn start(cart: &Path, work: &Work) -> io::Result<Self> {
+    pub fn start(cart: &Path, data_dir: &Path, work: &Work) -> io::Result<Self> {
         let path = tempfile::Builder::new().prefix("bonk8-unsaved-").tempfile()?.into_temp_path();
         output::write(&path, &work.to_bytes())?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.args(["run", "--watch", "--unsaved"]).arg(&path).arg("--").arg(cart);
+        command.args(["run", "--watch", "--unsaved"]).arg(&path).arg("--data-dir").arg(data_dir).arg("--").arg(cart);
         Ok(Self { game: command.stdin(Stdio::piped()).spawn()?, work: path })
     }
 

@@ -2,7 +2,7 @@
 
 use super::tracker::{FAINT, PLAYING};
 use crate::machine::audio::score::{LAST_SOUND, Pattern, Sfx};
-use crate::player::screens::paint::{BLACK, GREEN, GREY, NAVY, RED, WHITE, YELLOW};
+use crate::player::screens::colours::{BLACK, GREEN, GREY, NAVY, RED, WHITE, YELLOW};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::layout::Table;

@@ -2,10 +2,10 @@
 
 use super::Desk;
 use crate::machine::audio::score::{NOTES, Note, Sfx};
-use crate::player::screens::paint::{BLACK, GREY, LILAC};
+use crate::player::screens::canvas::Icon;
+use crate::player::screens::colours::{BLACK, GREY, LILAC};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
-use crate::studio::editor::canvas::Icon;
 use crate::studio::editor::commands::Command;
 use crate::studio::editor::ui::Ui;
 use crate::studio::sound::{self, EFFECTS, Field, SEMITONES, USUAL_VOLUME, usage};

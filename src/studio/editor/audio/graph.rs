@@ -3,7 +3,7 @@
 use super::tracker::{PLAYING, SELECTED};
 use super::{Desk, brush};
 use crate::machine::audio::score::{NOTES, Note, Sfx};
-use crate::player::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE, YELLOW};
+use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE, YELLOW};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::layout::Table;

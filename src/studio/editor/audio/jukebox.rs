@@ -3,7 +3,7 @@
 use crate::machine::audio::score::{self, CHANNELS, Effect, FILTERS, LAST_SOUND, NOTES, Note, SPEED, Sfx};
 use crate::machine::audio::{Audio, Passage, SAMPLE_RATE, Stat};
 use crate::machine::clock::TICKS_PER_SECOND;
-use crate::player::screens::paint::{BLACK, GREEN, LILAC, NAVY};
+use crate::player::screens::colours::{BLACK, GREEN, LILAC, NAVY};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::{MUSIC, RAM_SIZE, ROM_SIZE, Ram, Rom};
 use crate::studio::editor::ui::Ui;

@@ -3,7 +3,7 @@
 use super::brush::LINE;
 use super::{Choice, Desk, bank, settings};
 use crate::machine::audio::score::{CHANNELS, LAST_SOUND, LOOP_START, NOTES, Pattern, SPEED, Sfx};
-use crate::player::screens::paint::{GREY, LILAC, WHITE};
+use crate::player::screens::colours::{GREY, LILAC, WHITE};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::{MUSIC, Rom, SFX};
 use crate::studio::editor::commands::Command;

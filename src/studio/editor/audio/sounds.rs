@@ -4,7 +4,7 @@ use super::brush::LINE;
 use super::graph::Graph;
 use super::{Desk, bank, settings};
 use crate::machine::audio::score::{self, LAST_SOUND, NOTES, Sfx};
-use crate::player::screens::paint::WHITE;
+use crate::player::screens::colours::WHITE;
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::commands::Command;

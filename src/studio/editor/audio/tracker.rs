@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::{Desk, brush};
 use crate::machine::audio::score::{self, NOTES, Note, Sfx};
-use crate::player::screens::paint::{BLACK, GREY, LILAC, NAVY, WHITE, YELLOW};
+use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE, YELLOW};
+use crate::player::screens::lettering::TEXT_HEIGHT;
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
-use crate::studio::editor::canvas::TEXT_HEIGHT;
 use crate::studio::editor::commands::Command;
 use crate::studio::editor::ui::Ui;
 use crate::studio::sound::{self, EFFECTS, Field};

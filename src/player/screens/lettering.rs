@@ -1,20 +1,8 @@
-//! Panels and lettering on a finished picture.
+//! Text in the console's font: its letters, its width, and how it is cut to fit.
 
-use crate::machine::video::{Picture, draw_text};
-use crate::spec::area::SIDE;
 use crate::spec::p8scii;
 
-pub const BLACK: u8 = 0;
-pub const NAVY: u8 = 1;
-pub const GREY: u8 = 6;
-pub const WHITE: u8 = 7;
-pub const RED: u8 = 8;
-pub const YELLOW: u8 = 10;
-pub const GREEN: u8 = 11;
-pub const LILAC: u8 = 13;
-
-/// From one row of a list to the next.
-pub const ROW: i32 = 8;
+pub const TEXT_HEIGHT: i32 = 5;
 /// How many narrow characters fit between the margins of the screen.
 const COLUMNS: usize = 30;
 
@@ -46,6 +34,11 @@ pub fn fitted(text: &[u8], room: i32) -> Vec<u8> {
     line
 }
 
+/// As much of the end of `text` as fits in `room`.
+pub fn tail(text: &[u8], room: i32) -> &[u8] {
+    (0..text.len()).map(|start| &text[start..]).find(|end| width(end) <= room).unwrap_or(b"")
+}
+
 /// Breaks `text` into lines of [`COLUMNS`], at spaces where it can.
 pub fn wrapped(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&character| character == b'\n').flat_map(|mut rest| {
@@ -57,38 +50,6 @@ pub fn wrapped(text: &[u8]) -> impl Iterator<Item = &[u8]> {
             Some(line)
         })
     })
-}
-
-pub fn fill(picture: &mut Picture, (x, y): (i32, i32), (width, height): (i32, i32), colour: u8) {
-    let (left, right) = (x.clamp(0, SIDE) as usize, (x + width).clamp(0, SIDE) as usize);
-    for row in y.max(0)..(y + height).min(SIDE) {
-        picture[(row * SIDE) as usize..][left..right].fill(colour);
-    }
-}
-
-/// A strip across the screen with one line of text in it.
-pub fn bar(picture: &mut Picture, y: i32, text: &[u8], ink: u8, paper: u8) {
-    fill(picture, (0, y), (SIDE, 9), paper);
-    draw_text(picture, &fitted(text, SIDE - 8), 4, y + 2, ink);
-}
-
-/// A framed panel in the middle of the screen. Gives its top left corner.
-pub fn panel(picture: &mut Picture, (width, height): (i32, i32)) -> (i32, i32) {
-    let (x, y) = ((SIDE - width) / 2, (SIDE - height) / 2);
-    for (border, colour) in [(2, BLACK), (1, WHITE), (0, BLACK)] {
-        fill(picture, (x - border, y - border), (width + 2 * border, height + 2 * border), colour);
-    }
-    (x, y)
-}
-
-/// Darkens a picture, so that what is drawn over it stands out.
-pub fn dim(picture: &mut [u8]) {
-    #[rustfmt::skip]
-    const DARKER: [u8; 32] = [
-        0, 17, 18, 19, 20, 21, 5, 13, 2, 4, 4, 3, 1, 1, 2, 5,
-        0, 0, 16, 17, 16, 16, 21, 5, 18, 20, 3, 19, 1, 18, 2, 4,
-    ];
-    picture.iter_mut().for_each(|colour| *colour = DARKER[usize::from(*colour) % DARKER.len()]);
 }
 
 #[cfg(test)]
