@@ -28,6 +28,42 @@ fn a_frame_ends_among_metamethods_iterators_and_coroutines_that_never_jump_or_ca
     }
 }
 
+/// Lists of `width` items, `depth` deep, that are compared by a built-in function and so with no instruction of Lua.
+fn nested_lists(metamethod: &str, width: usize, depth: usize) -> String {
+    format!(
+        "kind={{__eq={metamethod}}}
+         function nest(depth)
+          local list,inner=setmetatable({{}},kind),depth>0 and nest(depth-1) or {{}}
+          for i=1,{width} do list[i]=inner end
+          return list
+         end
+         a,b=nest({depth}),nest(0)"
+    )
+}
+
+#[test]
+fn a_frame_ends_among_built_in_functions_that_are_each_others_metamethods() {
+    for metamethod in ["del", "count"] {
+        for start in ["del(a,b)", "count(a,b)", "x=a==b", "coresume(cocreate(del),a,b)"] {
+            let ran = play(&format!("{} printh('began') {start} printh('done')", nested_lists(metamethod, 60, 7)));
+            assert_eq!((ran.status, ran.out.as_str()), (Some(0), "began\n"), "{metamethod} {start}: {}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn built_in_functions_that_wait_for_each_other_keep_their_answer_and_their_cost() {
+    let code = format!("{} flip() printh(count(a,b)..' '..tostr(stat(1),1))", nested_lists("count", 40, 3));
+    let mut console = bonk8::Console::load("game.lua", code.as_bytes(), bonk8::Options::default()).unwrap();
+    let mut events = Vec::new();
+    for _ in 0..200 {
+        events.extend(console.step(&bonk8::Input::default()).events);
+        console.load_state(&console.save_state()).unwrap();
+    }
+    // The same work costs this much when it is done with no wait.
+    assert_eq!(events, [bonk8::Event::Printed("40 0x0012.c7bd".to_owned())]);
+}
+
 #[test]
 fn rehashing_and_long_searches_count_as_work() {
     let churn = |size: i32| {

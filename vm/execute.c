@@ -56,6 +56,7 @@
    much grace, so that no frame ends among them unless it must. */
 #define GRACE_CYCLES (1 << 21)
 #define GRACE_PATIENCE 4000000
+#define is_past_grace(cycles, patience) ((cycles) < -GRACE_CYCLES || (patience) < -GRACE_PATIENCE)
 
 #define GO_TO_TARGET() (pc = (const Instruction *)((const char *)pc + NOW->bx) + (1 - MAXARG_sBx))
 #define LOOP_BACK { GO_TO_TARGET(); if (IS_SPENT) goto wait_after_jump; RUN; }
@@ -229,7 +230,7 @@ enter_frame:
   pc = ci->u.l.savedpc;
   k = RUNNING->p->k;
   base = ci->u.l.base;
-  if (IS_SPENT && (cycles < -GRACE_CYCLES || vm->shared.patience < -GRACE_PATIENCE)) WAIT(BEFORE_INSTRUCTION)
+  if (IS_SPENT && is_past_grace(cycles, vm->shared.patience)) WAIT(BEFORE_INSTRUCTION)
   RUN;
 
 stop_in_builtin:

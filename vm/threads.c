@@ -176,12 +176,19 @@ static void call_unyieldably(lua_State *L, void *callee) {
 /* Calls the cart's code for a built-in function. Gives 0, or else what that function must return at once: the callee's
    frames are then still there, so no jump ever has to cross one of Rust's. */
 int bonk8_call(lua_State *L, int arguments, int results) {
+  Vm *vm = vm_of(L);
   Callee callee = {L->top - arguments - 1, results};
-  vm_of(L)->builtins_alive++;
+  int is_lua = ttisLclosure(callee.function);
+  vm->builtins_alive++;
   int status = luaD_rawrunprotected(L, call_unyieldably, &callee);
-  vm_of(L)->builtins_alive--;
+  vm->builtins_alive--;
   if (status == LUA_ERRERR) seterrorobj(L, status, L->top);
-  return status == LUA_OK ? 0 : L->held.waits ? SUSPENDS : PASSES_ERROR;
+  if (status != LUA_OK) return L->held.waits ? SUSPENDS : PASSES_ERROR;
+  if (is_lua) return 0;
+  /* Built-in functions can call each other without end, and never reach the interpreter's checks of the time. The
+     results stay on the stack, where the caller's next run finds them as it does those of a callee that waited. */
+  add_host_work(vm, 20);
+  return is_past_grace(vm->shared.cycles, vm->shared.patience) ? SUSPENDS : 0;
 }
 
 /* The progress of the running built-in function, which starts with so many arguments if it has none yet. */
