@@ -120,6 +120,26 @@ fn unsaved_work_outlives_a_kill_but_not_the_word_to_drop_it() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn saved_art_that_a_text_editor_erases_is_brought_back_after_a_restart() {
+    let folder = Folder::with(&[("game.p8", GAME)]);
+    let open = || Desktop::open(&folder, "edit game.p8 --scale 1 --data-dir elsewhere");
+    let is_saved = || outcome(&folder).starts_with("8 ").then_some(());
+    let desktop = open();
+    draw_a_red_pixel(&desktop);
+    desktop.press("ctrl+s");
+    desktop.until("the save", is_saved);
+    assert_eq!(desktop.quit(), Some(0));
+
+    folder.write("game.p8", &GAME.replace("_draw", "_update"));
+    let desktop = open();
+    desktop.sees("a question", |all| all[(51, 100)].0 == PALETTE[12]);
+    desktop.press("ctrl+z ctrl+s");
+    desktop.until("the art to be back", is_saved);
+    assert!(folder.read("game.p8").contains("_update") && !folder.path("data").exists());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_larger_window_is_all_editor() {
     let folder = Folder::with(&[("game.p8", GAME)]);
     let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");

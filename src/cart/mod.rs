@@ -23,7 +23,7 @@ mod text;
 
 use std::io;
 
-pub use art::Art;
+pub use art::{Art, Work};
 pub use editing::Original;
 pub use error::{CartError, Problem, SourceLine, WriteError};
 pub use hitbox_text::sprite_range;

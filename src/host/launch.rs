@@ -6,12 +6,12 @@ use std::rc::Rc;
 use crate::cart::Cart;
 use crate::console::{LARGEST_DROP, LARGEST_STATE, Options};
 use crate::host::report::{self, Result, cannot};
+#[cfg(feature = "window")]
+use crate::host::storage::backups;
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::host::storage::saves::{DataFolder, Dropped, Saves};
 use crate::host::storage::tape::TapeFile;
-#[cfg(feature = "window")]
-use crate::host::storage::unsaved::Work;
 use crate::player::camera::AskedScales;
 use crate::player::playthrough::Playthrough;
 use crate::player::replay::{Replay, Start};
@@ -78,7 +78,7 @@ impl Launch {
         #[cfg(feature = "window")]
         if let Some(path) = &self.unsaved {
             library.note_as_read(path);
-            let (work, mut cart) = (Work::read(path).map_err(cannot("read", path))?, library.first()?);
+            let (work, mut cart) = (backups::read_unsaved(path).map_err(cannot("read", path))?, library.first()?);
             work.applied_to(&crate::cart::Art::of(&cart)).put_in(&mut cart);
             return Ok(cart);
         }

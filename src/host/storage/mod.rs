@@ -1,5 +1,7 @@
 //! Files, the data folder and bundles.
 
+#[cfg(feature = "window")]
+pub mod backups;
 pub mod bundle;
 pub mod captures;
 pub mod companions;
@@ -13,5 +15,3 @@ pub mod runtime;
 pub mod saves;
 pub mod source_cart;
 pub mod tape;
-#[cfg(feature = "window")]
-pub mod unsaved;

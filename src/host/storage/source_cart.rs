@@ -21,7 +21,7 @@ impl SourceCart {
         Ok(Self { original: Original::read(&path.to_string_lossy(), text, &mut disk)?, paths: disk.asked_for })
     }
 
-    /// The same, if changes could be written back.
+    /// Reads a cart, and refuses one that changes could not be written back to.
     pub fn open(path: &Path) -> Result<Self> {
         let source = Self::read(path)?;
         source.original.check_editable().map_err(|cause| {

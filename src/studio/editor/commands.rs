@@ -35,7 +35,7 @@ pub enum Command {
     Redo,
     Help,
     Quit,
-    /// The next or the last colour, box, tile, sfx or pattern.
+    /// The next or the previous colour, box, tile, sfx or pattern.
     Cycle(i32),
     Go(Point),
     Nudge(Point),
@@ -59,6 +59,7 @@ pub enum Command {
     ShowSolids,
     Resize(Point),
     Overview,
+    UnlockSharedRows,
     Animate,
     OnionSkin,
     Play,
@@ -123,8 +124,8 @@ pub const GROUPS: [Group; 9] = {
             key("f1", Help, "this tab's keys"),
         ]},
         Group { title: "drawing", tabs: &[Tab::Sprites, Tab::Boxes, Tab::Map], bindings: &[
-            key("q", Cycle(-1), "last colour, box or tile"),
-            key("w", Cycle(1), "next colour, box or tile"),
+            key("q", Cycle(-1), "previous colour/box/tile"),
+            key("w", Cycle(1), "next colour/box/tile"),
             arrows("arrows", Go, "change sprite, or scroll"),
             arrows("shift+arrows", Nudge, "nudge the pixels or box"),
             key("delete backspace", Clear, "clear, or delete the box"),
@@ -159,6 +160,7 @@ pub const GROUPS: [Group; 9] = {
         Group { title: "map", tabs: &[Tab::Map], bindings: &[
             key("b", ShowSolids, "show all that is solid"),
             key("n", Overview, "the whole map, small"),
+            key("u", UnlockSharedRows, "unlock or lock rows 32-63"),
         ]},
         Group { title: "animation", tabs: &[Tab::Sprites, Tab::Boxes], bindings: &[
             key("a", Animate, "animate from this sprite"),
@@ -167,8 +169,8 @@ pub const GROUPS: [Group; 9] = {
         Group { title: "sounds and music", tabs: &[Tab::Sounds, Tab::Music], bindings: &[
             key("space", Play, "play or stop"),
             key("shift+space", PlayHere, "this sfx from the cursor"),
-            key("minus pageup", Cycle(-1), "the last sfx or pattern"),
-            key("equal pagedown", Cycle(1), "the next sfx or pattern"),
+            key("minus pageup", Cycle(-1), "previous sfx or pattern"),
+            key("equal pagedown", Cycle(1), "next sfx or pattern"),
             key("leftbracket", Octave(-1), "the piano an octave down"),
             key("rightbracket", Octave(1), "the piano an octave up"),
             arrows("arrows", Go, "move the cursor"),

@@ -14,6 +14,8 @@ const LONGEST_TEXT: usize = 48;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Question {
     Quit,
+    /// Another program has written over work that was saved.
+    Erased,
     NewBox,
     RenameBox,
     CopyBox,
@@ -36,6 +38,7 @@ impl Question {
     fn wording(self) -> &'static str {
         match self {
             Self::Quit => "save your changes before you quit?",
+            Self::Erased => "another program has written over art that you saved",
             Self::NewBox => "a name for the new box, such as sword",
             Self::RenameBox => "a new name for the box",
             Self::CopyBox => "copy the box to which sprites? such as 4-7",
@@ -51,6 +54,10 @@ impl Question {
                 ("save (s)", &["s", "ctrl+s", "enter"], Answer::Yes),
                 ("drop them (d)", &["d"], Answer::No),
                 cancel,
+            ],
+            Self::Erased => vec![
+                ("bring mine back (ctrl+z)", &["ctrl+z", "enter"], Answer::Yes),
+                ("keep the file's (k)", &["k"], Answer::No),
             ],
             _ => vec![("ok (enter)", &["enter", "numpadenter"], Answer::Yes), cancel],
         }
@@ -68,7 +75,7 @@ impl Dialog {
             draw_keys(ui);
             return (ui.clicked || !ui.input.chords.is_empty()).then_some(Answer::Cancel);
         };
-        let has_field = *question != Question::Quit;
+        let has_field = !matches!(question, Question::Quit | Question::Erased);
         let corner = panel(ui, 232, if has_field { 62 } else { 42 }).corner() + Point::new(8, 9);
         ui.canvas.text(corner, question.wording().as_bytes(), WHITE);
         ui.cursor = corner + Point::new(0, if has_field { 35 } else { 15 });

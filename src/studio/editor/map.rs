@@ -5,6 +5,7 @@ use super::grid::{Grid, Layer, MAP_AREA, SHARED_ROW};
 use super::layout::Layout;
 use super::painter::Painter;
 use super::picker::Picker;
+use super::shared_rows::SharedRows;
 use super::ui::{BACKDROP, Lens, Ui};
 use super::{overview, shapes, sprites};
 use crate::cart::Art;
@@ -20,17 +21,20 @@ const SCREEN: i32 = 16;
 const SCROLL: i32 = 32;
 /// The least of the map that stays in the view, in pixels.
 const LEAST_SHOWN: i32 = 16;
+const LOWER_HALF: Area = Area { top: SHARED_ROW, ..MAP_AREA };
+const LOCKED: &str = "rows 32-63 are locked, as they are also sprites 128-255; u unlocks them";
 
 pub struct Map {
     painter: Painter,
+    shared_rows: SharedRows,
     lens: Lens,
     view: Area,
     /// Where the pointer is, while that is in the view.
     pointer: Option<Point>,
-    /// Where the pointer was in the last frame, while it drags the view.
+    /// Where the pointer was in the previous frame, while it drags the view.
     grip: Option<Point>,
     /// The point that was last zoomed on, and the lens before the first zoom there. Going by those, and not by the
-    /// last zoom, lets no rounding build up.
+    /// previous zoom, lets no rounding build up.
     pivot: Option<(Point, Lens)>,
     shows_solids: bool,
     shows_overview: bool,
@@ -41,6 +45,7 @@ impl Default for Map {
         let view = Layout::SMALLEST.view;
         Self {
             painter: Painter::default(),
+            shared_rows: SharedRows::default(),
             lens: Lens { origin: view.corner(), zoom: CELL },
             view,
             pointer: None,
@@ -58,7 +63,10 @@ impl Map {
         ui.covered = self.shows_overview.then(|| overview::area(ui.layout));
         self.steer(ui);
         let brush = picker.brush();
-        if let Some(tile) = self.painter.work(ui, self.lens, &mut grid(art), &brush) {
+        let picked = self.shared_rows.guard(&mut art.data, |data, bounds| {
+            self.painter.work(ui, self.lens, &mut Grid { data, layer: Layer::Map, bounds }, &brush)
+        });
+        if let Some(tile) = picked {
             picker.choose(art, tile);
         }
         ui.canvas.frame(ui.layout.view.grown(1, 1), NAVY);
@@ -71,6 +79,8 @@ impl Map {
             ui.place = format!("tile {} at {x},{y}", Layer::Map.get(&art.data, cell));
             let usual = "right click picks, space drags, the wheel zooms";
             ui.hint = if y < SHARED_ROW { usual } else { "map rows 32-63 are also sprites 128-255" }.into();
+        } else if self.points_at_locked_rows(art) {
+            ui.hint = LOCKED.into();
         }
         if let Some(tile) = ui.covered.take().and_then(|_| overview::work(ui, &art.data, self.lens)) {
             self.scroll(self.middle() - self.lens.shown(Area::sized(tile, 1, 1)).corner(), 0);
@@ -84,6 +94,7 @@ impl Map {
         ui.cursor.x += 7;
         ui.button("solid", Command::ShowSolids, self.shows_solids);
         ui.button("whole", Command::Overview, self.shows_overview);
+        ui.button("32+", Command::UnlockSharedRows, self.shared_rows.are_open(&art.data));
     }
 
     pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
@@ -93,17 +104,28 @@ impl Map {
             Command::Zoom(step) => self.zoom(step, self.pointer.unwrap_or(self.middle())),
             Command::Overview => self.shows_overview ^= true,
             Command::ShowSolids => self.shows_solids ^= true,
-            _ => return self.painter.obey(command, &mut grid(art)),
+            Command::UnlockSharedRows => return self.shared_rows.toggle(&art.data),
+            Command::Paste if self.points_at_locked_rows(art) => return Err(LOCKED),
+            _ => {
+                return self.shared_rows.guard(&mut art.data, |data, bounds| {
+                    self.painter.obey(command, &mut Grid { data, layer: Layer::Map, bounds })
+                });
+            }
         }
         Ok(())
+    }
+
+    fn points_at_locked_rows(&self, art: &Art) -> bool {
+        let is_below = self.pointer.is_some_and(|pointer| LOWER_HALF.contains(self.lens.square_at(pointer)));
+        is_below && !self.shared_rows.are_open(&art.data)
     }
 
     fn steer(&mut self, ui: &Ui) {
         let input = ui.input;
         self.pointer = ui.is_over(ui.layout.view).then_some(input.pointer);
         let grips = (input.middle || input.left && input.space) && (self.grip.is_some() || ui.is_over(ui.layout.view));
-        if let Some(last) = std::mem::replace(&mut self.grip, grips.then_some(input.pointer)) {
-            self.scroll(input.pointer - last, MAP_AREA.right / 2);
+        if let Some(previous) = std::mem::replace(&mut self.grip, grips.then_some(input.pointer)) {
+            self.scroll(input.pointer - previous, MAP_AREA.right / 2);
         }
         if input.wheel != 0 && ui.is_over(ui.layout.view) && !input.left {
             self.zoom(input.wheel, input.pointer);
@@ -129,7 +151,7 @@ impl Map {
     fn zoom(&mut self, step: i32, pivot: Point) {
         let level = ZOOMS.partition_point(|&zoom| zoom < self.lens.zoom).saturating_add_signed(step as isize);
         let zoom = ZOOMS[level.min(ZOOMS.len() - 1)];
-        self.pivot.take_if(|(last, _)| *last != pivot);
+        self.pivot.take_if(|(previous, _)| *previous != pivot);
         let (_, first) = *self.pivot.get_or_insert((pivot, self.lens));
         let (offset, room) = (pivot - first.origin, self.view.grown(-LEAST_SHOWN, -LEAST_SHOWN));
         let x = (pivot.x - offset.x * zoom / first.zoom)
@@ -164,11 +186,10 @@ impl Map {
                 },
             })
         });
+        if !self.shared_rows.are_open(&art.data) {
+            ui.canvas.paint(lens.shown(LOWER_HALF), |point| ((point.x + point.y) & 3 == 0).then_some(NAVY));
+        }
         let border = shown.row(shown.top + SHARED_ROW * lens.zoom);
         ui.canvas.paint(border, |point| (point.x & 2 == 0).then_some(RED));
     }
-}
-
-fn grid(art: &mut Art) -> Grid<'_> {
-    Grid { data: &mut art.data, layer: Layer::Map, bounds: MAP_AREA }
 }

@@ -17,6 +17,7 @@ mod overview;
 mod painter;
 mod picker;
 mod shapes;
+mod shared_rows;
 mod slot;
 mod sprites;
 #[cfg(test)]
@@ -37,7 +38,7 @@ use map::Map;
 use sprites::Sprites;
 use ui::{BACKDROP, Touch, Ui};
 
-use crate::cart::Art;
+use crate::cart::{Art, Work};
 use crate::spec::area::Point;
 
 /// The frames for which news is shown. A warning stays until the next click or key.
@@ -59,6 +60,8 @@ pub struct Editor {
     art: Art,
     /// What the files held when they were last read.
     saved: Art,
+    /// All that has been saved from here, for as long as the files keep it or until the person lets it go.
+    saved_work: Work,
     history: History,
     focus: Focus,
     sprites: Sprites,
@@ -79,6 +82,7 @@ impl Editor {
         let mut editor = Self {
             name: name.to_owned(),
             saved: art.clone(),
+            saved_work: Work::none(&art),
             history: History::new(art.clone()),
             art,
             focus: Focus::default(),
@@ -105,9 +109,12 @@ impl Editor {
         self.art != self.saved
     }
 
-    /// What the files held when they were last read.
-    pub fn saved(&self) -> &Art {
-        &self.saved
+    pub fn unsaved_work(&self) -> Work {
+        Work { before: self.saved.clone(), after: self.art.clone() }
+    }
+
+    pub fn saved_work(&self) -> &Work {
+        &self.saved_work
     }
 
     /// Sets the size of the pictures to come, to no less than [`WIDTH`] by [`HEIGHT`], and gives that size.
@@ -116,12 +123,12 @@ impl Editor {
         (self.layout.all.width(), self.layout.all.height())
     }
 
-    /// The last frame, as rows of indices into the palette.
+    /// The latest frame, as rows of indices into the palette.
     pub fn picture(&self) -> &[u8] {
         &self.pixels
     }
 
-    /// The last frame's sound: mono, at 22050 Hz.
+    /// The latest frame's sound: mono, at 22050 Hz.
     pub fn samples(&self) -> &[i16] {
         self.audio.desk.jukebox.samples()
     }
@@ -130,13 +137,19 @@ impl Editor {
         self.audio.desk.jukebox.has_no_device = !has_speaker;
     }
 
-    /// Brings back work that was never saved, as a step that can be undone.
-    pub fn recover(&mut self, art: Art) {
-        if art != self.art {
-            self.art = art;
-            self.history.record(&self.art, self.focus);
+    /// Takes over from an earlier editor. Its unsaved work comes back as a step that can be undone, and the person is
+    /// asked about any saved work that the files no longer hold.
+    pub fn recover(&mut self, unsaved: Option<&Work>, saved: Option<&Work>) {
+        if let Some(work) = unsaved {
+            self.art = work.applied_to(&self.art);
+        }
+        if self.has_changes() {
             self.warn("your unsaved work is back; ctrl+s keeps it, and ctrl+z drops it");
         }
+        if let Some(work) = saved {
+            self.saved_work = work.clone();
+        }
+        self.merge(self.saved.clone());
     }
 
     pub fn tell(&mut self, news: &str) {
@@ -147,17 +160,24 @@ impl Editor {
         self.message = Some(Message::Warning(warning.to_owned()));
     }
 
-    /// Takes in what the files hold now. Where both sides changed the same thing, the files win, as a step that can
-    /// be undone, and the answer is `false`.
+    /// Takes in what the files hold now. Where they have replaced the person's work, saved or not, the files win, as a
+    /// step that can be undone, and the answer is `false`.
     pub fn merge(&mut self, on_disk: Art) -> bool {
-        let mine_on_top = on_disk.with_changes(&self.saved, &self.art);
+        let with_saved_work = self.saved_work.applied_to(&on_disk);
+        let mine_on_top = with_saved_work.with_changes(&self.saved, &self.art);
         let theirs_on_top = self.art.with_changes(&self.saved, &on_disk);
         self.history.record(&self.art, self.focus);
-        self.history.rewrite(|art| on_disk.with_changes(&self.saved, art));
+        self.history.rewrite(|art| with_saved_work.with_changes(&self.saved, art));
         self.history.record(&theirs_on_top, self.focus);
         let agrees = mine_on_top == theirs_on_top;
-        if !agrees {
-            self.warn("changes made outside have replaced some of yours; ctrl+z brings yours back");
+        if !agrees && with_saved_work != on_disk {
+            self.dialog = Some(Dialog::ask(Question::Erased, ""));
+        } else {
+            self.dialog.take_if(|dialog| matches!(dialog, Dialog::Ask { question: Question::Erased, .. }));
+            self.saved_work.give_way_to(&on_disk);
+            if !agrees {
+                self.warn("changes made outside have replaced some of yours; ctrl+z brings yours back");
+            }
         }
         self.art = theirs_on_top;
         self.saved = on_disk;
@@ -167,6 +187,7 @@ impl Editor {
     /// The files now hold the art as it is.
     pub fn mark_saved(&mut self) {
         self.saved.clone_from(&self.art);
+        self.saved_work.extend_to(&self.art);
         self.tell("saved");
     }
 

@@ -97,6 +97,13 @@ impl Editor {
         match (dialog.work(ui), &mut dialog) {
             (None, _) => {}
             (Some(Answer::Paste), _) => wish = Some(Wish::Paste),
+            (Some(answer), Dialog::Ask { question: Question::Erased, .. }) => {
+                self.saved_work.give_way_to(&self.saved);
+                if matches!(answer, Answer::Yes) && self.retrace(Command::Undo).is_ok() {
+                    self.warn("your art is back; ctrl+s saves it again");
+                }
+                return None;
+            }
             (Some(Answer::No), _) => return Some(Wish::Quit),
             (Some(Answer::Yes), Dialog::Ask { question, line, complaint }) => {
                 let text = line.text();

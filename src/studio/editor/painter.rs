@@ -48,7 +48,7 @@ pub struct Painter {
 
 struct Drag {
     from: Point,
-    last: Point,
+    previous: Point,
     /// The grid at the start, which a shape is drawn on afresh in each frame.
     before: Patch,
     /// The selection that was picked up.
@@ -71,11 +71,11 @@ impl Painter {
         self.selection = self.selection.map(|area| area.within(grid.bounds)).filter(|area| !area.is_empty());
         if ui.clicked && !ui.input.space && self.hovered.is_some() {
             let carried = self.selection.filter(|area| area.contains(square));
-            self.drag = Some(Drag { from: square, last: square, before: grid.copy(grid.bounds), carried });
+            self.drag = Some(Drag { from: square, previous: square, before: grid.copy(grid.bounds), carried });
         }
         if let Some(mut drag) = self.drag.take().filter(|_| ui.input.left) {
             self.apply(&drag, square, ui.input.shift, grid, brush);
-            drag.last = square;
+            drag.previous = square;
             self.drag = Some(drag);
         }
         self.hovered.filter(|_| ui.input.right).map(|square| grid.get(square))
@@ -88,7 +88,7 @@ impl Painter {
         let span = Area::between(drag.from, to);
         let stroke = |from: Point| line(from, to, grid.bounds).flat_map(|at| stamp(brush, drag.from, at).points());
         let squares: Vec<Point> = match self.tool {
-            Tool::Pencil => stroke(drag.last).collect(),
+            Tool::Pencil => stroke(drag.previous).collect(),
             Tool::Line => stroke(drag.from).collect(),
             Tool::Rectangle => shape(grid.bounds, is_shifted, |square| span.contains(square)),
             Tool::Oval => shape(grid.bounds, is_shifted, |square| is_in_oval(span, square)),

@@ -147,6 +147,43 @@ fn the_lower_map_is_the_lower_sheet() {
 }
 
 #[test]
+fn no_tool_reaches_sprites_from_the_map_unless_asked() {
+    let mut hand = Hand::on_map();
+    hand.editor.art.data[SHARED + 900] = 0x77;
+    let sprites = hand.editor.art.data[SHARED..MAP].to_vec();
+    // Row 32 is now the view's ninth.
+    hand.press(&["down"; 6].join(" "));
+    for tool in ["f", "p", "l", "r", "o", "s", "s"] {
+        hand.press(&format!("w {tool}"));
+        hand.drag((2, 2), (5, 12));
+        hand.drag((9, 12), (9, 13));
+    }
+    hand.press("ctrl+a ctrl+c shift+down v");
+    let before = hand.editor.art.clone();
+    hand.press("ctrl+v");
+    assert!(hand.editor.art == before && before.data[MAP] != 0);
+    hand.drag((1, 7), (1, 7));
+    hand.press("ctrl+v ctrl+a delete");
+    assert_eq!(hand.editor.art.data[SHARED..MAP], sprites);
+    hand.press("u f");
+    hand.drag((2, 2), (2, 2));
+    assert_ne!(hand.editor.art.data[SHARED], 0);
+}
+
+#[test]
+fn the_lower_map_stays_open_until_a_sprite_is_drawn_there() {
+    let mut hand = Hand::on_map();
+    hand.press(&["down"; 8].join(" "));
+    hand.drag((0, 0), (1, 0));
+    hand.drag((2, 0), (2, 0));
+    hand.press("ctrl+z");
+    hand.drag((3, 0), (3, 0));
+    hand.editor.art.data[SHARED + 900] = 0x77;
+    hand.drag((4, 0), (4, 0));
+    assert_eq!(hand.editor.art.data[SHARED..][..5], [1, 1, 0, 1, 0]);
+}
+
+#[test]
 fn a_box_is_fitted_dragged_by_its_edges_moved_and_drawn() {
     let mut hand = Hand::on_boxes();
     hand.drag((-3, -3), (-3, -3));
@@ -212,6 +249,71 @@ fn a_change_made_outside_outlasts_undo_and_wins_a_clash() {
     assert_eq!(hand.sprite(2), "9. 3.");
     hand.press("ctrl+z");
     assert_eq!(hand.sprite(2), "7. 3.");
+}
+
+/// Draws and saves twice, and gives the art as it was before each save.
+fn save_twice(hand: &mut Hand) -> [Art; 2] {
+    [(0, 0), (1, 1)].map(|pixel| {
+        let older = hand.editor.art.clone();
+        hand.drag(pixel, pixel);
+        hand.editor.mark_saved();
+        older
+    })
+}
+
+#[test]
+fn saved_art_that_an_older_copy_erases_comes_back_beside_what_is_new_in_that_copy() {
+    for (copy, erased) in [(0, ".3 .."), (1, "73 ..")] {
+        let mut hand = Hand::on_sprite();
+        let mut outside = save_twice(&mut hand)[copy].clone();
+        outside.data[4] |= 0x30;
+        assert!(!hand.editor.merge(outside.clone()) && !hand.editor.merge(outside.clone()));
+        assert_eq!(hand.sprite(2), erased);
+
+        let mut restarted = Hand { editor: Editor::new("game.p8", outside.clone()), ..Hand::on_sprite() };
+        restarted.editor.recover(None, Some(hand.editor.saved_work()));
+        for hand in [&mut hand, &mut restarted] {
+            hand.press("ctrl+z");
+            assert!(hand.editor.merge(outside.clone()) && hand.editor.has_changes());
+            assert_eq!(hand.sprite(2), "73 .7");
+        }
+    }
+}
+
+#[test]
+fn an_older_copy_that_brings_back_what_was_rubbed_out_is_noticed_too() {
+    let mut hand = Hand::on_sprite();
+    save_twice(&mut hand);
+    let older = hand.editor.art.clone();
+    hand.press("delete");
+    hand.editor.mark_saved();
+    assert!(!hand.editor.merge(older));
+    hand.press("enter");
+    assert_eq!(hand.sprite(2), ".. ..");
+}
+
+#[test]
+fn nothing_is_asked_about_changes_beside_saved_art_or_twice_about_one() {
+    let mut hand = Hand::on_sprite();
+    let [blank, _] = save_twice(&mut hand);
+    let mut outside = hand.editor.art.clone();
+    outside.data[4] |= 0x30;
+    assert!(hand.editor.merge(outside) && hand.editor.dialog.is_none());
+    assert!(!hand.editor.merge(blank.clone()));
+    hand.press("k");
+    assert!(hand.editor.merge(blank) && hand.editor.saved_work().is_none() && !hand.editor.has_changes());
+    hand.press("ctrl+z");
+    assert_eq!(hand.sprite(2), "7. .7");
+}
+
+#[test]
+fn a_name_is_edited_at_its_cursor_and_pasted_into() {
+    let mut hand = Hand::on_boxes();
+    hand.press("n");
+    hand.answer("xword");
+    assert_eq!(hand.press("e home delete ctrl+v"), Some(Wish::Paste));
+    hand.answer("s");
+    assert!(hand.boxes().ends_with("name=sword\n"), "{}", hand.boxes());
 }
 
 #[test]

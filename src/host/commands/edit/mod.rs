@@ -2,23 +2,25 @@
 
 mod trial;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use trial::Trial;
 
+use crate::cart::Work;
 use crate::host::desktop::Watch;
 use crate::host::desktop::window_loop::{Devices, Ending, Next};
 use crate::host::platform::window::Window;
 use crate::host::report::{self, Result};
+use crate::host::storage::backups::{Backup, Backups};
 use crate::host::storage::projects;
 use crate::host::storage::saves::DataFolder;
 use crate::host::storage::source_cart::SourceCart;
-use crate::host::storage::unsaved::{Refuge, Work};
 use crate::player::input::{Activity, Inbox, Key, KeyPress, Signal};
 use crate::spec::area::Point;
 use crate::studio::editor::{Editor, Gestures, HEIGHT, WIDTH, Wish};
 
-/// Unsaved work is put away this often, in frames.
+/// Work is backed up this often, in frames.
 const KEEPING_INTERVAL: u32 = 15;
 
 #[derive(clap::Args, Debug)]
@@ -28,49 +30,52 @@ pub struct Args {
     /// Show each of the editor's pixels N times as large. A larger window then gives more room
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=16))]
     scale: u8,
-    /// Keep unsaved work, and the saves and captures of the game, in this folder [default: the user's data folder]
+    /// Keep backups of your work, and the saves and captures of the game, in this folder [default: the user's data folder]
     #[arg(long, value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result {
     let path = projects::cart_or_only(args.cart.as_deref())?;
-    let mut session = Session::open(&path, DataFolder::new(args.data_dir.as_deref()))?;
-    let outcome = session.edit(args.scale);
+    let mut open = OpenCart::new(&path, DataFolder::new(args.data_dir.as_deref()))?;
+    let outcome = open.edit(args.scale);
     // Only the person's own word drops their work.
-    let work = session.unsaved().filter(|_| !matches!(outcome, Ok(Ending::Quit)));
-    if let Some(Err(cause)) = session.refuge.map(|refuge| refuge.close(work)) {
-        report::loss(&format!("cannot keep the unsaved work: {cause}"));
+    let unsaved =
+        if let Ok(Ending::Quit) = outcome { Work::none(open.editor.art()) } else { open.editor.unsaved_work() };
+    if let Err(cause) = open.back_up(&unsaved, Backup::keep_now) {
+        report::loss(&format!("cannot back up the work: {cause}"));
     }
     outcome.map(drop)
 }
 
-struct Session<'a> {
+/// The editor, with the files and the game of the cart that it has open.
+struct OpenCart<'a> {
     path: &'a Path,
     data: DataFolder,
     name: String,
     editor: Editor,
     watch: Watch,
-    refuge: Option<Refuge>,
+    backups: Option<Backups>,
     has_complained: bool,
     trial: Option<Trial>,
 }
 
-impl<'a> Session<'a> {
-    fn open(path: &'a Path, data: DataFolder) -> Result<Self> {
+impl<'a> OpenCart<'a> {
+    fn new(path: &'a Path, data: DataFolder) -> Result<Self> {
         let source = SourceCart::open(path)?;
         source.original.cart.warnings.iter().for_each(|warning| report::notice(warning));
         let name = path.file_name().unwrap_or_default().display().to_string();
         let (editor, watch) = (Editor::new(&name, source.art()), Watch::default());
-        let mut session = Self { path, data, editor, name, watch, refuge: None, has_complained: false, trial: None };
-        session.watch.add(source.paths);
-        match Refuge::open(&session.data, path).map(|refuge| session.refuge.insert(refuge).recover()) {
-            Ok(Ok(Some(work))) => session.editor.recover(work.applied_to(session.editor.art())),
-            Ok(Ok(None)) => {}
-            Ok(Err(trouble)) => report::notice(&trouble),
-            Err(cause) => session.complain(&cause),
+        let mut open = Self { path, data, editor, name, watch, backups: None, has_complained: false, trial: None };
+        open.watch.add(source.paths);
+        match Backups::open(&open.data, path) {
+            Ok(mut backups) => {
+                open.editor.recover(recovered(&mut backups.unsaved), recovered(&mut backups.saved));
+                open.backups = Some(backups);
+            }
+            Err(cause) => open.complain(&cause),
         }
-        Ok(session)
+        Ok(open)
     }
 
     fn edit(&mut self, scale: u8) -> Result<Ending> {
@@ -124,22 +129,18 @@ impl<'a> Session<'a> {
         window.set_layout((width as usize, height as usize), true);
     }
 
-    fn unsaved(&self) -> Option<Work> {
-        self.editor.has_changes().then(|| self.work())
-    }
-
-    fn work(&self) -> Work {
-        Work { saved: self.editor.saved().clone(), edited: self.editor.art().clone() }
+    fn back_up(&mut self, unsaved: &Work, keep: fn(&mut Backup, &Work) -> io::Result<()>) -> io::Result<()> {
+        let Some(backups) = &mut self.backups else { return Ok(()) };
+        keep(&mut backups.unsaved, unsaved).and(keep(&mut backups.saved, self.editor.saved_work()))
     }
 
     fn keep_work(&mut self) {
-        let work = self.unsaved();
-        if let Some(Err(cause)) = self.refuge.as_mut().map(|refuge| refuge.keep(work)) {
+        if let Err(cause) = self.back_up(&self.editor.unsaved_work(), Backup::keep) {
             self.complain(&cause);
         }
     }
 
-    fn complain(&mut self, cause: &std::io::Error) {
+    fn complain(&mut self, cause: &io::Error) {
         if !std::mem::replace(&mut self.has_complained, true) {
             let trouble = format!("unsaved work would not outlive a crash: {cause}");
             report::notice(&trouble);
@@ -181,14 +182,22 @@ impl<'a> Session<'a> {
         self.catch_up();
         self.trial.take_if(|trial| trial.has_ended());
         let started = match &self.trial {
-            Some(trial) => trial.restart(&self.work()),
-            None => Trial::start(self.path, self.data.root(), &self.work()).map(|trial| self.trial = Some(trial)),
+            Some(trial) => trial.restart(&self.editor.unsaved_work()),
+            None => Trial::start(self.path, self.data.root(), &self.editor.unsaved_work())
+                .map(|trial| self.trial = Some(trial)),
         };
         match started {
             Ok(()) => self.editor.tell("the game is in a window of its own; ctrl+r here starts it again"),
             Err(cause) => self.editor.warn(&format!("cannot start the game: {cause}")),
         }
     }
+}
+
+fn recovered(backup: &mut Backup) -> Option<&Work> {
+    backup.recover().unwrap_or_else(|trouble| {
+        report::notice(&trouble.to_string());
+        None
+    })
 }
 
 fn gestures(events: &Activity) -> Gestures {

@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempPath;
 
-use crate::host::storage::output;
-use crate::host::storage::unsaved::Work;
+use crate::cart::Work;
+use crate::host::storage::backups;
 
 /// The game ends when this is dropped, as its standard input then closes.
 pub struct Trial {
@@ -19,14 +19,14 @@ pub struct Trial {
 impl Trial {
     pub fn start(cart: &Path, data_dir: &Path, work: &Work) -> io::Result<Self> {
         let path = tempfile::Builder::new().prefix("bonk8-unsaved-").tempfile()?.into_temp_path();
-        output::write(&path, &work.to_bytes())?;
+        backups::write_unsaved(&path, work)?;
         let mut command = Command::new(std::env::current_exe()?);
         command.args(["run", "--watch", "--unsaved"]).arg(&path).arg("--data-dir").arg(data_dir).arg("--").arg(cart);
         Ok(Self { game: command.stdin(Stdio::piped()).spawn()?, work: path })
     }
 
     pub fn restart(&self, work: &Work) -> io::Result<()> {
-        output::write(&self.work, &work.to_bytes())
+        backups::write_unsaved(&self.work, work)
     }
 
     pub fn has_ended(&mut self) -> bool {
