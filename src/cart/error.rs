@@ -4,6 +4,7 @@ use std::{fmt, io};
 
 use super::compression::Damage;
 use super::hitbox_text::HitboxError;
+use super::reach::Refusal;
 use super::sections::Line;
 use super::{MAX_FILE_SIZE, include, picture, rom, text};
 
@@ -85,6 +86,8 @@ pub enum Problem {
 
     #[error("cannot read `{path}`: {}", describe(.cause))]
     NamedFile { path: String, cause: io::Error },
+    #[error("`{path}` is refused: {refusal}")]
+    Refused { path: String, refusal: Refusal },
     #[error("`{path}` has no tab {tab}: its tabs are 0 to {last}")]
     NoSuchTab { path: String, tab: usize, last: usize },
     #[error("`{0}` includes itself")]

@@ -1,6 +1,7 @@
 //! Pastes in the files that `#include` lines name.
 
 use super::error::{CartError, Problem};
+use super::reach::{self, Purpose};
 use super::sections::{self, Document, Line};
 use super::spelling::{self, ForeignLine};
 use super::{Cart, File, Files, picture};
@@ -16,8 +17,16 @@ const TAB_BREAK: &[u8] = b"-->8";
 
 /// The code in `lines` of the file `name`, as P8SCII, with its includes in place.
 pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<(Source, Vec<ForeignLine>), CartError> {
-    let mut expansion =
-        Expansion { files, foreign_lines: Vec::new(), runs: Vec::new(), open: Vec::new(), includes: 0, bytes: 0 };
+    let mut expansion = Expansion {
+        files,
+        foreign_lines: Vec::new(),
+        runs: Vec::new(),
+        open: Vec::new(),
+        includes: 0,
+        bytes: 0,
+        quoting: Quoting::default(),
+        followed: 0,
+    };
     expansion.paste(name, None, &lines)?;
     // As in PICO-8, the last line end belongs to the file and not to the code.
     if let Some((_, _, text)) = expansion.runs.last_mut() {
@@ -37,21 +46,24 @@ struct Expansion<'a> {
     foreign_lines: Vec<ForeignLine>,
     includes: usize,
     bytes: usize,
+    /// How the first `followed` runs end. A string may be opened in one file and closed in another.
+    quoting: Quoting,
+    followed: usize,
 }
 
 impl Expansion<'_> {
     fn paste(&mut self, name: &str, tab: Option<usize>, lines: &[Line]) -> Result<(), CartError> {
         self.open.push((name.to_owned(), tab));
-        let mut comment = BlockComment::default();
+        let mut quoting = Quoting::default();
         for run in lines.chunk_by(|line, next| next.number == line.number + 1) {
             let (mut first_line, mut text) = (run[0].number, Vec::new());
             for &line in run {
-                if let Some(directive) = Directive::parse(line.text).filter(|_| !comment.is_open()) {
+                if let Some(directive) = Directive::parse(line.text).filter(|_| !quoting.is_in_comment()) {
                     self.add_run(name, first_line, std::mem::take(&mut text));
                     self.include(name, line, &directive)?;
                     first_line = line.number + 1;
                 } else {
-                    comment.follow(line.text);
+                    quoting.follow(line.text);
                     let start = text.len();
                     text.extend(p8scii::from_unicode(line.text).into_iter().filter(|&byte| byte != 0));
                     self.foreign_lines.extend(spelling::keeping_foreign_letters(line.text).map(|spelled| {
@@ -96,7 +108,14 @@ impl Expansion<'_> {
     }
 
     fn fetch(&mut self, from: &str, Directive { path, tab }: &Directive) -> Result<File, Problem> {
-        let file = self.files.read(from, path).map_err(|cause| Problem::NamedFile { path: path.clone(), cause })?;
+        for (_, _, text) in &self.runs[self.followed..] {
+            for line in text.split(|&byte| byte == b'\n') {
+                self.quoting.follow(line);
+            }
+        }
+        self.followed = self.runs.len();
+        let purpose = Purpose::Include { is_quoted: self.quoting.may_be_open() };
+        let file = reach::read(self.files, &self.open[0].0, from, path, purpose)?;
         self.includes += 1;
         self.bytes += file.bytes.len();
         if self.open.iter().any(|open| open.0 == file.name && open.1 == *tab) {
@@ -141,31 +160,44 @@ pub fn path_in(line: &[u8]) -> String {
     line.split(" --").next().unwrap_or_default().trim().trim_matches(['"', '\'']).replace('\\', "/")
 }
 
-/// Follows strings and comments far enough to know when an `#include` has been commented out with `--[[ ]]`.
+/// Follows strings and comments far enough to know when an `#include` is inside one.
 #[derive(Default)]
-struct BlockComment {
+struct Quoting {
     /// The bracket of the long string or comment that is open.
     bracket: Option<LongBracket>,
     is_comment: bool,
+    /// A quoted string has gone on past its line, or a comment has held a `[[`, which old carts take for another.
+    has_lost_track: bool,
 }
 
-impl BlockComment {
-    fn is_open(&self) -> bool {
+impl Quoting {
+    fn is_in_comment(&self) -> bool {
         self.bracket.is_some() && self.is_comment
+    }
+
+    fn may_be_open(&self) -> bool {
+        self.bracket.is_some() || self.has_lost_track
     }
 
     fn follow(&mut self, mut rest: &[u8]) {
         while let Some((&first, after)) = rest.split_first() {
             rest = match (self.bracket, first) {
                 (Some(bracket), _) => {
-                    let Some((_, after)) = bracket.close(rest) else { return };
+                    let closed = bracket.close(rest);
+                    let inside = closed.map_or(rest, |(inside, _)| inside);
+                    self.has_lost_track |= self.is_comment && inside.windows(2).any(|pair| pair == b"[[");
+                    let Some((_, after)) = closed else { return };
                     self.bracket = None;
                     after
                 }
                 (None, b'-') if after.starts_with(b"-") => self.open(&after[1..], true).unwrap_or_default(),
                 (None, b'/') if after.starts_with(b"/") => &[],
                 (None, b'[') => self.open(rest, false).unwrap_or(after),
-                (None, b'"' | b'\'') => after_string(after, first),
+                (None, b'"' | b'\'') => {
+                    let after = after_string(after, first);
+                    self.has_lost_track |= after.is_none();
+                    after.unwrap_or_default()
+                }
                 (None, _) => after,
             };
         }
@@ -174,17 +206,18 @@ impl BlockComment {
     /// What follows the long bracket that `text` starts with.
     fn open<'a>(&mut self, text: &'a [u8], is_comment: bool) -> Option<&'a [u8]> {
         let (bracket, inside) = LongBracket::open(text)?;
-        *self = Self { bracket: Some(bracket), is_comment };
+        (self.bracket, self.is_comment) = (Some(bracket), is_comment);
         Some(inside)
     }
 }
 
-fn after_string(mut text: &[u8], quote: u8) -> &[u8] {
+/// Gives nothing if the string does not end on this line.
+fn after_string(mut text: &[u8], quote: u8) -> Option<&[u8]> {
     loop {
         text = match text {
             [b'\\', _, rest @ ..] => rest,
             [byte, rest @ ..] if *byte != quote => rest,
-            _ => return text.get(1..).unwrap_or_default(),
+            _ => return text.get(1..),
         };
     }
 }

@@ -11,6 +11,7 @@ mod include;
 mod picture;
 mod png;
 pub mod provenance;
+mod reach;
 mod rewrite;
 mod rom;
 mod sections;
@@ -74,7 +75,8 @@ pub struct Metadata {
 /// A file that a cart names.
 #[derive(Clone)]
 pub struct File {
-    /// What messages call it, and what the files that it names in turn are found beside.
+    /// What messages call it, and what the files that it names in turn are found beside. It starts as the cart's own
+    /// name does, and goes on to where the file really is, so that no link hides that.
     pub name: String,
     pub bytes: Vec<u8>,
 }

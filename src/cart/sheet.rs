@@ -2,6 +2,7 @@
 
 use super::error::{CartError, Problem};
 use super::picture::{self, Matcher, SIDE};
+use super::reach::{self, Purpose};
 use super::sections::Line;
 use super::{Cart, Files, include};
 use crate::spec::memory::SHEET;
@@ -18,8 +19,8 @@ pub fn read<'a>(
     if let Some((second, _)) = paths.next() {
         return Err(CartError::on_line(name, second, Problem::SecondSheet));
     }
-    let file = files.read(name, &path);
-    let file = file.map_err(|cause| CartError::on_line(name, line, Problem::NamedFile { path, cause }))?;
+    let file = reach::read(files, name, name, &path, Purpose::Sheet);
+    let file = file.map_err(|problem| CartError::on_line(name, line, problem))?;
     let warning =
         paint(&file.bytes, &mut cart.rom[SHEET..]).map_err(|problem| CartError::in_file(&file.name, problem))?;
     cart.warnings.extend(warning.map(|warning| format!("{}: {warning}", file.name)));

@@ -1,4 +1,5 @@
 use super::*;
+use crate::cart::reach::Refusal;
 
 const FILES: &[(&str, &[u8])] = &[
     ("my lib/a.lua", b"\xef\xbb\xbfa=1\r\na=2"),
@@ -46,9 +47,79 @@ fn a_bad_include_is_refused_on_its_line() {
 
 #[test]
 fn includes_are_limited_in_depth_and_size() {
-    let chain: Vec<_> = (0..20).map(|link| (link.to_string(), format!("#include {}", link + 1))).collect();
+    let chain: Vec<_> = (0..20).map(|link| (format!("{link}.lua"), format!("#include {}.lua", link + 1))).collect();
     let files: Vec<_> = chain.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect();
-    assert!(matches!(read_with("#include 0", &files).unwrap_err().problem, Problem::IncludesTooDeep));
-    let large = read_with("#include large\n".repeat(3), &[("large", &vec![b' '; 6 << 20])]);
+    assert!(matches!(read_with("#include 0.lua", &files).unwrap_err().problem, Problem::IncludesTooDeep));
+    let large = read_with("#include large.lua\n".repeat(3), &[("large.lua", &vec![b' '; 6 << 20])]);
     assert!(matches!(large.unwrap_err().problem, Problem::CodeTooLong));
+}
+
+/// Has a file at every path. One that is called `link.lua` or `link.txt` leads to the given name.
+struct Anything(&'static str);
+
+impl Files for Anything {
+    fn read(&mut self, beside: &str, path: &str) -> io::Result<File> {
+        let name = match path {
+            "link.lua" | "link.txt" => self.0.to_owned(),
+            _ if path.starts_with('/') || path.contains(':') => path.to_owned(),
+            _ => beside.rsplit_once('/').map_or(path.to_owned(), |(folder, _)| format!("{folder}/{path}")),
+        };
+        let bytes = match path {
+            "opens.lua" => "s=[[",
+            "../lib/more.lua" => "#include data.txt",
+            _ => "x=1",
+        };
+        Ok(File { name, bytes: bytes.into() })
+    }
+}
+
+fn verdict(cart: &str, code: &str, link: &'static str) -> Option<Refusal> {
+    match Cart::read(cart, format!("{HEADER}__lua__\n{code}").as_bytes(), &mut Anything(link)).err()?.problem {
+        Problem::Refused { refusal, .. } => Some(refusal),
+        other => panic!("{other}"),
+    }
+}
+
+#[test]
+fn only_code_is_included_and_nothing_that_is_hidden() {
+    for cart in ["game.p8", "./games/game.p8", "/home/me/.carts/a/game.p8", "C:/Users/ME~1/AppData/game.p8"] {
+        for (paths, refusal) in [
+            ("a.lua ./A.LUA ../../a.p8:0 /lib/a.p8l a.p8.png data.txt data/a.TXT my~game/a.lua", None),
+            ("id_rsa ../a.json /etc/passwd a.png a.lua. a.lua/.. secret:a.lua a.lua::$DATA", Some(Refusal::NotCode)),
+            (".a.lua ../.config/a.lua /home/me/.ssh/a.lua ..\\.git\\a.p8 d:.ssh/a.lua", Some(Refusal::Hidden)),
+            ("../CONFIG~1/a.lua ../appdata./a.lua .git/../a.lua", Some(Refusal::Hidden)),
+            (
+                "../../secret.txt /secret.txt a/../../secret.txt d:secret.txt ../lib/more.lua",
+                Some(Refusal::TextOutside),
+            ),
+        ] {
+            for path in paths.split(' ') {
+                assert_eq!(verdict(cart, &format!("#include {path}"), ""), refusal, "{path} in {cart}");
+            }
+        }
+        assert_eq!(verdict(cart, "__meta:sheet__\n../.cache/a.png", ""), Some(Refusal::Hidden));
+    }
+    assert_eq!(verdict("/home/me/.carts/a/game.p8", "#include /home/me/.carts/lib.lua", ""), None);
+}
+
+#[test]
+fn a_link_counts_as_what_it_leads_to() {
+    for (path, target, refusal) in [
+        ("link.lua", "/.tmp/game/../lib/a.lua", None),
+        ("link.lua", "/.tmp/game/../.ssh/a.lua", Some(Refusal::Hidden)),
+        ("link.lua", "/etc/passwd", Some(Refusal::NotCode)),
+        ("link.lua", "/.tmp/secret.txt", Some(Refusal::TextOutside)),
+        ("link.txt", "/.tmp/game/../secret.txt", Some(Refusal::TextOutside)),
+    ] {
+        assert_eq!(verdict("/.tmp/game/game.p8", &format!("#include {path}"), target), refusal, "{target}");
+    }
+}
+
+#[test]
+fn a_text_file_is_never_taken_as_text() {
+    for before in ["s=[[", "s=[==[ ]]", "#include opens.lua", "s=\"\\\n\" t=[[", "s=[\0[", "--[[ --[[ ]]"] {
+        let verdict = verdict("game.p8", &format!("{before}\n#include notes.txt"), "");
+        assert_eq!(verdict, Some(Refusal::TextQuoted), "{before}");
+    }
+    assert_eq!(verdict("game.p8", "s=[[ ]] --[[ ]] t='[['\n#include data.txt", ""), None);
 }
