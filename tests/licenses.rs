@@ -23,7 +23,7 @@ const TARGETS: [&str; 6] = [
     "wasm32-unknown-unknown",
 ];
 /// Where a crate offers a choice, the first of these is taken. Each has words that only its own text has.
-const LICENCES: [(&str, &str); 8] = [
+const LICENCES: [(&str, &str); 9] = [
     ("MIT", "Permission is hereby granted, free of charge"),
     ("Apache-2.0", "TERMS AND CONDITIONS FOR USE, REPRODUCTION"),
     ("BSD-3-Clause", "Redistribution and use in source and binary forms"),
@@ -32,6 +32,7 @@ const LICENCES: [(&str, &str); 8] = [
     ("Zlib", "Altered source versions must be plainly marked"),
     ("BSL-1.0", "Boost Software License"),
     ("MPL-2.0", "Mozilla Public License Version 2.0"),
+    ("CDDL-1.0", "COMMON DEVELOPMENT AND DISTRIBUTION LICENSE"),
 ];
 
 #[test]
