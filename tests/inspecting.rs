@@ -109,6 +109,7 @@ fn a_profile_follows_coroutines_and_restarts_and_keeps_names_as_text() {
         .for_each(|file| drop(folder.bonk8(&format!("run game.lua --headless --profile {file}"))));
     assert!(folder.read("stacks").contains("(top level);coresume;t['<a>'];yield "), "{}", folder.read("stacks"));
     assert!(
-        folder.read("graph.svg").starts_with("<svg ") && folder.read("graph.svg").contains("<title>t['&lt;a&gt;'] ")
+        folder.read("graph.svg").contains("<svg ")
+            && folder.read("graph.svg").contains("<title>t[&apos;&lt;a&gt;&apos;] ")
     );
 }

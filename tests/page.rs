@@ -18,7 +18,7 @@ fn a_page_is_one_file_with_the_games_carts_and_its_title_as_text() {
     let page = folder.read("game.html");
     let carts: Vec<_> = page.split("data-cart=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
     assert_eq!(carts, ["game.p8", "cave.p8", "extra.p8"]);
-    assert!(page.contains("<title>&#60;b&#62;&#38;{{player}}</title>"));
+    assert!(page.contains("<title>&lt;b&gt;&amp;{{player}}</title>"));
     assert!(!page.contains("http://") && !page.contains("https://") && !page.contains("\nimport "));
 }
 

@@ -155,10 +155,5 @@ fn base_85(bytes: &[u8]) -> String {
 
 /// Text that stays text, in an element or between quotes.
 fn escaped(text: &str) -> String {
-    let escape = |character: char| match character {
-        '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(character)),
-        _ if character.is_control() => " ".to_owned(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escape).collect()
+    quick_xml::escape::escape(text.replace(char::is_control, " ")).into_owned()
 }

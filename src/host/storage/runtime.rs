@@ -154,7 +154,7 @@ fn app(path: &Path, program: Vec<u8>, title: &str, bundle: &Bundle) -> io::Resul
         ("CFBundlePackageType", "APPL"),
     ];
     let entries = entries.map(|(key, text)| {
-        let text = report::harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let text = quick_xml::escape::escape(report::harmless(text));
         format!("  <key>{key}</key><string>{text}</string>\n")
     });
     let list = format!(

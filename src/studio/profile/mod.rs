@@ -1,9 +1,9 @@
 //! Where a game's frames go, in PICO-8's own cycles.
 
-mod flame_graph;
-
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
+
+use inferno::flamegraph::{self, Direction};
 
 use crate::console::{Console, Game, Location};
 use crate::lua::{Callee, Tally};
@@ -15,9 +15,9 @@ const ROWS: usize = 10;
 #[derive(Default)]
 pub struct Profile {
     frames: u64,
-    /// The cycles that those had.
+    /// The cycles that all the frames together were allowed.
     budget: i64,
-    /// The first frame's share of its budget, which has the start in it; and the number and share of the dearest other.
+    /// The first frame's share of its budget, which has the start in it; and the number and share of the costliest other.
     first: f64,
     worst: Option<(u64, f64)>,
     stacks: BTreeMap<Vec<String>, i64>,
@@ -26,7 +26,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// After each step that flips.
+    /// To be called after each step that flips.
     pub fn add_frame(&mut self, console: &Console) {
         let share = f64::from(console.system().cpu_load.0) / 65536.0;
         self.frames += 1;
@@ -41,7 +41,9 @@ impl Profile {
     /// Takes in what the console has counted since [`Console::start_counting`].
     pub fn finish(&mut self, console: &mut Console) {
         self.budget = self.budget.max(console.system().machine.clock.budget());
-        console.take_counts().iter().for_each(|(game, tally)| self.add(game, tally));
+        for (game, tally) in console.take_counts() {
+            self.add(&game, &tally);
+        }
     }
 
     fn add(&mut self, game: &Game, tally: &Tally) {
@@ -71,32 +73,44 @@ impl Profile {
         self.stacks.iter().map(|(stack, cycles)| format!("{} {cycles}\n", stack.join(";"))).collect()
     }
 
+    /// An SVG picture, with callers above what they call.
     pub fn flame_graph(&self) -> String {
-        flame_graph::draw(&self.stacks, |cycles| self.percent(cycles))
+        let mut options = flamegraph::Options::default();
+        options.title = self.headline();
+        options.count_name = "cycles".to_owned();
+        options.direction = Direction::Inverted;
+        options.deterministic = true;
+        let mut svg = Vec::new();
+        // Its only error is that no cycles were counted, and the picture then says so.
+        let _ = flamegraph::from_lines(&mut options, self.folded().lines(), &mut svg);
+        String::from_utf8_lossy(&svg).into_owned()
     }
 
-    /// Of an average frame.
+    fn headline(&self) -> String {
+        format!("{} frames used {:.1}% of the CPU on average", self.frames, self.percent(self.stacks.values().sum()))
+    }
+
+    /// Cycles of the whole run, as a share of an average frame.
     fn percent(&self, cycles: i64) -> f64 {
         100.0 * cycles as f64 / self.budget as f64
     }
 
     pub fn summary(&self) -> String {
-        /// Of a line of code.
+        /// The characters that are shown of a line of code.
         const LONGEST: usize = 60;
-        let all = self.percent(self.stacks.values().sum());
-        let mut text = format!(
-            "{} frames used {all:.1}% of the CPU on average. The first used {:.1}%",
-            self.frames,
-            100.0 * self.first
-        );
-        self.worst.inspect(|(frame, share)| {
-            _ = write!(text, ", and the worst after it, frame {frame}, {:.1}%", 100.0 * share)
-        });
+        let mut text = format!("{}. The first used {:.1}%", self.headline(), 100.0 * self.first);
+        if let Some((frame, share)) = self.worst {
+            let _ = write!(text, ", and the worst after it, frame {frame}, {:.1}%", 100.0 * share);
+        }
 
         let mut functions: BTreeMap<&str, [i64; 2]> = BTreeMap::new();
         for (stack, cycles) in &self.stacks {
-            stack.last().inspect(|name| functions.entry(name).or_default()[0] += cycles);
-            BTreeSet::from_iter(stack).into_iter().for_each(|name| functions.entry(name).or_default()[1] += cycles);
+            if let Some(innermost) = stack.last() {
+                functions.entry(innermost).or_default()[0] += cycles;
+            }
+            for name in BTreeSet::from_iter(stack) {
+                functions.entry(name).or_default()[1] += cycles;
+            }
         }
         let mut functions: Vec<_> = functions.into_iter().collect();
         functions.sort_by_key(|&(_, [own, _])| -own);
@@ -120,7 +134,7 @@ impl Profile {
     }
 }
 
-/// With nothing in it that the folded format gives a meaning to.
+/// A function's name, with nothing in it that the folded format gives a meaning to.
 fn name(game: &Game, callee: Callee) -> String {
     let map = &game.program.map;
     let name = match callee {
