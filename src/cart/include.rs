@@ -34,6 +34,9 @@ pub fn expand(name: &str, lines: Vec<Line>, files: &mut dyn Files) -> Result<(So
     }
     let mut code = Source::new(name, b"");
     expansion.runs.iter().for_each(|(file, first_line, text)| code.append(file, *first_line, text));
+    for line in &expansion.foreign_lines {
+        code.note_spelling(&line.file, line.number, &line.spelled);
+    }
     Ok((code, expansion.foreign_lines))
 }
 

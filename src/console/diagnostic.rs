@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::cart::CartError;
-use crate::spec::p8scii;
 use crate::spec::source::Source;
 pub use crate::spec::suggestion::did_you_mean;
 
@@ -16,7 +15,7 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The functions that were running, innermost first.
     pub traceback: Vec<(String, Location)>,
-    /// The locals of the innermost, each with its value in brief. A saved state does not hold them.
+    /// The locals of the innermost function, each with its value in brief. A saved state does not hold them.
     pub locals: Vec<(String, String)>,
 }
 
@@ -36,7 +35,7 @@ pub struct Location {
 
 /// A longer line is cut, as a minified cart can have thousands of findings on its only one.
 const LONGEST_LINE: usize = 400;
-/// What is kept of it on each side of where the place starts.
+/// What is kept of a long line on each side of where the place starts.
 const CONTEXT: usize = 60;
 
 impl Location {
@@ -44,11 +43,11 @@ impl Location {
         let place = source.locate(span.start);
         let is_long = place.text.len() > LONGEST_LINE;
         let skipped = if is_long { place.column.saturating_sub(CONTEXT) } else { 0 };
-        let line =
-            &place.text[skipped..place.text.len().min(place.column + if is_long { CONTEXT } else { LONGEST_LINE })];
-        let start = place.column - skipped;
-        let (text, [before, within]) = p8scii::as_written(line, [start, (start + span.len()).min(line.len())]);
-        Self { file: place.file.to_owned(), line: place.line, text, span: before..within, skipped }
+        let shown_end = place.text.len().min(place.column + if is_long { CONTEXT } else { LONGEST_LINE });
+        let line_start = span.start.min(source.text().len()) - place.column;
+        let up_to = |column: usize| source.as_written(line_start + skipped..line_start + column.min(shown_end));
+        let (text, span) = (up_to(shown_end), up_to(place.column).len()..up_to(place.column + span.len()).len());
+        Self { file: place.file.to_owned(), line: place.line, text, span, skipped }
     }
 
     /// Counted from 1.

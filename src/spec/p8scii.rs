@@ -61,15 +61,6 @@ pub fn to_unicode(text: &[u8]) -> String {
     spelled
 }
 
-/// A line of code as its author saw it, and where two offsets in it have moved to. Bytes that all make sense as
-/// UTF-8 are far likelier to be letters that P8SCII lacks, as in `-- café`, than kana.
-pub fn as_written(line: &[u8], offsets: [usize; 2]) -> (String, [usize; 2]) {
-    match str::from_utf8(line) {
-        Ok(text) if !text.is_ascii() => (text.to_owned(), offsets.map(|offset| text.floor_char_boundary(offset))),
-        _ => (to_unicode(line), offsets.map(|offset| to_unicode(&line[..offset]).len())),
-    }
-}
-
 /// Reads UTF-8 as P8SCII. Bytes that are not UTF-8 are P8SCII already, as in carts from old versions, and a character
 /// that P8SCII lacks stays as its bytes.
 pub fn from_unicode(text: &[u8]) -> Vec<u8> {
@@ -103,13 +94,6 @@ mod tests {
     fn every_character_survives_the_round_trip() {
         let all: Vec<u8> = (0..=255).collect();
         assert_eq!(from_unicode(to_unicode(&all).as_bytes()), all);
-    }
-
-    #[test]
-    fn a_line_is_shown_as_it_was_written() {
-        for (line, offset, moved) in [("x=1 -- café", 11, 10), ("x=1 -- ★あい", 9, 13)] {
-            assert_eq!(as_written(&from_unicode(line.as_bytes()), [2, offset]), (line.to_owned(), [2, moved]));
-        }
     }
 
     #[test]

@@ -1,5 +1,10 @@
 //! A cart's code with its includes resolved, and the way back from each line to where the author wrote it.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::p8scii;
+
 /// A run of lines that came from one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Run {
@@ -16,6 +21,8 @@ pub struct Source {
     runs: Vec<Run>,
     /// Where each `\n` is.
     line_ends: Vec<usize>,
+    /// By file and line, the bytes that were written for each line that has letters which P8SCII lacks.
+    spellings: BTreeMap<(String, usize), Vec<u8>>,
 }
 
 /// A position in one of the author's files.
@@ -56,10 +63,38 @@ impl Source {
         let start = self.text.len();
         self.runs.extend(other.runs.iter().map(|run| Run { offset: start + run.offset, ..run.clone() }));
         self.push(&other.text);
+        self.spellings.extend(other.spellings.clone());
     }
 
     pub fn text(&self) -> &[u8] {
         &self.text
+    }
+
+    /// Notes how a line is spelled in its file, which its P8SCII does not tell: `é` has the same bytes as two kana.
+    pub fn note_spelling(&mut self, file: &str, line: usize, spelled: &[u8]) {
+        self.spellings.insert((file.to_owned(), line), spelled.to_vec());
+    }
+
+    /// A part of one line, as its author saw it.
+    pub fn as_written(&self, span: Range<usize>) -> String {
+        let place = self.locate(span.start);
+        let Some(spelled) = self.spellings.get(&(place.file.to_owned(), place.line)) else {
+            return p8scii::to_unicode(&self.text[span]);
+        };
+        // Each letter comes with its length in P8SCII. A byte that is not UTF-8 is a Latin-1 letter.
+        let letters = spelled.utf8_chunks().flat_map(|chunk| {
+            let measured =
+                |letter: char| (letter, p8scii::from_unicode(letter.encode_utf8(&mut [0; 4]).as_bytes()).len());
+            chunk.valid().chars().map(measured).chain(chunk.invalid().iter().map(|&byte| (char::from(byte), 1)))
+        });
+        let (mut written, mut end) = (String::new(), 0);
+        for (letter, length) in letters {
+            end += length;
+            if end > place.column && end <= place.column + span.len() {
+                written.push(letter);
+            }
+        }
+        written
     }
 
     /// Where the author wrote the character at `offset`.

@@ -22,6 +22,15 @@ fn each_line_is_traced_to_its_own_file() {
 }
 
 #[test]
+fn a_line_is_shown_as_it_was_written_though_its_bytes_could_be_read_otherwise() {
+    let kana = crate::spec::p8scii::to_unicode("é".as_bytes());
+    let code = expand(&format!("⬅️é★x\n{kana}")).unwrap();
+    let shown = [0..5, 0..1, 1..3, 3..4, 6..8].map(|span| code.as_written(span));
+    assert_eq!(shown, ["⬅️é★x", "⬅️", "é", "★", &kana]);
+    assert_eq!(read(b"__lua__\n-- caf\xe9").code.as_written(3..7), "café");
+}
+
+#[test]
 fn a_cart_gives_all_its_tabs_and_includes_nest() {
     assert_eq!(expand("#include tabs.p8").unwrap().text(), b"t=0\n-->8\nt=1");
     assert_eq!(expand("#include outer.lua").unwrap().text(), b"t=0\no=1");

@@ -106,8 +106,9 @@ impl Project {
             self.heading(function)
         } else {
             let place = self.source.locate(start);
-            let line = &place.text[if place.text.len() > LONGEST { place.column } else { 0 }..];
-            p8scii::as_written(line[..line.len().min(LONGEST)].trim_ascii(), [0; 2]).0
+            let skipped = if place.text.len() > LONGEST { place.column } else { 0 };
+            let from = start - place.column + skipped;
+            self.source.as_written(from..from + LONGEST.min(place.text.len() - skipped)).trim().to_owned()
         };
         Explanation { code, help: help.join("\n\n") }
     }
@@ -121,9 +122,13 @@ impl Project {
     fn comment_above(&self, offset: usize) -> Vec<String> {
         const MOST_LINES: usize = 20;
         let above = &self.code()[..offset - self.source.locate(offset).column];
-        let lines = above.rsplit(|&byte| byte == b'\n').skip(1).take(MOST_LINES);
-        let comments = lines.map_while(|line| line.trim_ascii().strip_prefix(b"--").filter(|text| *text != b">8"));
-        let mut comments: Vec<_> = comments.map(|text| p8scii::as_written(text.trim_ascii(), [0; 2]).0).collect();
+        let mut end = above.len();
+        let lines = above.rsplit(|&byte| byte == b'\n').skip(1).take(MOST_LINES).map(|line| {
+            end -= line.len() + 1;
+            self.source.as_written(end..end + line.len())
+        });
+        let comments = lines.map_while(|line| Some(line.trim().strip_prefix("--")?.trim().to_owned()));
+        let mut comments: Vec<_> = comments.take_while(|text| text != ">8").collect();
         comments.reverse();
         let escaped = |letter: char| "\\`*[]<>!#&".contains(letter).then_some('\\').into_iter().chain([letter]);
         let text: String = comments.join(" ").chars().flat_map(escaped).collect();
