@@ -21,7 +21,7 @@ use super::value::{Kind, Table, Value};
 /// The registry's place for the menu's table, after Lua's own two and the cart's code. That table is made on first use,
 /// and has the callbacks, then the threads of those that are under way.
 const MENU: i32 = 4;
-/// Its size shows in `stat(0)`, which replays depend on.
+/// The places that the table starts with. It grows if many callbacks are under way.
 const MENU_PLACES: usize = 16;
 /// Where the registry has the globals. The type of mlua's constant depends on the platform.
 pub const GLOBALS: i32 = ffi::LUA_RIDX_GLOBALS as _;
@@ -66,10 +66,6 @@ impl Heap {
             let lua = Lua::get_or_init_from_ptr(heap.0);
             script.map_or(Ok(()), |script| script.fill_globals(lua))?;
             let chunk = script::compile(lua, source)?;
-            // These names are in every heap that a replay was made with, and `stat(0)` would show their absence.
-            lua.set_named_registry_value("chunk", &chunk).expect("a name and a function can always be stored");
-            heap.lasting_string("chunk");
-            heap.lasting_string("error");
             layout::bonk8_adopt(heap.0, chunk.to_pointer(), MENU);
         }
         Ok(heap)
