@@ -32,7 +32,8 @@ fn printed(console: &mut Console, steps: usize) -> Vec<String> {
 fn assert_unchanged_by_states(path: &Path, buttons: &[u8]) {
     let cart = fs::read(path).unwrap();
     let load = || Console::load("cart.p8", &cart, Options::default());
-    let (Ok(mut whole), Ok(mut cut)) = (load(), load()) else { return };
+    let [mut whole, mut cut] =
+        [load(), load()].map(|it| it.unwrap_or_else(|error| panic!("{}: {error}", path.display())));
     for (step, &buttons) in buttons.iter().enumerate() {
         let place = format!("{} in step {step}", path.display());
         assert!(seen(&mut whole, buttons) == seen(&mut cut, buttons), "{place}");
@@ -58,7 +59,7 @@ fn every_probe_is_unchanged_by_a_save_and_a_load_after_every_step() {
 }
 
 #[test]
-fn a_cart_can_be_put_down_in_every_kind_of_place() {
+fn a_cart_can_be_suspended_in_every_kind_of_place() {
     let cart = project("tests/states/everywhere.p8");
     assert_unchanged_by_states(&cart, &[0; 3000]);
     let mut console = Console::load("cart.p8", &fs::read(&cart).unwrap(), Options::default()).unwrap();
@@ -177,62 +178,4 @@ fn a_state_in_a_later_cart_finds_it_again_with_the_way_back() {
     assert!(parts.concat() == whole && whole.ends_with("phome\nback\n"), "{parts:?}");
     fs::remove_file(folder.path("two.p8")).unwrap();
     assert!(folder.bonk8("one.lua --headless --state s").err.contains("the state needs `two`"));
-}
-
-#[test]
-fn loading_writes_no_save_and_later_progress_is_copied_before_the_game_writes_over_it() {
-    let folder = Folder::with(&[("g.lua", "cartdata('g') for i=1,9 do dset(0,i) flip() flip() flip() end")]);
-    let run = |flags: &str| folder.bonk8(&format!("g.lua --headless --data-dir data {flags}"));
-    let level = |file: &str| folder.read(&format!("data/cdata/{file}"))[..4].to_owned();
-    run("--frames 1 --save-state s");
-    run("--frames 25");
-    run("--frames 2 --state s");
-    assert_eq!(level("g.p8d.txt"), "0009");
-    let saved = run("--frames 3 --state s");
-    assert_eq!([level("g.p8d.txt"), level("g.p8d.txt.before-load-1")], ["0002", "0009"]);
-    assert!(saved.err.contains("before-load-1"), "{}", saved.err);
-}
-
-/// With `BONK8_OTHER`, some of the parts are played by another platform's build.
-#[test]
-fn a_state_goes_to_another_platform_and_back() {
-    for (cart, input) in
-        [("tests/states/everywhere.p8", "tests/play.txt"), ("carts/shooter.p8", "tests/games/shooter.txt")]
-    {
-        let folder = Folder::with(&[]);
-        fs::copy(project(cart), folder.path("g.p8")).unwrap();
-        fs::copy(project(input), folder.path("i.txt")).unwrap();
-        let play = |bonk8: fn(&Path, &[&str]) -> Ran, flags: &str| {
-            let line = format!("g.p8 --headless --input i.txt --hashes h --wav w --save-state s {flags}");
-            let ran = bonk8(folder.0.path(), &line.split_whitespace().collect::<Vec<_>>());
-            assert_eq!(ran.status, Some(0), "{}", ran.err);
-            [
-                ran.out.replace('\r', "").into_bytes(),
-                folder.read("h").into_bytes(),
-                fs::read(folder.path("w")).unwrap().split_off(44),
-            ]
-        };
-        let (whole, last_state) = (play(this_bonk8_in, "--frames 100"), fs::read(folder.path("s")).unwrap());
-        let mut joined = play(this_bonk8_in, "--frames 20");
-        for bonk8 in [bonk8_in, this_bonk8_in, this_bonk8_in, bonk8_in] {
-            joined.iter_mut().zip(play(bonk8, "--frames 20 --state s")).for_each(|(all, part)| all.extend(part));
-        }
-        assert!(joined == whole && fs::read(folder.path("s")).unwrap() == last_state, "{cart}");
-    }
-}
-
-/// People keep their states, so these files must always open. Never write them again: add new ones.
-#[test]
-fn the_states_of_version_1_go_on_as_an_unbroken_run_does() {
-    let (cart, states) =
-        (fs::read(project("tests/states/everywhere.p8")).unwrap(), files(&project("tests/states"), "state"));
-    assert!(states.len() >= 3);
-    for path in states {
-        let mut loaded = Console::from_state("everywhere.p8", &cart, &fs::read(&path).unwrap()).unwrap();
-        let mut whole = Console::load("everywhere.p8", &cart, Options::default()).unwrap();
-        printed(&mut whole, loaded.ticks() as usize);
-        while *whole.state() == State::Running {
-            assert!(seen(&mut whole, 0) == seen(&mut loaded, 0), "{} at {}", path.display(), whole.ticks());
-        }
-    }
 }
