@@ -174,23 +174,23 @@ static out_of_line void fill_list(lua_State *L, StkId list, int count, int batch
 }
 
 /* The upvalues of the iterator that all() gives. src/lua/api/tables.rs makes it, and steps it in the general case. */
-enum { ALL_LIST, ALL_INDEX, ALL_LAST };
+enum { ALL_LIST, ALL_INDEX, ALL_PREVIOUS };
 
-/* Steps all() when it finds the element that it gave last still in place, or gone, and another after it. */
+/* Steps all() when it finds the element that it gave before still in place, or gone, and another after it. */
 static inline const TValue *step_all(CClosure *iterator, int *moved) {
   TValue *state = iterator->upvalue;
   if (!ttistable(&state[ALL_LIST])) return NULL;
   Table *list = hvalue(&state[ALL_LIST]);
   int index = nvalue(&state[ALL_INDEX]) >> 16;
   if (index < 1 || index > list->sizearray || index == 0x7fff) return NULL;
-  const TValue *here = &list->array[index - 1], *last = &state[ALL_LAST];
-  if (rttype(here) != rttype(last)) *moved = 0;
-  else if (ttisnumber(here)) *moved = nvalue(here) == nvalue(last);
-  else if (iscollectable(here) && gcvalue(here) == gcvalue(last)) *moved = 1;
+  const TValue *here = &list->array[index - 1], *previous = &state[ALL_PREVIOUS];
+  if (rttype(here) != rttype(previous)) *moved = 0;
+  else if (ttisnumber(here)) *moved = nvalue(here) == nvalue(previous);
+  else if (iscollectable(here) && gcvalue(here) == gcvalue(previous)) *moved = 1;
   else return NULL;
   if (ttisnil(here) || index + *moved > list->sizearray || ttisnil(here += *moved)) return NULL;
   setnvalue(&state[ALL_INDEX], fix_from_int(index + *moved));
-  setobj(L, &state[ALL_LAST], here);
+  setobj(L, &state[ALL_PREVIOUS], here);
   return here;
 }
 

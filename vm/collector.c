@@ -37,7 +37,7 @@ static void collect(lua_State *L) {
   if (live > HEAP_LIMIT) out_of_memory(L);
 }
 
-/* At the end of an instruction. In a metamethod that a built-in function called, the cart is put down first. */
+/* At the end of an instruction. In a metamethod that a built-in function called, the cart is suspended first. */
 static out_of_line void collect_when_safe(lua_State *L) {
   if (vm_of(L)->builtins_alive) {
     L->ci->u.l.savedpc++;

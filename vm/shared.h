@@ -59,7 +59,7 @@ typedef struct Vm {
   unsigned serials;
   /* Built-in functions whose native frames are alive below the cart's code, holding values that no collector sees. */
   int builtins_alive;
-  /* The cart is being put down only to be rid of those. */
+  /* The cart is being suspended only to be rid of those. */
   int is_unwinding;
   uint32_t journal_room;
   /* The cart's code. */

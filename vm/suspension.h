@@ -1,4 +1,4 @@
-/* What lua.patch adds to a thread and to a frame, so that a cart can be put down with no native frame left.
+/* What lua.patch adds to a thread and to a frame, so that a cart can be suspended with no native frame left.
    threads.c does that. */
 
 /* What a waiting thread does first when it goes on. Snapshots hold these numbers. */
@@ -6,12 +6,12 @@ typedef enum Waits {
   NOT_WAITING,
   /* In a Lua function, whose savedpc is one past the instruction that comes next, so that a traceback finds it. */
   BEFORE_INSTRUCTION,
-  /* The same, but that is a call which has been paid for. */
+  /* In a Lua function, before a call that has been paid for. Its savedpc is one past that call. */
   BEFORE_PAID_CALL,
   IN_BUILTIN,
   /* In coresume, whose coroutine waits too. */
   IN_COROUTINE,
-  /* This one is over within the step. */
+  /* Only until no built-in function has a native frame, so this wait is over within the step. */
   BEFORE_COLLECTING,
 } Waits;
 

@@ -1,4 +1,4 @@
-/* Runs threads, puts them down and takes them up again. It follows the logic of lua_resume and unroll in Lua's ldo.c,
+/* Runs, suspends and resumes threads. It follows the logic of lua_resume and unroll in Lua's ldo.c,
    which is under the MIT licence: see `bonk8 --licenses`.
 
    A thread stops in two ways. It yields to whoever resumed it, as the cart sees. Or it waits, and so does each thread

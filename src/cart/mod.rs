@@ -59,7 +59,7 @@ pub struct Cart {
     pub version: u8,
     /// The `__meta:*__` sections of other tools, kept so that writing the cart loses nothing.
     pub other_metadata: Vec<Metadata>,
-    /// Lines of the code with letters that P8SCII lacks, kept for the same reason.
+    /// Lines of the code with letters that P8SCII lacks, kept so that writing the cart spells them as they were.
     pub foreign_lines: Vec<spelling::ForeignLine>,
     /// What the author should hear about, though the cart works.
     pub warnings: Vec<String>,

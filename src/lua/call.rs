@@ -145,7 +145,7 @@ impl<'c> Call<'c> {
         (unsafe { services.expect("a cart runs only with services").as_mut() }, system)
     }
 
-    /// Cycles since the last flip.
+    /// Cycles since the latest flip.
     pub fn used_cycles(&mut self) -> i64 {
         self.machine().clock.granted - self.shared().cycles
     }
@@ -364,7 +364,7 @@ impl<'c> Call<'c> {
     }
 
     pub fn kind_name(&mut self, kind: Kind) -> Value<'c> {
-        // SAFETY: as in `name`.
+        // SAFETY: these are short strings that are never collected.
         unsafe { Value::from_object(layout::SHORT_STRING, self.runtime().kind_names[kind as usize]) }
     }
 

@@ -115,7 +115,7 @@ pub struct Locals {
 }
 
 impl<'c> Call<'c> {
-    /// Those of the innermost function of this thread, but for functions, which say nothing.
+    /// The locals of the innermost function of this thread, but for functions, which say nothing.
     pub(super) fn locals(&self) -> Locals {
         const MOST: usize = 20;
         let mut variables = Variables::new();

@@ -24,7 +24,7 @@ names! {
 }
 
 impl Name {
-    /// Those up to here are in every heap. The rest are made on first use, so that a new one never changes the memory of
+    /// So many names are in every heap. The rest are made on first use, so that a new one never changes the memory of
     /// a cart that does without it.
     pub const FROM_THE_START: usize = Self::NewIndex as usize + 1;
 }

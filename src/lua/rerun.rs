@@ -30,7 +30,7 @@ pub(super) struct Rerun {
     stage: u8,
     /// The entry of the journal that comes next.
     next: u32,
-    /// As they were when the last run stopped, for as long as this one only repeats it.
+    /// The meters as they were when the previous run stopped, for as long as this one only repeats it.
     meters: Option<Meters>,
 }
 
@@ -89,14 +89,15 @@ impl<'c> Call<'c> {
         Raise::Sequel(Sequel::Reruns)
     }
 
-    /// The same, after a wait.
+    /// Ends this run, and has the function run again at `stage` with `values` once the wait is over.
     pub fn next_stage_after(&mut self, wait: Wait, stage: u8, values: &[Value<'c>]) -> Raise {
         self.set_stage(stage, values);
         self.runtime().wait = wait;
         Raise::Sequel(Sequel::Suspends)
     }
 
-    /// The same, after collecting garbage. No value of this run can be used by then.
+    /// Ends this run, and has the function run again at `stage` once garbage has been collected. No value of this run can
+    /// be used by then.
     pub fn next_stage_after_collecting(&mut self, stage: u8) -> Raise {
         self.set_stage(stage, &[]);
         Raise::Sequel(Sequel::Collects)
@@ -127,7 +128,7 @@ impl<'c> Call<'c> {
         self.shared().cycles < 0 && !(self.is_rerun() && self.runtime().rerun.meters.is_some())
     }
 
-    /// The next entry of the journal, if the last run got this far.
+    /// The next entry of the journal, if the previous run got this far.
     pub fn recall(&mut self) -> Option<Value<'c>> {
         let (next, length) = (self.runtime().rerun.next, self.shared().journal_length);
         if !self.is_rerun() || next >= length {

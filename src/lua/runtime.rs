@@ -38,7 +38,7 @@ pub struct System {
     /// The item whose callback is running.
     pub chosen_item: Option<usize>,
     pub has_save: bool,
-    /// The share of its frame that the last flip had used.
+    /// The share of its frame that the latest flip had used.
     pub cpu_load: Fix,
     /// A snapshot holds what these were worked out from.
     #[borsh(skip)]
@@ -88,7 +88,7 @@ pub enum Wait {
     /// For as many frames as it has overspent.
     #[default]
     Overrun,
-    /// For those, and then for the start of the next.
+    /// For any frames that it has overspent, and then for the start of the next.
     Frame { flips: bool },
 }
 
@@ -118,11 +118,11 @@ pub(super) struct Runtime {
     pub rerun: Rerun,
     /// The coming rerun repeats a first run, which left nothing in the journal.
     pub is_restarting: bool,
-    /// Why the cart is being put down.
+    /// Why the cart is being suspended.
     pub wait: Wait,
     pub ending: Option<Ending>,
     pub latest_error: Failure,
-    /// The last error that a coroutine died of, which the cart may yet report itself.
+    /// The latest error that a coroutine died of, which the cart may yet report itself.
     pub caught_error: Option<Failure>,
 }
 

@@ -18,13 +18,13 @@ pub struct Script<'a> {
 }
 
 impl Script<'_> {
-    /// Those that the cart uses of the functions that PICO-8 keeps in locals.
+    /// The functions that PICO-8 keeps in locals, as far as the cart uses them.
     fn locals(&self) -> Vec<&'static str> {
         let locals = api::functions().filter(|function| function.availability == Availability::Local);
         locals.map(api::Function::name).filter(|name| (self.wants)(name, Availability::Local)).collect()
     }
 
-    /// The cycles that declaring them takes. They are given back, as PICO-8's start costs the same for every cart.
+    /// The cycles that declaring the built-in locals takes. They are given back, as PICO-8's start costs the same for every cart.
     /// [cpu/start_with_locals]
     pub(super) fn cost_of_locals(&self) -> i64 {
         const READING_A_GLOBAL: i64 = 2;

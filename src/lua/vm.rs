@@ -146,13 +146,13 @@ impl Vm {
         &mut self.runtime_mut().system
     }
 
-    /// The last error that ended a coroutine, once.
+    /// The latest error that ended a coroutine, once.
     pub fn take_caught_error(&mut self) -> Option<Failure> {
         self.runtime_mut().caught_error.take()
     }
 
     pub(super) fn runtime_mut(&mut self) -> &mut Runtime {
-        // SAFETY: as in `system`.
+        // SAFETY: the cart touches the runtime only inside `enter`, which borrows the VM.
         unsafe { self.runtime.as_mut() }
     }
 
@@ -162,7 +162,7 @@ impl Vm {
     }
 
     pub(super) fn shared_mut(&mut self) -> &mut Shared {
-        // SAFETY: as in `shared`.
+        // SAFETY: the state is live and idle.
         unsafe { &mut *layout::shared(self.heap.0) }
     }
 

@@ -41,7 +41,7 @@ impl Line {
         self.distances(area, 0)
     }
 
-    /// Those that are drawn: a pixel is clipped if the line passes exactly along the top or left edge there.
+    /// The distances whose pixels are drawn: a pixel is clipped if the line passes exactly along the top or left edge there.
     /// [shapes/line_clipped_ties]
     #[inline]
     pub fn distances_drawn(self, clip: Area) -> Range<i32> {

@@ -30,7 +30,7 @@ pub const SECTION: Section = Section { title: "The program", functions: &[
     Function::new("_startframe()", HOLD_FRAME, "Is a step of the main loop, and does what `holdframe` does."),
     Function::new("_mark_cpu(stage)", native!(mark_cpu), "Is a step of the main loop: stage 0 begins an update, and 1 the draw."),
     Function::new("_update_framerate()", native!(update_framerate),
-        "Is a step of the main loop: it halves the frame rate if the last update and draw were over budget."),
+        "Is a step of the main loop: it halves the frame rate if the previous update and draw were over budget."),
     Function::new("__flip()", native!(|call| call.give_frame(false)), "Is `flip`, but `--frames` does not count it."),
 ]};
 

@@ -14,7 +14,7 @@ pub const SECTION: Section = Section { title: "Shapes", functions: &[
     Function::new("pset(x,y,[colour])", native!(pset), "Draws a pixel.").local(),
     Function::new("pget(x,y)", native!(pget), "Gives the colour of a pixel of the screen.").local(),
     Function::new("line(x0,y0,[x1],[y1],[colour])", native!(line),
-        "Draws a line. `line(x,y,[colour])` goes on from the end of the last one, and `line()` starts afresh.").local(),
+        "Draws a line. `line(x,y,[colour])` goes on from the end of the previous one, and `line()` starts afresh.").local(),
     Function::new("rect(x0,y0,x1,y1,[colour])", native!(rect::<OUTLINE>), "Outlines the rectangle between two corners.").local(),
     Function::new("rectfill(x0,y0,x1,y1,[colour])", native!(rect::<FILLED>), "Fills the rectangle between two corners.").local(),
     Function::new("rrect(x,y,w,h,[r],[colour])", native!(rrect::<OUTLINE>), "Outlines a rectangle with round corners."),

@@ -19,7 +19,7 @@ const CYCLES: i64 = 8;
 /// Numbers that are commands, in place of a sound or a pattern.
 const STOP: i32 = -1;
 const RELEASE: i32 = -2;
-/// And in place of a channel.
+/// Numbers that are commands, in place of a channel.
 const ANY_CHANNEL: i32 = -1;
 const NO_CHANNEL: i32 = -2;
 

@@ -95,7 +95,7 @@ fn count(call: &mut Call) -> Outcome {
 /// The upvalues of the iterator, which `vm/access.c` knows too.
 const LIST: usize = 0;
 const INDEX: usize = 1;
-const LAST: usize = 2;
+const PREVIOUS: usize = 2;
 
 pub const ALL_STEP: lua_CFunction = native!(all_step);
 pub const UNNAMED: &[Unnamed] = &[("all:step", ALL_STEP, 3)];
@@ -118,12 +118,12 @@ fn all(call: &mut Call) -> Outcome {
     call.give(iterator)
 }
 
-/// Moves on only if the last item is still in its place, and then skips holes. [tables/all, tables/all_mutation]
+/// Moves on only if the previous item is still in its place, and then skips holes. [tables/all, tables/all_mutation]
 fn all_step(call: &mut Call) -> Outcome {
     let list = call.upvalue(LIST);
     let mut index = call.upvalue(INDEX).as_number().unwrap_or_default().int();
     let mut item = call.index(list, index.into())?;
-    if call.equal(item, call.upvalue(LAST))? {
+    if call.equal(item, call.upvalue(PREVIOUS))? {
         index += 1;
         item = call.index(list, index.into())?;
     } else {
@@ -140,7 +140,7 @@ fn all_step(call: &mut Call) -> Outcome {
         item = call.index(list, index.into())?;
     }
     call.set_upvalue(INDEX, index);
-    call.set_upvalue(LAST, item);
+    call.set_upvalue(PREVIOUS, item);
     call.give(item)
 }
 

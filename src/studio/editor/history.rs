@@ -29,7 +29,7 @@ impl History {
         Self { states: [(art, Focus::default())].into(), now: 0 }
     }
 
-    /// Makes one step of whatever has changed since the last call.
+    /// Makes one step of whatever has changed since the previous call.
     pub fn record(&mut self, art: &Art, focus: Focus) {
         if *art != self.states[self.now].0 {
             self.states.truncate(self.now + 1);

@@ -50,7 +50,7 @@ impl Layout {
         Area { left: self.all.right - 5 - SIDE, top: TOOLS.y, right: self.all.right - 5, bottom: self.all.bottom - 11 }
     }
 
-    /// And the notes on the left.
+    /// For sounds and music: the notes on the left.
     pub const fn stave(self) -> Area {
         Area { left: TOOLS.x + 1, right: self.panel().left - 7, ..self.panel() }
     }

@@ -53,7 +53,7 @@ pub fn sounds(ui: &mut Ui, area: Area, rom: &Rom, chosen: Option<u8>) -> Option<
     ui.senses(area, || usage::describe(rom, sfx)).then_some(sfx)
 }
 
-/// Those that use the sfx `sought` are lit. Gives the one that was clicked.
+/// The patterns that use the sfx `sought` are lit. Gives the one that was clicked.
 pub fn patterns(ui: &mut Ui, area: Area, rom: &Rom, chosen: u8, playing: Option<u8>, sought: Option<u8>) -> Option<u8> {
     for number in 0..=LAST_SOUND {
         let pattern = Pattern::read(rom, number);

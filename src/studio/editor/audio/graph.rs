@@ -16,7 +16,7 @@ const RULER_HEIGHT: i32 = 8;
 #[derive(Default)]
 pub struct Graph {
     /// The cell that the stroke has come to.
-    last: Option<Point>,
+    previous: Option<Point>,
 }
 
 /// The pitches, the volumes under them, and the ruler under those.
@@ -28,13 +28,13 @@ pub fn tables(area: Area) -> [Table; 3] {
 }
 
 impl Graph {
-    /// Each column that a stroke in `table` has come to since the last frame, with its value counted from the bottom.
+    /// Each column that a stroke in `table` has come to since the previous frame, with its value counted from the bottom.
     fn stroke(&mut self, ui: &Ui, table: Table) -> Vec<(i32, i32)> {
         if ui.held_in(table.area).is_none() {
             return Vec::new();
         }
         let to = table.cell_at(ui.input.pointer);
-        let from = self.last.replace(to).filter(|_| !ui.clicked).unwrap_or(to);
+        let from = self.previous.replace(to).filter(|_| !ui.clicked).unwrap_or(to);
         let height = |x: i32| if x == to.x { to.y } else { from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x) };
         let columns = (from.x.min(to.x)..=from.x.max(to.x)).filter(|&x| x != from.x || x == to.x);
         columns.map(|x| (x, table.rows - 1 - height(x))).collect()
