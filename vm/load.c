@@ -23,7 +23,8 @@ static out_of_line int refuse(Loader *in) {
   return 0;
 }
 
-#define require(in, condition) (likely(condition) || refuse(in))
+static in_line int refuse_unless(Loader *in, int holds) { return likely(holds) || refuse(in); }
+#define require(in, condition) refuse_unless(in, !!(condition))
 
 static out_of_line uint32_t take_long(Loader *in) {
   uint32_t number = 0;
@@ -360,7 +361,10 @@ static void take_function(Loader *in, Proto *p) {
 int bonk8_load(lua_State *L, lua_State *compiled, const Native *natives, uint32_t native_count, const uint8_t *bytes,
                size_t length) {
   Vm *vm = vm_of(L);
-  Loader loader = {L, bytes, bytes + length, 0, 200000000, natives, native_count}, *in = &loader;
+  Loader loader = {
+    .L = L, .at = bytes, .end = bytes + length, .steps = 200000000, .natives = natives, .native_count = native_count,
+  };
+  Loader *in = &loader;
   int64_t heap_bytes = take_up_to(in, MOST_LOADED);
   vm->collect_above = take_up_to(in, 2 * HEAP_LIMIT);
   vm->serials = take(in);

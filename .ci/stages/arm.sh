@@ -6,8 +6,7 @@ for port in "aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu" "armv7 qemu-arm -L 
     (
         cross_rust
         ports/build "$name" --dev
-        ports/cargo "libretro-$name" test --test front_end -- the_demo running_ahead a_save a_bad_cart
+        ports/cargo "libretro-$name" test --test front_end
     )
-    BONK8_OTHER="${port#* } $PWD/target/ports/$name/bonk8" cargo test --test probes --test states -- \
-        what_pico8 another_platform
+    BONK8_OTHER="${port#* } $PWD/target/ports/$name/bonk8" cargo test --test probes --test platforms
 done
