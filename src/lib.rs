@@ -1,5 +1,7 @@
 //! A fantasy console that plays PICO-8 carts exactly, with native collision.
 //!
+//! A [`Console`] runs a cart, a sixtieth of a second at a time:
+//!
 //! ```
 //! use bonk8::{Console, Input, Options};
 //!
@@ -11,28 +13,50 @@
 //! assert_eq!(bonk8::PALETTE[usize::from(console.picture()[0])], [255, 0, 77]);
 //! # Ok::<(), Box<bonk8::Diagnostic>>(())
 //! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | A run that can be recorded, rewound, changed and forked | [`Session`] |
+//! | Keeping a game's saves and slots, in a store of any kind | [`saves`] |
+//! | A whole front end, with keys, menus and a shelf | [`player`] |
+//! | A game of several files | [`library`], and with the feature `files`, `disk` |
 
 #![deny(unsafe_code)]
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no studio and no host"))]
 
 mod cart;
 mod collision;
 mod compiler;
 mod console;
-#[doc(hidden)]
-pub mod front_end;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "files")]
 mod host;
+pub mod library;
 #[allow(unsafe_code, reason = "it reads the VM's memory, though never in `api`")]
 mod lua;
 mod machine;
-mod player;
+pub mod player;
+pub mod saves;
+mod session;
 mod spec;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod studio;
 
-pub use console::{Console, Diagnostic, Event, Input, Location, Mouse, Options, State, Step};
-#[cfg(not(target_family = "wasm"))]
+pub use cart::{Cart, CartError};
+pub use console::{
+    CodeError, Console, Diagnostic, DropError, Environment, Event, Finding, Input, Location, Mouse, Options,
+    SaveChange, SaveName, SavedData, State, StateError, Step,
+};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use host::cli::main;
+pub use machine::audio::SAMPLE_RATE;
+pub use session::{
+    Action, ActionError, Effect, Inputs, PackedState, Recorder, Replay, Session, Start, StepInput, Timeline,
+};
 pub use spec::palette::RGB as PALETTE;
+
+/// Games and saves in the file system.
+#[cfg(feature = "files")]
+pub mod disk {
+    pub use crate::host::storage::data_folder::DataFolder;
+    pub use crate::host::storage::library::{Library, Origin};
+}

@@ -59,3 +59,42 @@ fn a_slot_outlasts_the_window_and_a_rewound_recording_replays_what_was_kept() {
     assert_eq!(desktop.quit(), Some(0));
     assert_eq!(folder.bonk8("game.lua --headless --input run.txt").out, "ready\n0\n2\n");
 }
+
+#[cfg(all(feature = "window", target_os = "linux"))]
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_recording_of_an_error_outlasts_a_restart() {
+    let folder = Folder::with(&[("game.lua", &COUNTER.replace("printh(n)", "printh(n) assert(n!=2,'boom')"))]);
+    let desktop = desktop::Desktop::open(&folder, "game.lua --scale 1 --record run.txt");
+    desktop.prints("ready");
+    desktop.press("z z x");
+    desktop.until("the error", || desktop.err().contains("boom").then_some(()));
+    desktop.press("ctrl+r");
+    desktop.prints("ready");
+    desktop.press("z x");
+    desktop.prints("1");
+    assert!(desktop.err().contains("run-2.txt"));
+    assert_eq!(desktop.quit(), Some(0));
+    assert!(folder.bonk8("game.lua --headless --input run.txt").err.contains("boom"));
+    assert_eq!(folder.bonk8("game.lua --headless --input run-2.txt").out, "ready\n1\n");
+}
+
+#[cfg(all(feature = "window", target_os = "linux"))]
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_game_from_the_shelf_keeps_its_place_when_its_terminal_closes_and_through_a_new_name() {
+    let folder = Folder::with(&[("carts/game.p8", COUNTER)]);
+    let desktop = desktop::Desktop::open(&folder, "carts");
+    desktop.press("Return");
+    desktop.prints("ready");
+    desktop.press("z z x");
+    desktop.prints("2");
+    desktop.signal("HUP");
+    assert_eq!(desktop.status(), None);
+
+    std::fs::remove_file(folder.path("carts/game.p8")).unwrap();
+    folder.write("carts/other.p8", &format!(" {COUNTER}"));
+    let desktop = desktop::Desktop::open(&folder, "carts");
+    desktop.press("Return z x");
+    desktop.prints("2");
+}

@@ -1,27 +1,37 @@
-//! Holds the code to the table of rooms in docs/architecture.md.
+//! Holds each room of `src/` to the rooms that it may use. docs/architecture.md says what each is for.
 
 mod common;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use common::{files, project};
 
-/// Each room's folder, and the rooms that it may use.
-fn table() -> BTreeMap<String, BTreeSet<String>> {
-    let page = fs::read_to_string(project("docs/architecture.md")).unwrap();
-    let rows = page.lines().skip_while(|line| !line.starts_with("| In `src/`")).skip(2);
-    let mut rooms: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for row in rows.take_while(|line| line.starts_with('|')) {
-        let cells: Vec<&str> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
-        let allowed = cells[3].split(", ").flat_map(|part| match part.strip_suffix(" and what it uses") {
-            _ if part == "all the above" => rooms.keys().cloned().collect(),
-            Some(room) => rooms[room].iter().cloned().chain([room.to_owned()]).collect(),
-            None => vec![part.to_owned()],
-        });
-        rooms.insert(cells[1].to_owned(), allowed.collect());
-    }
-    rooms
+/// Each room's folder, and the rooms that it may use, along with all that those may use.
+const ROOMS: [(&str, &[&str]); 17] = [
+    ("spec", &[]),
+    ("cart", &["spec"]),
+    ("compiler", &["spec"]),
+    ("machine", &["spec"]),
+    ("collision", &["spec"]),
+    ("lua", &["machine", "collision"]),
+    ("library", &["cart"]),
+    ("console", &["compiler", "lua", "library"]),
+    ("session", &["console"]),
+    ("saves", &["session"]),
+    ("player", &["saves"]),
+    ("studio", &["player"]),
+    ("host/platform", &["player"]),
+    ("host/storage", &["player"]),
+    ("host/desktop", &["host"]),
+    ("host/commands", &["host"]),
+    ("host", &["studio", "host/platform", "host/storage"]),
+];
+
+fn may_use(own: &str, other: &str) -> bool {
+    let (_, used) = ROOMS.into_iter().find(|(room, _)| *room == own).unwrap();
+    // The command line, the commands and the desktop call each other.
+    let is_top = |room| ["host", "host/desktop", "host/commands"].contains(&room);
+    own == other || (is_top(own) && is_top(other)) || used.iter().any(|room| may_use(room, other))
 }
 
 /// The paths that follow `root::` in `code`, with slashes, and with one level of braces opened.
@@ -50,16 +60,15 @@ fn sources() -> Vec<(String, String)> {
 
 #[test]
 fn each_room_uses_only_what_the_table_allows() {
-    let rooms = table();
-    let room_of = |path: &str| rooms.keys().filter(|room| path.starts_with(&format!("{room}/"))).max();
+    let room_of =
+        |path: &str| ROOMS.into_iter().map(|(room, _)| room).filter(|it| path.starts_with(&format!("{it}/"))).max();
     let mut trespasses = Vec::new();
     for (name, code) in sources().into_iter().filter(|(name, _)| name.contains('/')) {
         let own = room_of(&name).unwrap_or_else(|| panic!("{name} is in no room of the table"));
         for path in paths_from("crate", &code) {
             // Any part of the host may write to the terminal.
             let is_terminal = own.starts_with("host") && path.starts_with("host/report/");
-            let is_allowed = |room| room == own || rooms[own].contains(room) || rooms[own].contains("everything");
-            if !is_terminal && !room_of(&path).is_none_or(is_allowed) {
+            if !is_terminal && !room_of(&path).is_none_or(|room| may_use(own, room)) {
                 trespasses.push(format!("{name} uses {path}"));
             }
         }

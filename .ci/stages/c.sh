@@ -6,7 +6,7 @@ trap 'rm -r "$scratch"' EXIT
 
 # Only the C is sanitized. Leaving the Rust unoptimised is quicker, and keeps this build apart from the usual one.
 CC=gcc CFLAGS="-g -O1 -DBONK8_PLAIN_MALLOC -fsanitize=address,undefined -fno-sanitize-recover=all" \
-    cargo rustc --bin bonk8 --no-default-features --config profile.dev.package.bonk8.opt-level=0 \
+    cargo rustc --bin bonk8 --no-default-features --features cli --config profile.dev.package.bonk8.opt-level=0 \
     --message-format json-render-diagnostics -- \
     -Cdefault-linker-libraries -Clink-arg=-fsanitize=address,undefined >"$scratch/messages"
 cp "$(grep -o '"executable":"[^"]*' "$scratch/messages" | cut -d'"' -f4)" "$scratch/bonk8"

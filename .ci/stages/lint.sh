@@ -3,7 +3,7 @@ debian shellcheck
 git grep -lzE '^(#!/bin/bash|# shellcheck shell=)' -- .ci fuzz ports tests/public-carts | xargs -0 shellcheck -x
 cargo fmt --all --check
 cargo clippy --all-targets --test wine -- -D warnings
-cargo clippy --no-default-features --all-targets -- -D warnings
+cargo clippy --no-default-features --features cli --all-targets -- -D warnings
 
 # The fuzz targets are a workspace of their own. Nothing is linked, so libFuzzer itself need not be built.
 cp Cargo.lock fuzz/

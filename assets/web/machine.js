@@ -10,8 +10,7 @@ const GIVING_UP = Symbol("Lua's jump");
  * @property {(news: (typeof NEWS)[number], text: string, bytes: Uint8Array) => void} tell
  * @property {(pixels: Uint8ClampedArray, width: number, height: number) => void} show
  * @property {(samples: Int16Array, gain: number) => void} sound
- * @property {(key: string) => Uint8Array | null} fetch
- * @property {(key: string, bytes: Uint8Array) => boolean} store
+ * @property {import("./storage.js").Saves} saves
  */
 
 /** @typedef {Record<string, (...numbers: (number | boolean)[]) => number>} Calls */
@@ -36,12 +35,16 @@ export class Machine {
       tell: (news, at, length, bytesAt, size) => around.tell(NEWS[news], text(at, length), machine.bytes(bytesAt, size)),
       show: (at, width, height) => around.show(new Uint8ClampedArray(machine.memory.buffer, at >>> 0, 4 * width * height), width, height),
       sound: (at, count, gain) => around.sound(new Int16Array(machine.memory.buffer, at >>> 0, count), gain),
-      store: (at, length, bytesAt, size) => around.store(text(at, length), machine.bytes(bytesAt, size)),
+      store: (at, length, bytesAt, size) => around.saves.store(text(at, length), machine.bytes(bytesAt, size)),
       fetch(at, length) {
-        const found = around.fetch(text(at, length));
+        const found = around.saves.fetch(text(at, length));
         if (found) machine.pass(found);
         return found !== null;
       },
+      remove: (at, length) => around.saves.remove(text(at, length)),
+      list: (at, length) => machine.pass(around.saves.list(text(at, length)).join("\n")),
+      size: (at, length) => around.saves.size(text(at, length)),
+      date: (at, length) => around.saves.date(text(at, length)),
       now: () => Date.now() / 1000,
       offset: () => -60 * new Date().getTimezoneOffset(),
       seed: () => Math.random() * 2 ** 31,

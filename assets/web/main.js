@@ -44,7 +44,11 @@ function tell(news, text, bytes) {
   if (news === "notice") console.info("%s", text);
   if (news === "error") say(text);
   if (news === "fullscreen") toggleFullscreen();
-  if (news === "copied") navigator.clipboard?.writeText(text).catch(() => say("The game may not use the clipboard here."));
+  // With the focus elsewhere, the person is working with the clipboard themselves.
+  if (news === "copied" && document.hasFocus()) {
+    const said = ["The game has put some text on the clipboard.", "The game may not use the clipboard here."];
+    navigator.clipboard?.writeText(text).then(() => say(said[0]), () => say(said[1]));
+  }
   if (news === "file") {
     const href = URL.createObjectURL(new Blob([bytes.slice()]));
     Object.assign(document.createElement("a"), { href, download: text }).click();
@@ -58,17 +62,14 @@ function tell(news, text, bytes) {
  * @param {boolean} isShown
  */
 function tick(machine, isShown) {
-  const pins = () => {
-    const at = machine.calls.pins();
-    return machine.bytes(at, at && PINS);
-  };
-  pins().forEach((_, pin, all) => (all[pin] = shared.pico8_gpio[pin]));
+  machine.pass(Uint8Array.from({ length: PINS }, (_, pin) => shared.pico8_gpio[pin])).set_pins();
   const buttons = Uint8Array.from({ length: 8 }, (_, player) => shared.pico8_buttons[player]);
   buttons[0] |= touchPad.take();
   machine.pass(buttons).buttons();
   display.setPointer(machine.calls.tick(isShown));
   // Only changes are written, for pages that watch the array.
-  pins().slice().forEach((value, pin) => value !== (shared.pico8_gpio[pin] & 255) && (shared.pico8_gpio[pin] = value));
+  const at = machine.calls.pins();
+  machine.bytes(at, at && PINS).slice().forEach((value, pin) => value !== (shared.pico8_gpio[pin] & 255) && (shared.pico8_gpio[pin] = value));
 }
 
 /** @param {Machine} machine */
@@ -162,16 +163,16 @@ async function load() {
     tell,
     show: (pixels, width, height) => display.show(pixels, width, height),
     sound: (samples, gain) => speaker.play(samples, gain),
-    fetch: (key) => saves.fetch(key),
-    store: (key, bytes) => saves.store(key, bytes),
+    saves,
   });
-  machine.calls.set_up(document.body.classList.contains("states"));
+  machine.calls.set_up(document.body.classList.contains("states"), isPlayer || document.body.classList.contains("prompt"));
   // A picture of a new size is fitted during a tick, when the player cannot be called.
   display.onResize = (width, height) => queueMicrotask(() => machine.calls.resize(width, height));
   display.fit();
   const carts = [...document.querySelectorAll("script[data-cart]")];
   const files = await Promise.all(carts.map(async (cart) => [cart.getAttribute("data-cart") ?? "", await unpack(cart)]));
-  machine.pass(...files.flat())[isPlayer ? "shelve" : "play"]();
+  if (isPlayer) machine.pass(...files.flat()).shelve();
+  else machine.pass(location.pathname, ...files.flat()).play();
   return machine;
 }
 

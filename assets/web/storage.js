@@ -1,5 +1,8 @@
 // Saves, in the browser's storage if it allows that, and else for as long as the page is open.
 
+/** What all of our keys start with. */
+const PREFIX = "bonk8/";
+
 /** @param {string} text */
 function fromBase64(text) {
   const characters = atob(text);
@@ -15,8 +18,9 @@ function toBase64(bytes) {
   return btoa(characters);
 }
 
+/** A value is its date in seconds, a colon, and its bytes in base 64. The first release wrote only the bytes. */
 export class Saves {
-  /** @type {Map<string, Uint8Array>} */
+  /** What the browser would not let the page store. @type {Map<string, string>} */
   #unkept = new Map();
 
   /** @param {() => void} onDenied Called when a game first saves and that will not last. */
@@ -24,13 +28,28 @@ export class Saves {
     this.onDenied = onDenied;
   }
 
+  /** @returns {Storage | null} */
+  get #storage() {
+    try {
+      return localStorage;
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {string} key */
+  #value(key) {
+    return this.#unkept.get(PREFIX + key) ?? this.#storage?.getItem(PREFIX + key) ?? null;
+  }
+
   /** @param {string} key */
   fetch(key) {
+    const value = this.#value(key);
     try {
-      const text = localStorage.getItem(key);
-      return this.#unkept.get(key) ?? (text === null ? null : fromBase64(text));
+      return value === null ? null : fromBase64(value.slice(value.indexOf(":") + 1));
     } catch {
-      return this.#unkept.get(key) ?? null;
+      // The player keeps what is damaged, so it must see it.
+      return new TextEncoder().encode(value ?? "");
     }
   }
 
@@ -40,13 +59,40 @@ export class Saves {
    * @param {Uint8Array} bytes
    */
   store(key, bytes) {
+    const value = `${Math.floor(Date.now() / 1000)}:${toBase64(bytes)}`;
     try {
-      localStorage.setItem(key, toBase64(bytes));
+      localStorage.setItem(PREFIX + key, value);
     } catch (error) {
       if (error instanceof DOMException && error.name === "QuotaExceededError") return false;
       if (this.#unkept.size === 0) this.onDenied();
-      this.#unkept.set(key, bytes.slice());
+      this.#unkept.set(PREFIX + key, value);
     }
     return true;
+  }
+
+  /** @param {string} key */
+  remove(key) {
+    this.#unkept.delete(PREFIX + key);
+    this.#storage?.removeItem(PREFIX + key);
+  }
+
+  /**
+   * The names directly in a folder. Those of folders end in a slash.
+   * @param {string} folder
+   */
+  list(folder) {
+    const start = PREFIX + folder;
+    const keys = [...this.#unkept.keys(), ...Object.keys(this.#storage ?? {})].filter((key) => key.startsWith(start));
+    return [...new Set(keys.map((key) => key.slice(start.length).replace(/\/.*/s, "/")))];
+  }
+
+  /** @param {string} key */
+  size(key) {
+    return this.#value(key)?.length ?? 0;
+  }
+
+  /** @param {string} key */
+  date(key) {
+    return Number(/^(\d+):/.exec(this.#value(key) ?? "")?.[1] ?? 0);
   }
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The headless console for 64-bit ARM Linux. On such a machine itself, `cargo build --release` gives the window too.
 target=aarch64-unknown-linux-gnu
-flags=(--no-default-features)
+flags=(--no-default-features --features cli)
 products=(bonk8)
 need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc

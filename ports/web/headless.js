@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 // Takes the words of `bonk8 run CART --headless`, and runs the cart in the web player, so that whatever compares two
-// builds can compare this one too. BONK8_WASM names another module than the one in assets/web.
+// builds can compare this one too. It needs `ports/build web-tests`, or BONK8_WASM to name such a module.
 
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
 import { Machine } from "../../assets/web/machine.js";
+import { Saves } from "../../assets/web/storage.js";
 
 const text = /** @type {const} */ ({ type: "string" });
 const { values: flags, positionals } = parseArgs({
@@ -41,8 +41,7 @@ function wav(samples) {
 const contents = (file) => (file ? fs.readFileSync(file) : new Uint8Array());
 /** @type {Buffer[]} */
 const sound = [];
-const built = process.env.BONK8_WASM;
-const module = built ? contents(built) : gunzipSync(fs.readFileSync(new URL("../../assets/web/player.wasm.gz", import.meta.url)));
+const module = fs.readFileSync(process.env.BONK8_WASM ?? new URL("../../target/ports/web-tests/bonk8_web.wasm", import.meta.url));
 const machine = await Machine.load(module, {
   tell(news, words, bytes) {
     // eslint-disable-next-line no-control-regex -- the command line replaces these too
@@ -55,8 +54,7 @@ const machine = await Machine.load(module, {
   },
   show() {},
   sound: (samples) => void sound.push(Buffer.from(samples.slice().buffer)),
-  fetch: () => null,
-  store: () => true,
+  saves: new Saves(() => {}),
 });
 
 machine.pass(contents(flags.input), contents(flags.state), ...filesRound(positionals.at(-1) ?? "").flat());

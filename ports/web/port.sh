@@ -34,5 +34,4 @@ finish() {
         --enable-nontrapping-float-to-int --enable-mutable-globals --enable-reference-types --enable-multivalue \
         "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
     zopfli --i5 -c "$1/bonk8_web.wasm" >assets/web/player.wasm.gz
-    ports/web/sources >assets/web/player.sources
 }

@@ -95,6 +95,12 @@ impl From<CartError> for Diagnostic {
     }
 }
 
+impl From<CartError> for Box<Diagnostic> {
+    fn from(error: CartError) -> Self {
+        Box::new(error.into())
+    }
+}
+
 /// How a snapshot holds the error that a cart has stopped on.
 pub(super) mod stored_diagnostic {
     use std::io::{self, ErrorKind, Read, Write};

@@ -1,17 +1,27 @@
 //! What a player needs to know about the running cart.
 
-use super::{Console, MENU_ITEMS};
+use std::sync::Arc;
+
+use super::{CartServices, Console, Game, MENU_ITEMS, Options};
 use crate::lua::MenuItem;
-use crate::spec::memory::{DEVKIT, Ram};
+use crate::spec::memory::DEVKIT;
 
 impl Console {
-    /// What tells the first cart from any other, and from other versions of itself.
-    pub(crate) fn fingerprint(&self) -> super::game::Fingerprint {
-        self.around.first.fingerprint()
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
-    pub(crate) fn ram_mut(&mut self) -> &mut Ram {
-        &mut self.system_mut().machine.ram
+    /// The first cart, the running one, and those on the way back: all that a state of this moment needs.
+    pub(crate) fn carts(&self) -> impl Iterator<Item = &Arc<Game>> {
+        let CartServices { first, game, trail, .. } = &self.services;
+        [first, game].into_iter().chain(trail.iter().map(|(game, _)| game))
+    }
+
+    /// Writes to RAM from outside. What would lie beyond its end is left out.
+    pub(crate) fn poke(&mut self, address: u16, bytes: &[u8]) {
+        let ram = &mut self.system_mut().machine.ram[usize::from(address)..];
+        let count = bytes.len().min(ram.len());
+        ram[..count].copy_from_slice(&bytes[..count]);
     }
 
     pub(crate) fn set_unthrottled(&mut self, is_on: bool) {
@@ -29,7 +39,7 @@ impl Console {
         self.system().breadcrumb.as_deref()
     }
 
-    /// How much of its frame the last flip had used.
+    /// How much of its frame the latest flip had used.
     pub(crate) fn cpu_percent(&self) -> u32 {
         ((i64::from(self.system().cpu_load.0.max(0)) * 100) >> 16) as u32
     }

@@ -1,7 +1,7 @@
 //! A compiled cart, and the way from Lua's errors back to its code.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::diagnostic::{Diagnostic, Location, did_you_mean};
 use crate::cart::Cart;
@@ -13,6 +13,12 @@ use crate::spec::p8scii;
 /// The SHA-1 of a cart's data and code.
 pub type Fingerprint = [u8; 20];
 
+pub fn fingerprint(cart: &Cart) -> Fingerprint {
+    let mut hash = sha1_smol::Sha1::from(&cart.rom[..]);
+    hash.update(cart.code.text());
+    hash.digest().bytes()
+}
+
 pub struct Game {
     /// What `load` called it. The first cart's name is empty.
     pub name: String,
@@ -20,22 +26,18 @@ pub struct Game {
     pub program: Program,
     /// The code ends with a test and its driver.
     pub is_test: bool,
-    pub(super) fingerprint: OnceCell<Fingerprint>,
+    pub(crate) fingerprint: OnceLock<Fingerprint>,
 }
 
 impl Game {
     pub fn compile(name: &str, cart: Cart) -> Result<Self, Box<Diagnostic>> {
         let program = compiler::compile(cart.code.text());
         let program = program.map_err(|error| Diagnostic::at(&cart.code, error.span, error.message))?;
-        Ok(Self { name: name.to_owned(), cart, program, is_test: false, fingerprint: OnceCell::new() })
+        Ok(Self { name: name.to_owned(), cart, program, is_test: false, fingerprint: OnceLock::new() })
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        *self.fingerprint.get_or_init(|| {
-            let mut hash = sha1_smol::Sha1::from(&self.cart.rom[..]);
-            hash.update(self.cart.code.text());
-            hash.digest().bytes()
-        })
+        *self.fingerprint.get_or_init(|| fingerprint(&self.cart))
     }
 
     /// The file that its code starts in, without the folder.

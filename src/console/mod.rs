@@ -2,42 +2,44 @@
 
 mod deliveries;
 mod diagnostic;
+mod environment;
 mod facts;
 mod game;
+mod ledger;
+mod migration;
 mod pause_button;
 mod prompt;
 mod running;
+mod services;
 mod snapshot;
-mod storage;
-mod surroundings;
 #[cfg(test)]
 mod tests;
-mod watching;
+mod tools;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-pub use deliveries::{LARGEST_DROP, LONGEST_PASTE};
+pub use deliveries::{DropError, LARGEST_DROP, LONGEST_PASTE};
 pub use diagnostic::{Diagnostic, Location, did_you_mean};
-pub use game::Game;
-pub(crate) use prompt::Typed;
-pub(crate) use snapshot::{LARGEST_STATE, picture_in, split_state};
-pub use storage::{MemoryStorage, Storage};
-use surroundings::Surroundings;
+pub use environment::{Environment, Finding, SavedData};
+pub use game::{Fingerprint, Game, fingerprint};
+pub use prompt::{CodeError, Typed};
+use services::CartServices;
+pub use snapshot::{LARGEST_STATE, StateError, Summary, checksum_in, split_state};
 
 use crate::cart::Cart;
 use crate::collision::Trace;
-pub use crate::lua::{Event, MENU_ITEMS, Save};
-use crate::lua::{Failure, Level, System, Tally, Vm};
+pub use crate::lua::{Event, MENU_ITEMS, SaveChange, SaveName};
+use crate::lua::{System, Tally, Vm};
 use crate::machine::audio::SAMPLE_RATE;
 use crate::machine::clock::TICKS_PER_SECOND;
 pub use crate::machine::controls::{Input, Mouse};
 use crate::machine::random;
-use crate::machine::video::Picture;
+use crate::machine::video::{Picture, Shown};
 use crate::spec::fix::Fix;
 use crate::spec::memory::{Ram, SCREEN_SIZE};
 use crate::spec::stored::stored_apart;
 
-/// Everything besides the cart, its storage and its input that a run depends on.
+/// Everything besides the cart, its environment and its input that a run depends on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -95,7 +97,7 @@ pub struct Step<'a> {
 /// One machine with a cart in it. It touches no file, clock or device, and any number can run side by side.
 pub struct Console {
     vm: Vm,
-    around: Surroundings,
+    services: CartServices,
     options: Options,
     state: State,
     ticks: u64,
@@ -105,41 +107,34 @@ pub struct Console {
     pause: pause_button::PauseLatch,
     /// The sheet as the running cart was loaded, which its sprites' boxes come from.
     loaded_sheet: Box<[u8; SCREEN_SIZE]>,
-    picture: Box<Picture>,
-    shown: bool,
+    shown: Shown,
+    has_new_picture: bool,
     /// What the collision functions tested in the frame that is shown.
     trace: Option<Trace>,
     samples: Vec<i16>,
-    /// While the profiler is on, those of the carts that have run before this one.
-    counts: Vec<(Rc<Game>, Tally)>,
+    /// No one listens, so no samples are mixed.
+    is_silent: bool,
+    /// While the profiler is on, the counts of the carts that have run before this one.
+    counts: Vec<(Arc<Game>, Tally)>,
 }
 
 impl Console {
     /// Loads a cart in any format, as long as it includes no other file. `name` is for messages.
     /// Its saves last as long as the console.
     pub fn load(name: &str, bytes: &[u8], options: Options) -> Result<Self, Box<Diagnostic>> {
-        Self::new(Cart::read_alone(name, bytes).map_err(Diagnostic::from)?, options)
+        let cart = Cart::read_alone(name, bytes).map_err(Diagnostic::from)?;
+        Self::new(Arc::new(Game::compile("", cart)?), options, Arc::default())
     }
 
-    /// Compiles the cart. Its first line runs in the first step.
-    pub(crate) fn with_storage(
-        cart: Cart,
+    /// The game's first line runs in the first step.
+    pub(crate) fn new(
+        game: Arc<Game>,
         options: Options,
-        storage: Box<dyn Storage>,
+        environment: Arc<Environment>,
     ) -> Result<Self, Box<Diagnostic>> {
-        Self::start(Game::compile("", cart)?, options, storage)
-    }
-
-    /// Gives the cart the functions that the driver of `bonk8 test` needs.
-    pub(crate) fn for_test(cart: Cart, options: Options, storage: Box<dyn Storage>) -> Result<Self, Box<Diagnostic>> {
-        Self::start(Game { is_test: true, ..Game::compile("", cart)? }, options, storage)
-    }
-
-    fn start(game: Game, options: Options, storage: Box<dyn Storage>) -> Result<Self, Box<Diagnostic>> {
-        let game = Rc::new(game);
         let mut console = Self {
             vm: game.load()?,
-            around: Surroundings::new(game, storage),
+            services: CartServices::new(game, environment),
             options,
             state: State::Running,
             ticks: 0,
@@ -147,20 +142,16 @@ impl Console {
             due: 0,
             pause: Default::default(),
             loaded_sheet: Box::new([0; _]),
-            picture: Box::new([0; _]),
-            shown: false,
+            shown: Shown::default(),
+            has_new_picture: false,
             trace: None,
             samples: Vec::new(),
+            is_silent: false,
             counts: Vec::new(),
         };
         console.prepare_system(console.options.parameter.clone());
         random::seed(&mut console.vm.system_mut().machine.ram, Fix(console.options.seed));
         Ok(console)
-    }
-
-    /// A console whose saves last as long as it does.
-    pub(crate) fn new(cart: Cart, options: Options) -> Result<Self, Box<Diagnostic>> {
-        Self::with_storage(cart, options, Box::<MemoryStorage>::default())
     }
 
     /// Runs a sixtieth of a second.
@@ -173,17 +164,38 @@ impl Console {
             self.run();
         }
         let samples_by = |tick: u64| tick * u64::from(SAMPLE_RATE) / u64::from(TICKS_PER_SECOND);
-        self.samples.resize((samples_by(self.ticks + 1) - samples_by(self.ticks)) as usize, 0);
+        let count = (samples_by(self.ticks + 1) - samples_by(self.ticks)) as usize;
         self.ticks += 1;
-        let system = self.vm.system_mut();
-        system.machine.audio.render(&system.machine.ram, &mut self.samples);
-        let (shown, events) = (std::mem::take(&mut self.shown), std::mem::take(&mut system.outbox.events));
+        let machine = &mut self.vm.system_mut().machine;
+        if self.is_silent {
+            self.samples.clear();
+            machine.audio.skip(&machine.ram, count);
+        } else {
+            self.samples.resize(count, 0);
+            machine.audio.render(&machine.ram, &mut self.samples);
+        }
+        let (shown, events) = (std::mem::take(&mut self.has_new_picture), self.take_events());
         Step { flipped: self.flips != flips, shown, samples: &self.samples, events }
+    }
+
+    /// The events since the previous step, such as those of a menu item.
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.system_mut().outbox.events)
+    }
+
+    /// The samples of the latest step.
+    pub(crate) fn samples(&self) -> &[i16] {
+        &self.samples
+    }
+
+    /// Stops or starts the mixing of samples, which changes nothing in a state. Gives the previous setting.
+    pub(crate) fn set_silent(&mut self, is_silent: bool) -> bool {
+        std::mem::replace(&mut self.is_silent, is_silent)
     }
 
     /// The displayed picture: 128 rows of 128 indices into [`crate::PALETTE`].
     pub fn picture(&self) -> &Picture {
-        &self.picture
+        self.shown.picture()
     }
 
     pub fn state(&self) -> &State {
@@ -210,6 +222,10 @@ impl Console {
         *trace = on.then(|| trace.take().unwrap_or_default());
     }
 
+    pub(crate) fn is_tracing(&self) -> bool {
+        self.system().outbox.trace.is_some()
+    }
+
     pub(crate) fn trace(&self) -> Option<&Trace> {
         self.trace.as_ref()
     }
@@ -220,13 +236,5 @@ impl Console {
 
     pub(crate) fn system_mut(&mut self) -> &mut System {
         self.vm.system_mut()
-    }
-
-    /// An error with this message in these of the cart's functions.
-    pub(crate) fn explain(&self, message: &str, levels: Vec<Level>) -> Diagnostic {
-        Diagnostic {
-            message: message.to_owned(),
-            ..self.around.game.explain(&Failure { levels, ..Failure::default() })
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the cart, and goes from one cart to the next.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Console, Game, State};
 use crate::collision::{Sheet, SheetBoxes};
@@ -15,10 +15,10 @@ pub const LONGEST_TRAIL: usize = 16;
 impl Console {
     /// Runs until the cart has to wait.
     pub(super) fn run(&mut self) {
-        let mut stop = self.vm.run(&mut self.around);
+        let mut stop = self.vm.run(&mut self.services);
         // A callback that waited has returned, which ends the wait that it broke into.
         while let Stop::MenuDone { .. } = stop {
-            stop = self.vm.run(&mut self.around);
+            stop = self.vm.run(&mut self.services);
         }
         self.settle(stop);
     }
@@ -26,7 +26,7 @@ impl Console {
     /// Calls the callback of one of the items in [`Self::menu`], with the buttons that chose it, and tells whether the
     /// menu is to stay open.
     pub(crate) fn choose_menu_item(&mut self, item: usize, buttons: u8) -> bool {
-        let stop = self.vm.run_menu_item(item, buttons, &mut self.around);
+        let stop = self.vm.run_menu_item(item, buttons, &mut self.services);
         self.settle(stop)
     }
 
@@ -37,7 +37,7 @@ impl Console {
 
     /// Follows the breadcrumb, if there is one.
     pub(crate) fn go_back(&mut self) -> bool {
-        self.around.trail.pop().map(|(game, _)| self.switch_to(game, Vec::new())).is_some()
+        self.services.trail.pop().map(|(game, _)| self.switch_to(game, Vec::new())).is_some()
     }
 
     /// Tells whether a menu item's callback asked to keep the menu open.
@@ -53,14 +53,14 @@ impl Console {
             }
             Stop::MenuDone { .. } => {}
             Stop::Ended(ending) => self.follow(ending),
-            Stop::Failed(failure) => self.state = State::Failed(Box::new(self.around.game.explain(&failure))),
+            Stop::Failed(failure) => self.state = State::Failed(Box::new(self.services.game.explain(&failure))),
         }
         if let Some(failure) = self.vm.take_caught_error() {
-            let error = self.around.game.explain(&failure);
+            let error = self.services.game.explain(&failure);
             let help = error.help.iter().map(|help| format!(" ({help})")).collect::<String>();
             self.system_mut().outbox.say_once(format!("a coroutine stopped on an error: {error}{help}"));
         }
-        self.around.store_save(self.vm.system_mut());
+        self.services.report_save(self.vm.system_mut());
         keeps_menu_open
     }
 
@@ -78,25 +78,25 @@ impl Console {
     }
 
     fn start_found_cart(&mut self, breadcrumb: Option<Vec<u8>>, parameter: Vec<u8>) {
-        let (name, cart) = self.around.found.take().expect("`load` ends a cart only once it has found the next");
+        let (name, cart) = self.services.found.take().expect("`load` ends a cart only once it has found the next");
         match Game::compile(&name, cart) {
             Ok(game) => {
-                let trail = &mut self.around.trail;
-                trail.extend(breadcrumb.map(|label| (self.around.game.clone(), label)));
+                let trail = &mut self.services.trail;
+                trail.extend(breadcrumb.map(|label| (self.services.game.clone(), label)));
                 trail.drain(..trail.len().saturating_sub(LONGEST_TRAIL));
-                self.switch_to(Rc::new(game), parameter);
+                self.switch_to(Arc::new(game), parameter);
             }
             Err(diagnostic) => self.state = State::Failed(diagnostic),
         }
     }
 
     fn restart_with(&mut self, parameter: Vec<u8>) {
-        self.switch_to(self.around.game.clone(), parameter);
+        self.switch_to(self.services.game.clone(), parameter);
         self.system_mut().machine.ram[SCREEN..][..SCREEN_SIZE].fill(0);
     }
 
-    fn switch_to(&mut self, game: Rc<Game>, parameter: Vec<u8>) {
-        self.around.store_save(self.vm.system_mut());
+    fn switch_to(&mut self, game: Arc<Game>, parameter: Vec<u8>) {
+        self.services.report_save(self.vm.system_mut());
         let mut vm = match game.load() {
             Ok(vm) => vm,
             Err(diagnostic) => return self.state = State::Failed(diagnostic),
@@ -107,32 +107,26 @@ impl Console {
         if is_counting {
             self.start_counting();
         }
-        self.around.game = game;
+        self.services.game = game;
         self.state = State::Running;
         self.reset_machine(parameter);
     }
 
-    /// All of a restart but the new Lua, since a test has to outlast it.
-    pub(crate) fn restart_for_test(&mut self, parameter: Option<Vec<u8>>) {
-        self.reset_machine(parameter.unwrap_or_else(|| self.system().parameter.clone()));
-        self.system_mut().machine.ram[SCREEN..][..SCREEN_SIZE].fill(0);
-    }
-
-    fn reset_machine(&mut self, parameter: Vec<u8>) {
-        self.around.save = None;
+    pub(super) fn reset_machine(&mut self, parameter: Vec<u8>) {
+        self.services.open_save = None;
         self.prepare_system(parameter);
         let ram = &mut self.vm.system_mut().machine.ram;
         if self.options.repeats_seed { random::seed(ram, Fix(self.options.seed)) } else { random::reseed(ram) }
     }
 
     pub(super) fn prepare_system(&mut self, parameter: Vec<u8>) {
-        let game = self.around.game.clone();
-        let rom = self.around.read_stored(&game.name);
+        let game = self.services.game.clone();
+        let rom = self.services.read_stored(&game.name);
         let system = self.vm.system_mut();
         system.machine.start(rom.as_ref().unwrap_or(&game.cart.rom));
         *self.loaded_sheet = *video::sheet::bytes(&system.machine.ram);
         system.boxes = SheetBoxes::new(game.cart.hitboxes.clone(), Sheet(&self.loaded_sheet));
-        system.breadcrumb = self.around.trail.last().map(|(_, label)| label.clone());
+        system.breadcrumb = self.services.trail.last().map(|(_, label)| label.clone());
         system.parameter = parameter;
         system.menu = Default::default();
         system.chosen_item = None;
@@ -143,8 +137,8 @@ impl Console {
     }
 
     fn show(&mut self) {
-        video::display(&self.vm.system().machine.ram, &mut self.picture);
-        self.shown = true;
+        self.shown.update(&self.vm.system().machine.ram);
+        self.has_new_picture = true;
         self.trace = self.vm.system_mut().outbox.trace.as_mut().map(std::mem::take);
     }
 }

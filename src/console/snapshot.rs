@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 use std::io::{self, ErrorKind};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::diagnostic::stored_diagnostic;
 use super::game::Fingerprint;
+use super::ledger::{Entries, Ledger, Listings, MOST_ENTRIES};
+use super::migration::{self, VERSION};
 use super::pause_button::PauseLatch;
 use super::running::LONGEST_TRAIL;
-use super::surroundings::{Entries, MOST_ENTRIES};
-use super::{Console, Diagnostic, Game, Options, State, stored_options};
+use super::{Console, Diagnostic, Game, Options, SaveName, State, stored_options};
 use crate::collision::{Sheet, SheetBoxes};
+use crate::library::{MOST_LISTED, MissingCart};
 use crate::lua::{Save, System};
 use crate::machine::video::Picture;
 use crate::spec::hitbox::{Hitboxes, SpriteBoxes};
@@ -21,13 +23,48 @@ use crate::spec::palette::RGB;
 use crate::spec::stored::Possible;
 
 const MAGIC: &[u8; 12] = b"bonk8 state\n";
-const VERSION: u32 = 1;
 /// The magic, the version, and the length and CRC-32 of the rest.
 const HEADER_SIZE: usize = 24;
 /// More than a cart at all of its limits can need.
 pub const LARGEST_STATE: usize = 160 << 20;
 /// Thousands of years.
 const MOST_TICKS: u64 = 1 << 44;
+
+/// Why a state cannot be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StateError {
+    #[error("this is empty, and not a bonk8 state")]
+    Empty,
+    #[error("this is not a bonk8 state")]
+    Foreign,
+    #[error("the state is cut off after {0} bytes")]
+    CutOff(usize),
+    #[error("the state is of version {0}, from a newer bonk8: this one reads up to {VERSION}")]
+    Newer(u32),
+    #[error("the state is damaged: {0}")]
+    Damaged(#[from] io::Error),
+    #[error("the state is for another cart: {}", .0.escape_debug())]
+    OtherCart(String),
+    #[error("the state is for another version of this cart: {}", .0.escape_debug())]
+    OtherVersion(String),
+    #[error("the state needs `{}`: {}", .0.escape_debug(), .1)]
+    MissingCart(String, MissingCart),
+    #[error("the state is for another version of `{}`", .0.escape_debug())]
+    ChangedCart(String),
+}
+
+impl StateError {
+    pub(crate) fn damaged(cause: &str) -> Self {
+        Self::Damaged(io::Error::new(ErrorKind::InvalidData, cause))
+    }
+}
+
+impl From<StateError> for Box<Diagnostic> {
+    fn from(error: StateError) -> Self {
+        Box::new(Diagnostic::new(error.to_string()))
+    }
+}
 
 /// A cart, as a snapshot names it.
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -46,7 +83,7 @@ struct Frame<'a> {
     due: u64,
 }
 
-/// And its others.
+/// The console's own parts whose size varies.
 #[derive(BorshSerialize, BorshDeserialize)]
 struct Rest<'a> {
     #[borsh(serialize_with = "stored_options::write", deserialize_with = "stored_options::read")]
@@ -84,7 +121,8 @@ fn read_state(input: &mut impl io::Read) -> io::Result<State> {
 
 impl Console {
     /// The console's whole state, from which [`Self::load_state`] goes on exactly as this console would: in another
-    /// process, on another platform or in a later release. It does not hold the cart. Taking it changes nothing.
+    /// process, on another platform or in a later release. It needs the cart to be loaded again, but it
+    /// holds the code and the memory, so share it only as you would the game. Taking it changes nothing.
     pub fn save_state(&self) -> Vec<u8> {
         let mut out = Vec::with_capacity(256 << 10);
         out.resize(HEADER_SIZE, 0);
@@ -93,10 +131,10 @@ impl Console {
         out
     }
 
-    /// Goes to a state of the same cart, with that state's [`Options`]. It writes nothing to storage. Bytes after the
+    /// Goes to a state of the same cart, with that state's [`Options`]. It changes no save. Bytes after the
     /// state's end are ignored, and on an error the console stays as it was.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), Box<Diagnostic>> {
-        self.read(unseal(state).map_err(Diagnostic::new)?).map_err(|problem| Box::new(Diagnostic::new(problem)))
+        Ok(self.restore(state)?)
     }
 
     /// A console for a cart, as from [`Self::load`], in a state that [`Self::save_state`] gave.
@@ -108,13 +146,13 @@ impl Console {
 
     /// What has a fixed size comes first, so that two states of one run differ in few places.
     fn write(&self, out: &mut Vec<u8>) -> io::Result<()> {
-        let around = &self.around;
-        let identity = |game: &Rc<Game>| {
-            let is_first = Rc::ptr_eq(game, &around.first);
+        let services = &self.services;
+        let identity = |game: &Arc<Game>| {
+            let is_first = Arc::ptr_eq(game, &services.first);
             (!is_first).then(|| Identity { name: game.name.clone(), fingerprint: game.fingerprint() })
         };
         let frame = Frame {
-            picture: Cow::Borrowed(&self.picture),
+            picture: Cow::Borrowed(self.picture()),
             loaded_sheet: Cow::Borrowed(&self.loaded_sheet),
             ticks: self.ticks,
             flips: self.flips,
@@ -126,34 +164,48 @@ impl Console {
             state: self.state.clone(),
             pause: self.pause,
             boxes: described.map(|(sprite, boxes)| (sprite, Cow::Borrowed(boxes))).collect(),
-            file: around.first.file_name().to_owned(),
-            game: identity(&around.game),
-            trail: around.trail.iter().map(|(game, label)| (identity(game), label.clone())).collect(),
-            save: around.save.clone(),
-            saves: Cow::Borrowed(&around.saves.now),
-            stored: Cow::Borrowed(&around.stored.now),
+            file: services.first.file_name().to_owned(),
+            game: identity(&services.game),
+            trail: services.trail.iter().map(|(game, label)| (identity(game), label.clone())).collect(),
+            save: services.open_save.clone(),
+            saves: Cow::Borrowed(&services.ledger.cartdata),
+            stored: Cow::Borrowed(&services.ledger.stored),
         };
-        (around.first.fingerprint(), frame, self.system(), rest).serialize(out)?;
-        self.vm.write(out)
+        (services.first.fingerprint(), frame, self.system(), rest).serialize(out)?;
+        self.vm.write(out)?;
+        let listings = borsh::to_vec(&services.ledger.listings)?;
+        out.extend(&listings);
+        (listings.len() as u32).serialize(out)
     }
 
-    fn read(&mut self, mut input: &[u8]) -> Result<(), String> {
-        let damaged = |cause: io::Error| format!("the state is damaged: {cause}");
-        let parts = <(Fingerprint, Frame, System, Rest)>::deserialize(&mut input);
-        let (fingerprint, frame, mut system, rest) = parts.map_err(damaged)?;
-        if fingerprint != self.around.first.fingerprint() {
-            let same_name = rest.file == self.around.first.file_name();
-            let other = if same_name { "another version of this cart" } else { "another cart" };
-            return Err(format!("the state is for {other}: {}", rest.file.escape_debug()));
+    /// Lets states of another version of one of the game's carts be loaded.
+    pub(crate) fn add_version(&mut self, game: Arc<Game>) {
+        let versions = &mut self.services.versions;
+        if !versions.iter().any(|known| known.name == game.name && known.fingerprint() == game.fingerprint()) {
+            versions.push(game);
         }
-        if !frame.is_possible() || !system.is_possible() || !rest.is_possible() {
-            return Err("the state is damaged: it holds values that no run can give".to_owned());
-        }
-        let game = self.find_game(rest.game)?;
-        let trail = rest.trail.into_iter().map(|(game, label)| Ok((self.find_game(game)?, label)));
-        let trail = trail.collect::<Result<_, String>>()?;
+    }
+
+    /// The versions that [`Self::add_version`] has made known.
+    pub(crate) fn versions(&self) -> &[Arc<Game>] {
+        &self.services.versions
+    }
+
+    /// [`Self::load_state`], with the cause of a failure as a value.
+    pub(crate) fn restore(&mut self, state: &[u8]) -> Result<(), StateError> {
+        let body = unseal(state)?;
+        let Parts { fingerprint, frame, mut system, rest, vm, listings } = Parts::read(&body)?;
+        let first = match self.at_hand("", fingerprint) {
+            Some(first) => first,
+            None if rest.file == self.services.first.file_name() => return Err(StateError::OtherVersion(rest.file)),
+            None => return Err(StateError::OtherCart(rest.file)),
+        };
+        let find = |wanted: Option<Identity>| wanted.map_or(Ok(first.clone()), |wanted| self.find_game(wanted));
+        let game = find(rest.game)?;
+        let trail = rest.trail.into_iter().map(|(game, label)| Ok((find(game)?, label)));
+        let trail = trail.collect::<Result<_, StateError>>()?;
         system.boxes = self.boxes_for(rest.boxes, &frame.loaded_sheet);
-        let mut vm = self.vm.read(input, system).map_err(damaged)?;
+        let mut vm = self.vm.read(vm, system)?;
 
         vm.system_mut().outbox = std::mem::take(&mut self.system_mut().outbox);
         vm.system_mut().outbox.trace.iter_mut().for_each(|trace| *trace = Default::default());
@@ -164,31 +216,37 @@ impl Console {
         self.ticks = frame.ticks;
         self.flips = frame.flips;
         self.due = frame.due;
-        *self.picture = *frame.picture;
+        self.shown.set_picture(&frame.picture);
+        self.has_new_picture = false;
         *self.loaded_sheet = *frame.loaded_sheet;
         self.trace = None;
-        self.around.game = game;
-        self.around.trail = trail;
-        self.around.save = rest.save;
-        self.around.saves.now = rest.saves.into_owned();
-        self.around.stored.now = rest.stored.into_owned();
-        self.around.has_gone_back = true;
+        self.samples.clear();
+        if !Arc::ptr_eq(&first, &self.services.first) {
+            // The way back to this version must stay open.
+            let previous = std::mem::replace(&mut self.services.first, first);
+            self.add_version(previous);
+        }
+        self.services.game = game;
+        self.services.trail = trail;
+        self.services.open_save = rest.save;
+        self.services.ledger = Ledger { cartdata: rest.saves.into_owned(), stored: rest.stored.into_owned(), listings };
         Ok(())
     }
 
-    /// One of the game's carts, which is read again unless it is at hand.
-    fn find_game(&mut self, wanted: Option<Identity>) -> Result<Rc<Game>, String> {
-        let around = &mut self.around;
-        let Some(Identity { name, fingerprint }) = wanted else { return Ok(around.first.clone()) };
-        let mut at_hand = around.trail.iter().map(|(game, _)| game).chain([&around.game]);
-        let is_it = |game: &&Rc<Game>| game.name == name && game.fingerprint() == fingerprint;
-        if let Some(game) = at_hand.find(|game| is_it(game) && !Rc::ptr_eq(game, &around.first)) {
-            return Ok(game.clone());
+    fn at_hand(&self, name: &str, fingerprint: Fingerprint) -> Option<Arc<Game>> {
+        let mut games = self.carts().chain(self.versions());
+        games.find(|game| game.name == name && game.fingerprint() == fingerprint).cloned()
+    }
+
+    /// One of the game's later carts, which is read again unless it is at hand.
+    fn find_game(&self, Identity { name, fingerprint }: Identity) -> Result<Arc<Game>, StateError> {
+        if let Some(game) = self.at_hand(&name, fingerprint).filter(|game| !Arc::ptr_eq(game, &self.services.first)) {
+            return Ok(game);
         }
-        let shown = name.escape_debug();
-        let cart = around.storage.read_cart(&name).map_err(|cause| format!("the state needs `{shown}`: {cause}"))?;
+        let cart =
+            self.services.environment.cart(&name).map_err(|cause| StateError::MissingCart(name.clone(), cause))?;
         let game = Game::compile(&name, cart).ok().filter(|game| game.fingerprint() == fingerprint);
-        game.map(Rc::new).ok_or_else(|| format!("the state is for another version of `{shown}`"))
+        game.map(Arc::new).ok_or(StateError::ChangedCart(name))
     }
 
     fn boxes_for(&self, described: Vec<(u8, Cow<SpriteBoxes>)>, sheet: &[u8; SCREEN_SIZE]) -> SheetBoxes {
@@ -218,10 +276,56 @@ impl Possible for Rest<'_> {
     }
 }
 
-/// The picture that a state shows, without loading it.
-pub fn picture_in(state: &[u8]) -> Option<&Picture> {
-    let picture: &Picture = unseal(state).ok()?.get(size_of::<Fingerprint>()..)?.first_chunk()?;
-    picture.iter().all(|&colour| usize::from(colour) < RGB.len()).then_some(picture)
+/// The body of a state, with all but its VM read and checked.
+struct Parts<'a> {
+    fingerprint: Fingerprint,
+    frame: Frame<'a>,
+    system: System,
+    rest: Rest<'a>,
+    vm: &'a [u8],
+    listings: Listings,
+}
+
+impl<'a> Parts<'a> {
+    fn read(body: &'a [u8]) -> Result<Self, StateError> {
+        let ends = body.split_last_chunk().and_then(|(body, length)| {
+            body.split_at_checked(body.len().checked_sub(u32::from_le_bytes(*length) as usize)?)
+        });
+        let (mut input, listings) = ends.ok_or_else(|| StateError::damaged("its last part cannot be right"))?;
+        let (fingerprint, frame, system, rest) = <(Fingerprint, Frame, System, Rest)>::deserialize(&mut input)?;
+        let listings: Listings = borsh::from_slice(listings)?;
+        let is_possible = frame.is_possible() && system.is_possible() && rest.is_possible();
+        if !is_possible || listings.len() > MOST_ENTRIES || listings.values().any(|names| names.len() > MOST_LISTED) {
+            return Err(StateError::damaged("it holds values that no run can give"));
+        }
+        Ok(Self { fingerprint, frame, system, rest, vm: input, listings })
+    }
+}
+
+/// What can be told of a state without loading it.
+pub struct Summary {
+    pub picture: Box<Picture>,
+    /// The carts that it needs, by their names in the run. The first cart comes first, and has no name.
+    pub carts: Vec<(String, Fingerprint)>,
+    /// The saves as the game knew them.
+    pub saves: Vec<(SaveName, Option<Vec<u8>>)>,
+}
+
+impl Summary {
+    pub fn of(state: &[u8]) -> Result<Self, StateError> {
+        let body = unseal(state)?;
+        let Parts { fingerprint, frame, rest, listings, .. } = Parts::read(&body)?;
+        let mut carts = vec![(String::new(), fingerprint)];
+        let later = rest.trail.into_iter().map(|(game, _)| game).chain([rest.game]).flatten();
+        carts.extend(later.map(|Identity { name, fingerprint }| (name, fingerprint)));
+        let ledger = Ledger { cartdata: rest.saves.into_owned(), stored: rest.stored.into_owned(), listings };
+        Ok(Self { picture: Box::new(*frame.picture), carts, saves: ledger.saves() })
+    }
+}
+
+/// The checksum that a state's header gives, by which it can be told from others.
+pub fn checksum_in(state: &[u8]) -> u32 {
+    state.get(..HEADER_SIZE).and_then(<[u8]>::last_chunk).map_or(0, |sum| u32::from_le_bytes(*sum))
 }
 
 /// A state, as long as its header says, and the bytes after it.
@@ -237,23 +341,24 @@ fn seal(state: &mut [u8]) {
     header.copy_from_slice(&[MAGIC, numbers.as_flattened()].concat());
 }
 
-/// What comes after the header.
-fn unseal(state: &[u8]) -> Result<&[u8], String> {
-    if state.is_empty() || !state.starts_with(MAGIC) && !MAGIC.starts_with(state) {
-        return Err(format!("this is {} a bonk8 state", if state.is_empty() { "empty, and not" } else { "not" }));
+/// What comes after the header, in the current version.
+fn unseal(state: &[u8]) -> Result<Cow<'_, [u8]>, StateError> {
+    if state.is_empty() {
+        return Err(StateError::Empty);
+    } else if !state.starts_with(MAGIC) && !MAGIC.starts_with(state) {
+        return Err(StateError::Foreign);
     }
-    let cut_off = || format!("the state is cut off after {} bytes", state.len());
-    let (header, rest) = state.split_at_checked(HEADER_SIZE).ok_or_else(cut_off)?;
-    let [version, length, sum] = borsh::from_slice::<[u32; 3]>(&header[MAGIC.len()..]).map_err(|_| cut_off())?;
+    let (header, rest) = state.split_at_checked(HEADER_SIZE).ok_or(StateError::CutOff(state.len()))?;
+    let [version, length, sum] = borsh::from_slice::<[u32; 3]>(&header[MAGIC.len()..])?;
     if version > VERSION {
-        return Err(format!("the state is of version {version}, from a newer bonk8: this one reads up to {VERSION}"));
+        return Err(StateError::Newer(version));
     }
     if version == 0 || length as usize > LARGEST_STATE {
-        return Err("the state is damaged: its header cannot be right".to_owned());
+        return Err(StateError::damaged("its header cannot be right"));
     }
-    let body = rest.get(..length as usize).ok_or_else(cut_off)?;
+    let body = rest.get(..length as usize).ok_or(StateError::CutOff(state.len()))?;
     if crc32fast::hash(body) != sum {
-        return Err("the state is damaged: its checksum is wrong".to_owned());
+        return Err(StateError::damaged("its checksum is wrong"));
     }
-    Ok(body)
+    Ok(migration::upgrade(version, body))
 }

@@ -8,7 +8,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
 use crate::host::commands::{api, check, demos, export, import, lsp, new, run, test};
-use crate::host::storage::saves;
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
 
@@ -96,7 +95,6 @@ pub fn main() -> ExitCode {
     if let Err(diagnostic) = &outcome {
         report::error(diagnostic);
     }
-    saves::finish();
     interruption::pass_on();
     if outcome.is_err() || report::has_lost_data() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

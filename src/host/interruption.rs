@@ -1,4 +1,5 @@
-//! Ctrl+C, and the system's request to end. A run notices either between two steps, and finishes its files first.
+//! Ctrl+C, a terminal that closes, and the system's request to end. A run notices each between two steps, and finishes
+//! its files first.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -6,6 +7,11 @@ use std::thread;
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
 /// After this long the program ends anyway, as it may be waiting on a pipe that no one reads.
 const GRACE: Duration = Duration::from_secs(10);
@@ -36,7 +42,7 @@ pub fn pass_on() {
 
 fn listen() -> Arc<AtomicUsize> {
     let flag = Arc::default();
-    for signal in [SIGINT, SIGTERM] {
+    for &signal in SIGNALS {
         // Without a handler, the signal still does what it usually does.
         let _ = signal_hook::flag::register_usize(signal, Arc::clone(&flag), signal as usize);
     }

@@ -4,25 +4,18 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::cart::CartError;
 use crate::console::Diagnostic;
 
 /// Why a command failed. It ends with status 1.
 pub type Error = Box<Diagnostic>;
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
-impl From<CartError> for Error {
-    fn from(error: CartError) -> Self {
-        Box::new(error.into())
-    }
-}
-
-pub fn failure(message: impl Into<String>) -> Error {
-    Box::new(Diagnostic::new(message))
+pub fn failure(message: impl ToString) -> Error {
+    Box::new(Diagnostic::new(message.to_string()))
 }
 
 /// For `map_err`: "cannot `action` `path`: cause".
@@ -50,16 +43,21 @@ pub fn print(text: &str) {
     }
 }
 
-static HAS_LOST_DATA: AtomicBool = AtomicBool::new(false);
+static LOSSES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Tells of something that could not be kept. The program goes on, and ends with a failure.
 pub fn loss(text: &str) {
-    HAS_LOST_DATA.store(true, Ordering::Relaxed);
-    notice(text);
+    /// A cart may lose a line of its log on every frame.
+    const MOST_TOLD: usize = 16;
+    let mut losses = LOSSES.lock().unwrap_or_else(PoisonError::into_inner);
+    if losses.len() < MOST_TOLD && !losses.iter().any(|told| told == text) {
+        losses.push(text.to_owned());
+        notice(text);
+    }
 }
 
 pub fn has_lost_data() -> bool {
-    HAS_LOST_DATA.load(Ordering::Relaxed)
+    !LOSSES.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
 }
 
 /// Shows help, or what is wrong with the command line, which quotes what was typed.

@@ -22,8 +22,8 @@ mod traceback;
 mod value;
 mod vm;
 
-pub use outbox::Event;
-pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, Services, System};
+pub use outbox::{Event, SaveChange, SaveName};
+pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, ServiceError, Services, System};
 pub use schedule::Stop;
 pub use script::Script;
 pub use tally::{Callee, Tally};

@@ -36,6 +36,18 @@ impl Outbox {
         self.events.extend(name.map(|name| Event::MissingCart(name.trim_start_matches('#').to_owned())));
     }
 
+    /// Several changes to one save in a step come out as one.
+    pub fn report_change(&mut self, change: SaveChange) {
+        let earlier = self.events.iter_mut().rev().find_map(|event| match event {
+            Event::Saved(earlier) if earlier.name == change.name => Some(earlier),
+            _ => None,
+        });
+        match earlier {
+            Some(earlier) => earlier.after = change.after,
+            None => self.events.push(Event::Saved(change)),
+        }
+    }
+
     /// Tells of lost data, however much else has been said, but not twice running.
     pub fn report_loss(&mut self, loss: String) {
         if self.last_loss != loss {
@@ -62,6 +74,27 @@ pub struct Screenshot {
     pub levels: Vec<Level>,
 }
 
+/// One of the things that a game saves in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SaveName {
+    /// The 256 bytes that `cartdata` opens, by their id.
+    CartData(String),
+    /// A cart's 17,152 bytes of data, which `cstore` writes, by the cart's name. The first cart's name is empty.
+    Stored(String),
+}
+
+/// What a step did to a save.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SaveChange {
+    pub name: SaveName,
+    /// As the game knew it. After a load or a rewind, that may not be what is stored.
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
+    /// For a cart that is in the console, its data as its author made it, which may be in an earlier version.
+    pub original: Option<Vec<u8>>,
+}
+
 /// Something that a step leaves for the host to do. Text is as the cart gave it, control characters included.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -70,7 +103,15 @@ pub enum Event {
     Printed(String),
     /// Something that the person should know, such as a function that has no meaning here.
     Notice(String),
-    /// A save, or what `cstore` or `printh` wrote, could not be kept. A save is tried again.
+    /// The game has changed a save, by `dset`, a poke or `cstore`.
+    Saved(SaveChange),
+    /// A line from `printh`, for the file of this name.
+    Logged {
+        file: String,
+        line: String,
+        overwrites: bool,
+    },
+    /// The game has written to more saves than a run can hold.
     DataLost(String),
     /// Text for the clipboard, from `printh(text,"@clip")`.
     Copied(String),

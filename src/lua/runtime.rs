@@ -6,7 +6,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::layout;
 use super::names::Name;
-use super::outbox::Outbox;
+use super::outbox::{Outbox, SaveChange};
 use super::rerun::Rerun;
 use super::traceback::{Failure, Level};
 use super::value::Kind;
@@ -66,20 +66,31 @@ impl MenuItem {
     pub const LONGEST_LABEL: usize = 16;
 }
 
-/// What the console does for a cart within a step. An error says why not. A cart with no name is the running one.
+/// What the console does for a cart within a step. A cart with no name is the running one.
 pub trait Services {
-    /// `cartdata`. The save that was open is stored first.
+    /// `cartdata`. Any change to the save that was open is reported first.
     fn open_save(&mut self, id: &str, system: &mut System) -> Option<Box<Save>>;
     /// A cart's data, with whatever `cstore` has written over it.
-    fn read_rom(&mut self, cart: Option<&str>) -> Result<Box<Rom>, String>;
-    fn write_rom(&mut self, cart: Option<&str>, address: usize, bytes: &[u8]) -> Result<(), String>;
-    fn write_log(&mut self, name: &str, line: &str, overwrite: bool) -> Result<(), String>;
+    fn read_rom(&mut self, cart: Option<&str>) -> Result<Box<Rom>, ServiceError>;
+    fn write_rom(&mut self, cart: Option<&str>, address: usize, bytes: &[u8]) -> Result<SaveChange, ServiceError>;
     /// The carts in a folder.
     fn list(&mut self, folder: &str) -> Vec<String>;
     /// A traceback in the author's terms.
     fn describe(&self, levels: &[Level]) -> Vec<String>;
     /// Reads the cart that [`Ending::Load`] will then start.
-    fn find_cart(&mut self, name: &str) -> Result<(), String>;
+    fn find_cart(&mut self, name: &str) -> Result<(), ServiceError>;
+    /// Text that has been pasted since the cart last used the clipboard.
+    fn read_paste(&mut self) -> Option<Vec<u8>>;
+    /// The cart has copied text of its own, which takes the place of any that it has not read.
+    fn drop_paste(&mut self);
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ServiceError {
+    #[error("cannot {action} `{name}`: {cause}")]
+    MissingCart { action: &'static str, name: String, cause: String },
+    #[error("cannot save `{name}`: no more than {limit} are kept")]
+    TooManySaves { name: String, limit: usize },
 }
 
 /// What a cart is to wait for.

@@ -2,8 +2,7 @@
 
 use std::ffi::c_void;
 use std::io::{self, ErrorKind};
-use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -75,7 +74,7 @@ impl Vm {
     pub fn read(&self, mut input: &[u8], system: System) -> io::Result<Self> {
         let schedule = Schedule::deserialize(&mut input)?;
         if schedule.is_over() {
-            return Ok(Self::around(Heap::new(), Rc::default(), schedule, system));
+            return Ok(Self::around(Heap::new(), Arc::default(), schedule, system));
         }
         let [cycles, patience] = <[i64; 2]>::deserialize(&mut input)?;
         if !schedule.is_possible() || !CYCLE_COUNTS.contains(&cycles) || !CYCLE_COUNTS.contains(&patience) {

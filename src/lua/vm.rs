@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_void};
 use std::ptr::NonNull;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::Lua;
 use mlua::ffi::{self, lua_State};
@@ -93,12 +93,16 @@ impl Drop for Heap {
 pub struct Vm {
     pub(super) heap: Heap,
     /// What was compiled, which a snapshot holds in place of bytecode.
-    pub(super) source: Rc<[u8]>,
+    pub(super) source: Arc<[u8]>,
     pub(super) schedule: Schedule,
     /// The thread whose error ended the cart, or null.
     pub(super) failed_thread: *mut lua_State,
     runtime: NonNull<Runtime>,
 }
+
+// SAFETY: a VM owns its heap and its runtime, nothing else points into them, and neither the C nor the bindings keep
+// anything in globals or thread-locals. The runtime has services only while `run_thread` borrows them.
+unsafe impl Send for Vm where System: Send {}
 
 /// How a thread has come back to the console.
 pub(super) enum Halt {
@@ -120,7 +124,7 @@ impl Vm {
         Ok(vm)
     }
 
-    pub(super) fn around(heap: Heap, source: Rc<[u8]>, schedule: Schedule, system: System) -> Self {
+    pub(super) fn around(heap: Heap, source: Arc<[u8]>, schedule: Schedule, system: System) -> Self {
         let is_there = |name: usize| name < Name::FROM_THE_START;
         let names = std::array::from_fn(|name| match is_there(name) {
             true => heap.lasting_string(Name::TEXTS[name]),

@@ -1,16 +1,16 @@
 //! The prompt: the author types code at a game that is frozen or has failed, and pins values to watch.
 
-use super::Errand;
+use super::Request;
+use super::context::Context;
 use super::input::{Key, Reading};
-use super::playthrough::Playthrough;
-use super::replay::Action;
 use super::screens::canvas::Canvas;
 use super::screens::colours::{BLACK, GREY, LILAC, RED, WHITE, YELLOW};
 use super::screens::lettering::{self, lettered};
 use super::screens::line_editor::LineEditor;
-use super::stage::Stage;
-use crate::console::{Console, State, Typed};
+use crate::console::{CodeError, Console, State, Typed};
 use crate::machine::video::Picture;
+use crate::session::Session;
+use crate::session::{Action, ActionError};
 use crate::spec::area::{Area, Point, SIDE};
 use crate::spec::p8scii;
 
@@ -20,6 +20,16 @@ const MOST_PINS: usize = 6;
 /// The rows of earlier answers that are on the screen.
 const ROWS: usize = 7;
 const WELCOME: &str = "type code, or: pin code\nf4 steps, esc closes";
+
+#[derive(Debug, thiserror::Error)]
+enum PinError {
+    #[error(transparent)]
+    Code(#[from] CodeError),
+    #[error("only an expression can be pinned")]
+    Statement,
+    #[error("there is room for {MOST_PINS} pins: unpin clears them")]
+    NoRoom,
+}
 
 #[derive(Default)]
 pub struct Prompt {
@@ -42,14 +52,14 @@ impl Prompt {
         self.looked_at = None;
     }
 
-    pub fn work(&mut self, reading: &Reading, play: &mut Playthrough, stage: &mut Stage) {
+    pub fn work(&mut self, reading: &Reading, session: &mut Session, context: &mut Context) {
         self.is_open &= !reading.goes_back();
         self.line.insert(&reading.activity.typed());
         for press in reading.activity.presses.iter().filter(|press| !press.alt) {
             match press.key {
                 Key::Up => self.recall(self.back + 1),
                 Key::Down => self.recall(self.back.saturating_sub(1)),
-                Key::Enter | Key::NumPadEnter if !self.line.text().trim().is_empty() => self.enter(play, stage),
+                Key::Enter | Key::NumPadEnter if !self.line.text().trim().is_empty() => self.enter(session, context),
                 key => self.line.press(key),
             }
         }
@@ -60,19 +70,21 @@ impl Prompt {
         self.line = LineEditor::holding(self.entered.get(self.entered.len() - self.back).map_or("", |line| line));
     }
 
-    fn enter(&mut self, play: &mut Playthrough, stage: &mut Stage) {
+    fn enter(&mut self, session: &mut Session, context: &mut Context) {
         let line = std::mem::take(&mut self.line).text().trim().to_owned();
         let answer = match line.split_once(' ').unwrap_or((&line, "")) {
-            ("pin", code) if !code.is_empty() && !code.starts_with('=') => self.pin(code.trim()),
+            ("pin", code) if !code.is_empty() && !code.starts_with('=') => {
+                self.pin(code.trim()).map_err(|error| error.to_string())
+            }
             ("unpin", code) if !code.starts_with('=') => {
                 self.pins.retain(|(pinned, _)| !code.is_empty() && pinned != code.trim());
                 Ok(Vec::new())
             }
-            _ => run(&line, play),
+            _ => run(&line, session).map_err(|error| error.to_string()),
         };
         let (answer, colour) = answer.map_or_else(|error| (error, RED), |lines| (lines.join("\n"), WHITE));
         // The screen is small, so the terminal gets it all.
-        stage.errands.push(Errand::Notice(format!("> {line}\n{answer}").trim_end().to_owned()));
+        context.requests.push(Request::Notice(format!("> {line}\n{answer}").trim_end().to_owned()));
         self.add_rows(&format!("> {line}"), LILAC);
         self.add_rows(&answer, colour);
         self.entered.push(line);
@@ -80,11 +92,11 @@ impl Prompt {
         self.forget_values();
     }
 
-    fn pin(&mut self, code: &str) -> Result<Vec<String>, String> {
+    fn pin(&mut self, code: &str) -> Result<Vec<String>, PinError> {
         if compile(code)?.is_statement {
-            return Err("only an expression can be pinned".to_owned());
+            return Err(PinError::Statement);
         } else if self.pins.len() == MOST_PINS {
-            return Err(format!("there is room for {MOST_PINS} pins: unpin clears them"));
+            return Err(PinError::NoRoom);
         }
         self.pins.push((code.to_owned(), String::new()));
         Ok(Vec::new())
@@ -101,7 +113,7 @@ impl Prompt {
         if self.looked_at.replace(console.ticks()) != Some(console.ticks()) {
             for (code, value) in &mut self.pins {
                 let lines = compile(code).and_then(|code| console.look(&code));
-                *value = lines.map_or_else(|error| error, |mut lines| lines.pop().unwrap_or_default());
+                *value = lines.map_or_else(|error| error.to_string(), |mut lines| lines.pop().unwrap_or_default());
             }
         }
     }
@@ -125,16 +137,16 @@ impl Prompt {
     }
 }
 
-fn compile(code: &str) -> Result<Typed, String> {
+fn compile(code: &str) -> Result<Typed, CodeError> {
     Typed::compile(&p8scii::from_unicode(code.as_bytes()))
 }
 
-/// A statement for a running game goes through its recording, so that replays and rewinding repeat it.
-fn run(line: &str, play: &mut Playthrough) -> Result<Vec<String>, String> {
+/// A statement for a running game goes into its timeline, so that replays and rewinding repeat it.
+fn run(line: &str, session: &mut Session) -> Result<Vec<String>, ActionError> {
     let code = compile(line)?;
-    let answer = play.console_mut().try_out(&code)?;
-    if code.is_statement && *play.console().state() == State::Running {
-        play.choose(Action::Run(p8scii::from_unicode(line.as_bytes())));
+    let answer = session.console_mut().try_out(&code)?;
+    if code.is_statement && *session.console().state() == State::Running {
+        session.act(Action::Run(p8scii::from_unicode(line.as_bytes())))?;
     }
     Ok(answer)
 }

@@ -1,10 +1,14 @@
 //! Runs a game's own tests: the `test_` functions of a Lua file, each in a new game.
 
+use std::sync::Arc;
+
 use crate::cart::Cart;
 use crate::compiler;
-use crate::console::{Console, Diagnostic, Event, Input, Options, State, Storage};
+use crate::console::{Diagnostic, Environment, Event, Game, Input, State};
+use crate::library::GameCarts;
 use crate::machine::clock::TICKS_PER_SECOND;
 use crate::machine::video::Picture;
+use crate::session::{Session, Start};
 use crate::spec::p8scii;
 use crate::spec::source::Source;
 
@@ -39,7 +43,7 @@ pub fn run(
     mut cart: Cart,
     tests: &Source,
     name: &[u8],
-    storage: Box<dyn Storage>,
+    carts: Arc<GameCarts>,
     bench: &mut dyn Bench,
 ) -> Result<(), Box<Diagnostic>> {
     let driver = DRIVER.replace("THE_TEST", &p8scii::to_unicode(name));
@@ -48,8 +52,11 @@ pub fn run(
         <[_; 2]>::from(halves).map(|half| Source::new(DRIVER_NAME, &p8scii::from_unicode(half.as_bytes())));
     let game = std::mem::replace(&mut cart.code, before);
     [&game, tests, &after].into_iter().for_each(|part| cart.code.extend(part));
-    let mut console = Console::for_test(cart, Options::default(), storage)?;
-    play(&mut console, bench).map_err(|mut failure| {
+    let game = Game { is_test: true, ..Game::compile("", cart)? };
+    let mut session = Session::start(game, Environment::new(carts, None), Start::default(), None)?;
+    session.set_checkpoints(false);
+    session.set_silent(true);
+    play(&mut session, bench).map_err(|mut failure| {
         if !failure.traceback.is_empty() {
             if failure.traceback[0].1.file == DRIVER_NAME {
                 failure.locals.clear();
@@ -62,17 +69,18 @@ pub fn run(
     })
 }
 
-fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
+fn play(session: &mut Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
     let seconds = |ticks: u64| ticks / u64::from(TICKS_PER_SECOND);
-    let mut last_flip = 0;
+    let mut latest_flip = 0;
     loop {
-        let step = console.step(&Input { buttons: console.system().outbox.test.buttons, ..Input::default() });
-        let flipped = step.flipped;
-        for event in step.events {
+        let step = session.step(&Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() });
+        let (flipped, events) = (step.flipped, step.events);
+        for event in session.take_effects().into_iter().map(|effect| effect.event).chain(events) {
             if let Event::Printed(line) | Event::Notice(line) | Event::DataLost(line) = event {
                 bench.print(&line);
             }
         }
+        let console = session.console_mut();
         for shot in std::mem::take(&mut console.system_mut().outbox.test.screens) {
             bench.compare(&shot.name, &shot.picture).map_err(|message| console.explain(&message, shot.levels))?;
         }
@@ -80,13 +88,13 @@ fn play(console: &mut Console, bench: &mut dyn Bench) -> Result<(), Box<Diagnost
             console.restart_for_test(parameter);
         }
         if flipped {
-            last_flip = console.ticks();
+            latest_flip = console.ticks();
         }
         let message = match console.state() {
             _ if console.system().outbox.test.has_passed => return Ok(()),
             State::Failed(failure) => return Err(failure.clone()),
             State::Ended => "the game ended before the test did".to_owned(),
-            _ if seconds(console.ticks() - last_flip) >= LONGEST_FRAME => {
+            _ if seconds(console.ticks() - latest_flip) >= LONGEST_FRAME => {
                 format!("a frame has taken {LONGEST_FRAME} seconds: is there an endless loop?")
             }
             _ if seconds(console.ticks()) >= LONGEST_TEST => "the test has not ended after an hour of play".to_owned(),

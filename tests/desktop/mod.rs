@@ -152,6 +152,10 @@ impl<'a> Desktop<'a> {
         assert_eq!(counter(&image::open(folder.path("end.png")).unwrap().into_rgb8()), counter(&end));
     }
 
+    pub fn signal(&self, name: &str) {
+        self.tool("kill", &format!("-{name} {}", self.program.0.id()));
+    }
+
     /// Presses Ctrl+Q, and gives the exit status.
     pub fn quit(self) -> Option<i32> {
         self.press("ctrl+q");

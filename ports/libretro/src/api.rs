@@ -26,8 +26,9 @@ pub mod request {
     pub const GET_INPUT_BITMASKS: u32 = 51 | EXPERIMENTAL;
 }
 
-/// A bit of `GET_AUDIO_VIDEO_ENABLE`.
+/// Bits of `GET_AUDIO_VIDEO_ENABLE`.
 pub const WANTS_FAST_STATES: c_uint = 4;
+pub const HARD_DISABLE_AUDIO: c_uint = 8;
 
 pub mod device {
     pub const JOYPAD: u32 = 1;

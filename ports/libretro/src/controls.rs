@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_uint};
 
-use bonk8::front_end::{Key, MouseButton, PadAxis, PadButton, PadChange, Player, Signal};
+use bonk8::player::{Key, MouseButton, PadAxis, PadButton, PadChange, Player, Signal};
 
 use crate::api::{self, device};
 use crate::host::Host;

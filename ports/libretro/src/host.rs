@@ -72,9 +72,18 @@ impl Host {
 
     /// Whether the state that it is taking will stay in memory, as for run-ahead.
     pub fn wants_fast_states(self) -> bool {
+        self.audio_video_bits() & api::WANTS_FAST_STATES != 0
+    }
+
+    /// Whether this core runs ahead beside another, which has the real input. Only such a one is never to be heard.
+    pub fn is_second_instance(self) -> bool {
+        self.audio_video_bits() & api::HARD_DISABLE_AUDIO != 0
+    }
+
+    fn audio_video_bits(self) -> c_uint {
         let mut bits: c_uint = 0;
         // SAFETY: it takes a place for an int.
-        unsafe { self.ask(request::GET_AUDIO_VIDEO_ENABLE, &mut bits) && bits & api::WANTS_FAST_STATES != 0 }
+        if unsafe { self.ask(request::GET_AUDIO_VIDEO_ENABLE, &mut bits) } { bits } else { 0 }
     }
 
     pub fn gives_pads_whole(self) -> bool {

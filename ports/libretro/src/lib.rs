@@ -1,36 +1,36 @@
-//! bonk8 as a libretro core. This file is the edge with C: it holds the one session, and lets no panic out.
+//! bonk8 as a libretro core. This file is the edge with C: it holds the one game, and lets no panic out.
 //!
 //! The functions that are unsafe need what `libretro.h` says of their arguments.
 #![allow(clippy::missing_safety_doc, reason = "that is said once, above")]
 
 pub mod api;
 mod controls;
-mod files;
+mod game;
 mod host;
 mod screen;
-mod session;
+mod store;
 
 use std::ffi::{c_char, c_uint, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use game::{Game, RAM_SIZE, STATE_SIZE};
 use host::Host;
 use screen::SIDE;
-use session::{RAM_SIZE, STATE_SIZE, Session};
 
 struct Loaded {
-    session: Session,
+    game: Game,
     /// It has panicked. It stays, as the front end may still point into its memory.
     is_broken: bool,
 }
 
-// SAFETY: all that a session shares, it shares with itself, and the mutex hands it over whole.
+// SAFETY: all that a game shares, it shares with itself, and the mutex hands it over whole.
 unsafe impl Send for Loaded {}
 
 static HOST: Mutex<Host> = Mutex::new(Host::ABSENT);
 static LOADED: Mutex<Option<Loaded>> = Mutex::new(None);
-/// Since the last frame. The front end may report it at any moment, even from inside a call of ours.
+/// What has been typed since the previous frame. The front end may report it at any moment, even from inside a call of ours.
 static TYPED: Mutex<Vec<char>> = Mutex::new(Vec::new());
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -45,10 +45,10 @@ fn guarded<T>(action: impl FnOnce(Host) -> T) -> Option<T> {
         .ok()
 }
 
-fn with_session<T>(action: impl FnOnce(&mut Session, Host) -> T) -> Option<T> {
+fn with_game<T>(action: impl FnOnce(&mut Game, Host) -> T) -> Option<T> {
     let mut loaded = locked(&LOADED);
     let loaded = loaded.as_mut().filter(|loaded| !loaded.is_broken)?;
-    let result = guarded(|host| action(&mut loaded.session, host));
+    let result = guarded(|host| action(&mut loaded.game, host));
     loaded.is_broken = result.is_none();
     result
 }
@@ -65,7 +65,7 @@ pub extern "C" fn retro_api_version() -> c_uint {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retro_set_environment(callback: Option<api::Environment>) {
     locked(&HOST).environment = callback;
-    guarded(|host| host.introduce(&session::CHOICES));
+    guarded(|host| host.introduce(&game::CHOICES));
 }
 
 #[unsafe(no_mangle)]
@@ -122,9 +122,7 @@ pub unsafe extern "C" fn retro_get_system_info(info: *mut api::SystemInfo) {
 pub unsafe extern "C" fn retro_get_system_av_info(info: *mut api::AvInfo) {
     let geometry = api::Geometry { size: [SIDE as c_uint; 2], largest_size: [SIDE as c_uint; 2], aspect_ratio: 1.0 };
     // SAFETY: the front end gives a place for it.
-    unsafe {
-        info.write(api::AvInfo { geometry, frames_per_second: 60.0, sample_rate: bonk8::front_end::SAMPLE_RATE.into() })
-    }
+    unsafe { info.write(api::AvInfo { geometry, frames_per_second: 60.0, sample_rate: bonk8::SAMPLE_RATE.into() }) }
 }
 
 #[unsafe(no_mangle)]
@@ -137,9 +135,10 @@ pub unsafe extern "C" fn retro_load_game(game: *const api::GameInfo) -> bool {
     retro_unload_game();
     // SAFETY: the game is null or a structure, whose path is null or a string.
     let path = unsafe { game.as_ref().and_then(|game| host::path_at(game.path)) };
-    let start = |host: Host| host.prepare(controls::names(), on_key).then(|| Session::start(host, path.as_deref()));
-    let loaded = guarded(start).flatten().map(|session| Loaded { session, is_broken: false });
-    loaded.map(|loaded| *locked(&LOADED) = Some(loaded)).is_some()
+    let start = |host: Host| host.prepare(controls::names(), on_key).then(|| Game::start(host, path.as_deref()));
+    let Some(game) = guarded(start).flatten() else { return false };
+    *locked(&LOADED) = Some(Loaded { game, is_broken: false });
+    true
 }
 
 /// There are no subsystems.
@@ -152,12 +151,14 @@ pub extern "C" fn retro_load_game_special(_kind: c_uint, _games: *const api::Gam
 pub extern "C" fn retro_unload_game() {
     *locked(&TYPED) = Vec::new();
     let loaded = locked(&LOADED).take();
-    loaded.and_then(|loaded| guarded(|host| loaded.session.finish(host)));
+    if let Some(loaded) = loaded {
+        guarded(|host| loaded.game.finish(host));
+    }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_reset() {
-    with_session(Session::restart);
+    with_game(Game::restart);
 }
 
 #[unsafe(no_mangle)]
@@ -165,7 +166,7 @@ pub extern "C" fn retro_run() {
     let host = *locked(&HOST);
     host.poll();
     let typed = std::mem::take(&mut *locked(&TYPED));
-    if with_session(|session, host| session.run(host, typed)).is_none() {
+    if with_game(|game, host| game.run(host, typed)).is_none() {
         static BLACK: [[u32; SIDE]; SIDE] = [[0; SIDE]; SIDE];
         host.show(&BLACK);
     }
@@ -180,14 +181,14 @@ pub extern "C" fn retro_serialize_size() -> usize {
 pub unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool {
     // SAFETY: the front end lends so many bytes.
     let room = || unsafe { std::slice::from_raw_parts_mut(data.cast(), size) };
-    !data.is_null() && with_session(|session, host| session.save(host, room())) == Some(true)
+    !data.is_null() && with_game(|game, host| game.save(host, room())) == Some(true)
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> bool {
     // SAFETY: the front end lends so many bytes.
     let state = || unsafe { std::slice::from_raw_parts(data.cast(), size) };
-    !data.is_null() && with_session(|session, host| session.load(host, state())) == Some(true)
+    !data.is_null() && with_game(|game, host| game.load(host, state())) == Some(true)
 }
 
 /// PICO-8 has no cheat codes. The front end's own cheats work on the memory below.
@@ -201,7 +202,7 @@ pub extern "C" fn retro_cheat_set(_index: c_uint, _is_on: bool, _code: *const c_
 pub extern "C" fn retro_get_memory_data(kind: c_uint) -> *mut c_void {
     let mut loaded = locked(&LOADED);
     let exposed = loaded.as_mut().filter(|_| kind == api::MEMORY_SYSTEM_RAM);
-    exposed.map_or(ptr::null_mut(), |loaded| loaded.session.ram.as_mut_ptr().cast())
+    exposed.map_or(ptr::null_mut(), |loaded| loaded.game.ram.as_mut_ptr().cast())
 }
 
 #[unsafe(no_mangle)]

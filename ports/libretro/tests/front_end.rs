@@ -45,6 +45,7 @@ struct Outside {
     picture: Vec<u32>,
     sound: Vec<i16>,
     messages: Vec<String>,
+    is_second_instance: bool,
 }
 
 static OUTSIDE: Mutex<Option<Outside>> = Mutex::new(None);
@@ -57,6 +58,7 @@ unsafe extern "C" fn environment(asked: c_uint, data: *mut c_void) -> bool {
     outside(|outside| unsafe {
         match asked {
             request::GET_SAVE_DIRECTORY => *data.cast::<*const c_char>() = outside.saves.as_ptr(),
+            request::GET_AUDIO_VIDEO_ENABLE if outside.is_second_instance => *data.cast() = api::HARD_DISABLE_AUDIO,
             request::SET_MESSAGE => {
                 outside.messages.push(CStr::from_ptr((*data.cast::<api::Message>()).text).to_string_lossy().into())
             }
@@ -219,6 +221,49 @@ fn a_save_is_written_in_pico8s_format_but_not_from_frames_that_were_undone() {
     front.load("game.p8");
     front.run(0);
     assert_eq!((front.saved().as_deref(), front.memory()[0]), (Some("0009"), 9));
+}
+
+#[test]
+fn frames_that_netplay_takes_back_are_never_saved_and_two_instances_keep_each_others_numbers() {
+    let front = FrontEnd::playing("cartdata('g') function _update60() if (btn(4)) dset(0,7)\nif (btn(5)) dset(1,9)\nend");
+    let mut states = vec![Vec::new(); 30];
+    front.hold(0, 40);
+    for state in &mut states {
+        save(state);
+        front.run(B);
+    }
+    assert!(load(&states[0]));
+    front.write("saves/cdata/g.p8d.txt", &format!("{:0<512}", "0005"));
+    front.hold(A, 200);
+    assert!(fs::read_to_string(front.folder.path().join("saves/cdata/g.p8d.txt")).unwrap().starts_with("000500000009"));
+}
+
+#[test]
+fn a_second_instance_that_runs_ahead_writes_nothing() {
+    let front = FrontEnd::playing("cartdata('g') function _update60() dset(0,7) end");
+    outside(|it| it.is_second_instance = true);
+    front.hold(0, 130);
+    retro_unload_game();
+    assert!(!front.folder.path().join("saves").exists());
+}
+
+/// That core wrote it at level 1, with the pause menu open.
+#[test]
+fn a_state_of_release_0_1_0_loads_and_the_later_save_is_kept() {
+    let front = FrontEnd::new();
+    fs::write(front.folder.path().join("quest.p8"), include_bytes!("../../../tests/saves/0.1.0/quest.p8")).unwrap();
+    front.write("saves/cdata/quest.p8d.txt", include_str!("../../../tests/saves/0.1.0/core/cdata/quest.p8d.txt"));
+    front.load("quest.p8");
+    let (mut state, packed) = (Vec::new(), include_bytes!("../../../tests/saves/0.1.0/core-paused.state.gz"));
+    std::io::copy(&mut flate2::read::GzDecoder::new(&packed[..]), &mut state).unwrap();
+    assert!(load(&state));
+    for pad in [0, B, 0, B, 0] {
+        front.hold(pad, 3);
+    }
+    assert_eq!(front.memory()[1..5], [2, 2, 7, 2]);
+    retro_unload_game();
+    let mut copies = fs::read_dir(front.folder.path().join("saves/kept/cdata/quest.p8d.txt")).unwrap();
+    assert!(fs::read_to_string(copies.next().unwrap().unwrap().path()).unwrap().starts_with("0003"));
 }
 
 #[test]

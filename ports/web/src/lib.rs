@@ -4,32 +4,38 @@
 #![cfg(target_family = "wasm")]
 
 mod allocator;
-mod headless;
 mod page;
-mod shelf;
 mod signals;
+mod store;
+#[cfg(feature = "test-runner")]
+mod test_runner;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use bonk8::PALETTE;
-use bonk8::front_end::{
-    CartError, Errand, GameCarts, Locker, MemoryTree, Player, PortGame, Replay, Settings, Setup, Signal, is_game,
-};
-use page::{News, Storage};
+use bonk8::library::{GameCarts, MemoryTree, names};
+use bonk8::player::{BuiltInGames, FixedGame, Player, Request, Settings, Setup, Signal, Source};
+use bonk8::saves::{Place, Saves};
+use bonk8::{CartError, Diagnostic, PALETTE, Replay};
+use page::News;
+use store::BrowserStore;
 
-const GPIO: std::ops::Range<usize> = 0x5f80..0x6000;
+const GPIO: u16 = 0x5f80;
 const SETTINGS: &str = "settings.toml";
+/// The ticks between two tries at a save that has failed.
+const RETRY_INTERVAL: u32 = 60;
 
 type Files = Vec<(String, Vec<u8>)>;
 
 struct Page {
     player: Player,
-    /// What was last chosen, for a replay to start again.
+    saves: Saves,
+    /// The latest game to be chosen, for a replay to start again.
     files: Files,
     /// As they are in storage.
     settings: Settings,
+    ticks: u32,
 }
 
 thread_local! {
@@ -60,70 +66,91 @@ fn take_files() -> Files {
     (0..ARGUMENTS.with_borrow(VecDeque::len) / 2).map(|_| (take_text(), take_bytes())).collect()
 }
 
-/// The first file starts the game.
-fn carts_in(files: &Files) -> Result<GameCarts, CartError> {
-    GameCarts::open(Box::new(MemoryTree::from_iter(files.clone())), files.first().map_or("", |(name, _)| name))
+/// What the page has passed in answer to a question, whatever arguments are still waiting.
+fn take_answer() -> Vec<u8> {
+    ARGUMENTS.with_borrow_mut(VecDeque::pop_back).unwrap_or_default()
 }
 
-fn game_in(files: &Files) -> PortGame {
-    let carts = carts_in(files);
-    let storage = Storage::of_game(&carts.as_ref().map(GameCarts::name).unwrap_or_default());
-    PortGame::new(carts, Rc::new(storage), Box::new(page::live_options))
+/// The first file starts the game.
+fn carts_in(files: &Files) -> Result<Arc<GameCarts>, CartError> {
+    let first = files.first().map_or("", |(name, _)| name);
+    GameCarts::open(Box::new(MemoryTree::from_iter(files.clone())), first).map(Arc::new)
+}
+
+fn game_in(files: &Files, saves: &Saves) -> Box<FixedGame> {
+    Box::new(FixedGame::new(carts_in(files), saves.clone(), Box::new(page::live_options)))
+}
+
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| page::tell(News::Error, &format!("bonk8 has a bug: {panic}"), &[])));
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn set_up(has_states: bool) {
-    std::panic::set_hook(Box::new(|panic| page::tell(News::Error, &format!("bonk8 has a bug: {panic}"), &[])));
-    let stored = Storage::shared().get(SETTINGS).and_then(|text| String::from_utf8(text).ok());
+extern "C" fn set_up(has_states: bool, has_prompt: bool) {
+    report_panics();
+    let saves = Saves::new(Arc::new(BrowserStore));
+    let stored = saves.store().get(SETTINGS).ok().flatten().and_then(|text| String::from_utf8(text).ok());
     let settings = stored.and_then(|text| Settings::default().with(SETTINGS, &text).ok()).unwrap_or_default();
-    let player = Player::new(Setup { can_quit: false, has_states, ..Setup::default() }, settings.clone());
-    PAGE.set(Some(Page { player, files: Files::new(), settings }));
+    let setup = Setup { can_quit: false, has_states, has_prompt, ..Setup::default() };
+    let player = Player::new(setup, settings.clone(), saves.clone());
+    PAGE.set(Some(Page { player, saves, files: Files::new(), settings, ticks: 0 }));
 }
 
-/// Takes a game's files.
+/// Takes the page's own path, and the files of the game that it was exported with.
 #[unsafe(no_mangle)]
 extern "C" fn play() {
+    let (path, files) = (take_text(), take_files());
     with_page(|page| {
-        page.files = take_files();
-        page.player.play(Box::new(game_in(&page.files)));
+        let mut game = game_in(&files, &page.saves);
+        game.place = Some(Place { path, folder: None });
+        game.is_private = true;
+        page.player.play(game);
     });
 }
 
 /// Takes the carts that the shelf is to offer.
 #[unsafe(no_mangle)]
 extern "C" fn shelve() {
-    let shelved = with_page(|page| page.player.shelve(Box::new(shelf::BuiltIn::new(take_files()))));
-    shelved.unwrap_or_else(|cause| page::tell(News::Error, &cause, &[]));
+    with_page(|page| {
+        let saves = page.saves.clone();
+        let source_of = move |cart| game_in(&vec![cart], &saves) as Box<dyn Source>;
+        if let Err(cause) = page.player.shelve(Box::new(BuiltInGames::new(take_files(), Box::new(source_of)))) {
+            page::tell(News::Error, &cause.to_string(), &[]);
+        }
+    });
 }
 
 /// Takes what the person chose or dropped: a game, or a state or a replay of the one that is playing.
 #[unsafe(no_mangle)]
 extern "C" fn open_chosen() {
-    let files = take_files();
-    let opened = with_page(|page| match &files[..] {
-        [(_, state)] if state.starts_with(b"bonk8 state") => {
-            page.player.load_state(state).map_err(|error| error.to_string())
-        }
-        [(name, replay)] if name.to_lowercase().ends_with(".txt") && !page.files.is_empty() => {
-            let script = Replay::parse(name, replay).map_err(|error| error.to_string())?;
-            page.player.play(Box::new(game_in(&page.files).replaying(Some(script))));
-            Ok(())
-        }
-        // What is no game leaves the one that is playing alone, and goes to it if it reads such things.
-        _ => match (carts_in(&files).and_then(|carts| carts.first()), &files[..]) {
-            (Ok(_), _) => {
-                page.player.play(Box::new(game_in(&files)));
-                page.files.clone_from(&files);
-                Ok(())
+    if let Err(error) = with_page(|page| page.open(take_files())) {
+        page::tell(News::Error, &error.to_string(), &[]);
+    }
+}
+
+impl Page {
+    fn open(&mut self, files: Files) -> Result<(), Box<Diagnostic>> {
+        match &files[..] {
+            [(_, state)] if state.starts_with(b"bonk8 state") => return self.player.load_state(state),
+            [(name, replay)] if name.to_lowercase().ends_with(".txt") && !self.files.is_empty() => {
+                let mut game = game_in(&self.files, &self.saves);
+                game.replay = Some(Replay::parse(name, replay)?);
+                self.player.play(game);
             }
-            (Err(_), [(name, bytes)]) if page.player.hides_cursor() && !is_game(name) => {
-                page.player.send(Signal::Drop(bytes.clone()));
-                Ok(())
-            }
-            (Err(error), _) => Err(error.to_string()),
-        },
-    });
-    opened.unwrap_or_else(|cause| page::tell(News::Error, &cause, &[]));
+            // What is no game leaves the one that is playing alone, and goes to it if it reads such things.
+            _ => match (carts_in(&files).and_then(|carts| carts.first()), &files[..]) {
+                (Ok(_), _) => {
+                    self.player.play(game_in(&files, &self.saves));
+                    self.files = files;
+                }
+                (Err(_), [(name, bytes)]) if self.player.hides_cursor() && !names::is_game(name) => {
+                    self.player.send(Signal::Drop(bytes.clone()));
+                }
+                (Err(error), _) => return Err(error.into()),
+            },
+        }
+        Ok(())
+    }
 }
 
 /// The room for the picture, in the screen's pixels.
@@ -132,10 +159,16 @@ extern "C" fn resize(width: usize, height: usize) {
     with_page(|page| page.player.resize((width, height)));
 }
 
+/// Takes what the cart's GPIO pins are to hold.
+#[unsafe(no_mangle)]
+extern "C" fn set_pins() {
+    with_page(|page| page.player.write_ram(GPIO, &take_bytes()));
+}
+
 /// The address of the cart's GPIO pins until the next call, or null.
 #[unsafe(no_mangle)]
-extern "C" fn pins() -> *mut u8 {
-    with_page(|page| page.player.ram_mut().map_or(std::ptr::null_mut(), |ram| ram[GPIO].as_mut_ptr()))
+extern "C" fn pins() -> *const u8 {
+    with_page(|page| page.player.console().map_or(std::ptr::null(), |console| &console.ram()[usize::from(GPIO)]))
 }
 
 /// Runs a sixtieth of a second. Gives 1 if the cart draws its own pointer, plus 2 if it wants it locked.
@@ -152,25 +185,30 @@ extern "C" fn tick(is_shown: bool) -> u32 {
             );
         }
         page::sound(frame.samples, frame.gain);
-        frame.errands.into_iter().for_each(run_errand);
+        frame.requests.into_iter().for_each(obey);
+        // A tab may be closed at any moment, so a save is written at once.
+        page.ticks = (page.ticks + 1) % RETRY_INTERVAL;
+        if page.ticks == 0 || page.saves.failures().is_empty() {
+            page.saves.flush();
+        }
         if *page.player.settings() != page.settings {
             page.settings = page.player.settings().clone();
             // The page has said so already if it cannot store anything.
-            let _ = Storage::shared().put(SETTINGS, page.settings.to_text().as_bytes());
+            let _ = page.saves.store().put(SETTINGS, page.settings.to_text().as_bytes());
         }
         u32::from(page.player.hides_cursor()) | u32::from(page.player.locks_pointer()) << 1
     })
 }
 
-fn run_errand(errand: Errand) {
-    match errand {
-        Errand::Print(line) => page::tell(News::Printed, &line, &[]),
-        Errand::Notice(text) => page::tell(News::Notice, &text, &[]),
-        Errand::Loss(text) => page::tell(News::Error, &text, &[]),
-        Errand::Report(error) => page::tell(News::Error, &error.to_string(), &[]),
-        Errand::Copy(text) => page::tell(News::Copied, &text, &[]),
-        Errand::Keep(file) => page::tell(News::File, &(file.name.replace("%d", "0") + file.extension), &file.bytes),
-        Errand::ToggleFullscreen => page::tell(News::Fullscreen, "", &[]),
+fn obey(request: Request) {
+    match request {
+        Request::Print(line) => page::tell(News::Printed, &line, &[]),
+        Request::Notice(text) => page::tell(News::Notice, &text, &[]),
+        Request::Loss(text) => page::tell(News::Error, &text, &[]),
+        Request::Report(error) => page::tell(News::Error, &error.to_string(), &[]),
+        Request::Copy(text) => page::tell(News::Copied, &text, &[]),
+        Request::Keep(file) => page::tell(News::File, &(file.name.replace("%d", "0") + file.extension), &file.bytes),
+        Request::ToggleFullscreen => page::tell(News::Fullscreen, "", &[]),
         _ => {}
     }
 }

@@ -1,6 +1,6 @@
 //! What the person does, as the page reports it.
 
-use bonk8::front_end::{Key, MouseButton, PadAxis, PadButton, PadChange, Signal};
+use bonk8::player::{Key, MouseButton, PadAxis, PadButton, PadChange, Signal};
 
 use crate::{take_bytes, take_text, with_page};
 

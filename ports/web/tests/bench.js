@@ -1,12 +1,11 @@
-// BONK8=target/release/bonk8 node ports/web/tests/bench.js [CART...]
+// ports/build web-tests && BONK8=target/release/bonk8 node ports/web/tests/bench.js [CART...]
 // The web player's speed beside the native one's on each cart, and the shooter's frame rate in a slowed Chromium.
 
 import fs from "node:fs";
 import path from "node:path";
-import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { Machine } from "../../../assets/web/machine.js";
-import { bonk8, exported, onPath, project, writeCart } from "./common.js";
+import { bonk8, exported, onPath, project, testRunner, writeCart } from "./common.js";
 
 const FRAMES = 1200;
 const ROUNDS = 7;
@@ -26,8 +25,7 @@ function bestTimes(...actions) {
 
 /** Neither time includes starting the program. */
 async function shareOfNativeSpeed(carts) {
-  const module = gunzipSync(fs.readFileSync(project("assets/web/player.wasm.gz")));
-  const machine = await Machine.load(module, { tell: nothing, show: nothing, sound: nothing, fetch: nothing, store: nothing });
+  const machine = await Machine.load(testRunner(), { tell: nothing, sound: nothing });
   const native = (cart) => () => bonk8("run", path.resolve(cart), "--headless", "--frames", `${FRAMES}`);
   const web = (cart) => () => {
     if (!machine.pass("", "", path.basename(cart), fs.readFileSync(cart)).headless_start()) throw new Error(`${cart} does not load`);

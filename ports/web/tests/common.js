@@ -10,6 +10,8 @@ process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
 
 const program = process.env.BONK8 ?? project("target/debug/bonk8");
 export const bonk8 = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+/** The player with its test runner, from `ports/build web-tests`. */
+export const testRunner = () => fs.readFileSync(process.env.BONK8_WASM ?? project("target/ports/web-tests/bonk8_web.wasm"));
 export const onPath = (name) => spawnSync("which", [name], { encoding: "utf8" }).stdout.trim();
 
 export function writeCart(name, code) {

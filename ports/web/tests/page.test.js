@@ -1,14 +1,10 @@
-// The exported page in a real Chromium. With BONK8_SHOTS set to a folder, it leaves screenshots there.
+// The exported page in a real Chromium.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import test, { after } from "node:test";
-import { chromium } from "playwright-core";
-import { bonk8, exported, folder, onPath, project, writeCart } from "./common.js";
-
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
-after(() => browser.close());
+import { bonk8, exported, folder, project, writeCart } from "./common.js";
+import { frames, inPage, picture, pinBecomes, shoot, start } from "./pages.js";
 
 const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2.625, hasTouch: true, isMobile: true };
 /** Shows the buttons, the mouse and a save on its pins, and hums. */
@@ -18,37 +14,6 @@ function _update60()
  if (btnp(5)) dset(0,dget(0)+1)
  poke(0x5f80,btn()&63,dget(0),@0x5f83+1) poke(0x5f84,stat(32),stat(34),#stat(4),1)
 end`;
-
-/** Runs a test on a page, which must ask for nothing but files and log no error. */
-function inPage(name, options, body) {
-  test(name, { timeout: 120_000 }, async () => {
-    const context = await browser.newContext(options);
-    const [page, faults] = [await context.newPage(), []];
-    context.on("request", (request) => /^(file:.*\.html|data:.*|blob:.*)$/.test(request.url()) || faults.push(request.url()));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.message));
-    try {
-      await body(page);
-    } finally {
-      await context.close();
-    }
-    assert.deepEqual(faults, []);
-  });
-}
-
-const pinBecomes = (frame, pin, value) => frame.waitForFunction(([pin, value]) => window.pico8_gpio?.[pin] === value, [pin, value]);
-const picture = (frame) => frame.evaluate(() => document.querySelector("canvas").toDataURL());
-const shoot = (page, name) => process.env.BONK8_SHOTS && page.screenshot({ path: path.join(process.env.BONK8_SHOTS, `${name}.png`) });
-const frames = (frame, count) =>
-  frame.evaluate(async (count) => {
-    while (count--) await new Promise(requestAnimationFrame);
-  }, count);
-
-async function start(page, address) {
-  await page.goto(address);
-  await page.click("#start");
-  await page.waitForSelector("#start", { state: "hidden" });
-}
 
 /** Puts fingers on the middles of the pad's parts, and lifts any others. */
 async function fingers(page) {
@@ -112,7 +77,7 @@ inPage("a save survives a reload, and another game does not see it", {}, async (
   await start(page, exported("mirror", MIRROR));
   await page.keyboard.press("KeyX");
   await pinBecomes(page, 1, 1);
-  await start(page, exported("other", MIRROR));
+  await start(page, exported("other", `-- another\n${MIRROR}`));
   await pinBecomes(page, 7, 1);
   assert.equal(await page.evaluate(() => window.pico8_gpio[1]), 0);
   await start(page, `file://${folder}/mirror.html`);

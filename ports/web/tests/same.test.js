@@ -5,18 +5,16 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { gunzipSync } from "node:zlib";
 import { Machine } from "../../../assets/web/machine.js";
-import { bonk8, folder, project } from "./common.js";
+import { bonk8, folder, project, testRunner } from "./common.js";
 
 const web = (...words) => execFileSync(project("ports/web/headless.js"), words, { cwd: folder, encoding: "utf8" });
 const read = (name) => fs.readFileSync(path.resolve(folder, name));
 
 test("every probe prints what PICO-8 printed", async () => {
   let printed = "";
-  const module = gunzipSync(read(project("assets/web/player.wasm.gz")));
   const tell = (news, text) => (printed += news === "printed" ? `${text}\n` : "");
-  const machine = await Machine.load(module, { tell, sound() {} });
+  const machine = await Machine.load(testRunner(), { tell, sound() {} });
   const probes = fs.readdirSync(project("tests/probes"), { recursive: true }).filter((name) => name.endsWith(".p8"));
   assert.ok(probes.length > 280);
   for (const probe of probes.map((name) => project(`tests/probes/${name}`))) {

@@ -2,14 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use crate::cart;
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
-use crate::host::storage::saves::Saves;
 use crate::host::storage::{files, output, projects};
 use crate::machine::video::Picture;
 use crate::player::pictures;
@@ -38,7 +36,7 @@ pub fn run(args: &Args) -> Result {
     let lone_filter = args.cart.as_deref().filter(is_filter).map(|word| word.to_string_lossy().into_owned());
     let path = projects::cart_or_only(args.cart.as_deref().filter(|_| lone_filter.is_none()))?;
     let filter = lone_filter.or(args.filter.clone());
-    let library = Rc::new(Library::new(Origin::File(path.clone())));
+    let library = Library::new(Origin::File(path.clone()));
     let cart = library.first()?;
     // One report of a mistake in the game, and not one for each test.
     Game::compile("", cart.clone())?.load()?;
@@ -53,11 +51,12 @@ pub fn run(args: &Args) -> Result {
             if !shown.contains(filter.as_deref().unwrap_or_default()) {
                 continue;
             }
-            let outcome =
-                testing::run(cart.clone(), &tests, &name, Box::new(Saves::new(library.clone(), None)), &mut bench);
+            let outcome = testing::run(cart.clone(), &tests, &name, library.carts()?.clone(), &mut bench);
             report::print(&format!("{} {shown}\n", if outcome.is_ok() { "ok    " } else { "FAILED" }));
             *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
-            outcome.err().inspect(|failure| report::error(failure));
+            if let Err(failure) = outcome {
+                report::error(&failure);
+            }
         }
     }
     match (passed, failed, &filter) {

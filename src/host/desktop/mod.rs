@@ -12,17 +12,17 @@ use std::rc::Rc;
 
 pub use args::Args;
 use config::SettingsFile;
-use shelves::{DemoShelf, FolderShelf};
+use shelves::FolderShelf;
 use source::CartSource;
 pub use watch::Watch;
 
 use crate::host::commands::demos;
+use crate::host::commands::run::outputs::Output;
 use crate::host::launch::Launch;
 use crate::host::platform::window::WindowError;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::library::Origin;
-use crate::host::storage::output::Draft;
-use crate::player::{Errand, Player, Setup};
+use crate::player::{BuiltInGames, Player, Setup, Source};
 
 impl From<WindowError> for report::Error {
     fn from(error: WindowError) -> Self {
@@ -40,10 +40,11 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         scales: launch.scales,
         has_options: true,
         has_states: !launch.hides_states,
+        has_prompt: !launch.hides_prompt,
         lists_tools: launch.title.is_none(),
         ..Setup::default()
     };
-    let mut player = Player::new(setup, settings.kept.clone());
+    let mut player = Player::new(setup, settings.kept.clone(), launch.saves().clone());
     let is_shelf = matches!(&origin, Origin::File(folder) if folder.is_dir());
     match &origin {
         Origin::File(folder) if is_shelf => {
@@ -57,24 +58,24 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
                 && launch.record.is_none()
                 && demos::all().any(|it| it == *carts) =>
         {
-            player.shelve(Box::new(DemoShelf::new(launch.clone()))).map_err(report::failure)?;
+            let launch = launch.clone();
+            let source_of =
+                move |cart| Box::new(CartSource::new(Origin::Packed(vec![cart]), launch.clone())) as Box<dyn Source>;
+            let games = BuiltInGames::new(demos::all().flatten().collect(), Box::new(source_of));
+            player.shelve(Box::new(games)).map_err(report::failure)?;
         }
         _ => {}
     }
     if !is_shelf {
         player.play(Box::new(CartSource::new(origin, launch.clone())));
     }
-    let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
-    let outcome = shell::run(&mut player, settings, launch.data_folder(), args, frames);
-    if let Some(((path, draft), console)) = launch.save_state.as_deref().zip(state).zip(player.console()) {
-        outcome.clone()?;
-        draft.holding(&console.save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
+    let state = Output::at(&launch.save_state)?;
+    let mut outcome = shell::run(&mut player, settings, launch.data_folder(), args, frames);
+    if let (Ok(()), Some(state), Some(console)) = (&outcome, state, player.console()) {
+        outcome = state.finish(&console.save_state());
     }
     let has_failed = player.has_failed() && !is_shelf;
-    for errand in player.close() {
-        if let Errand::Notice(text) = errand {
-            report::loss(&text);
-        }
-    }
+    // A window's writes are carried out on their own tick, so none is left over.
+    player.close();
     outcome.and(if has_failed { Err(report::failure("stopped on the error above")) } else { Ok(()) })
 }

@@ -8,10 +8,10 @@ use crate::console::LARGEST_DROP;
 use crate::host::platform::gamepads::Gamepads;
 use crate::host::platform::window::Window;
 use crate::host::report::{self, Result};
-use crate::host::storage::saves::{self, DataFolder};
+use crate::host::storage::data_folder::DataFolder;
 use crate::host::storage::{captures, files};
 use crate::player::input::Signal;
-use crate::player::{Errand, Player};
+use crate::player::{Player, Request};
 use crate::spec::area::SIDE;
 
 /// The ticks between two looks at whether the settings need writing.
@@ -24,12 +24,12 @@ struct Shell<'a> {
     window_size: (usize, usize),
     #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
-    data: DataFolder,
+    data: &'a DataFolder,
     is_done: bool,
 }
 
 /// Plays until the person quits or the game has flipped `frames` times.
-pub fn run(player: &mut Player, settings: SettingsFile, data: DataFolder, args: &Args, frames: Option<u64>) -> Result {
+pub fn run(player: &mut Player, settings: SettingsFile, data: &DataFolder, args: &Args, frames: Option<u64>) -> Result {
     let size = args.scale.map_or(settings.kept.window_size, |scale| [usize::from(scale) * SIDE as usize; 2].into());
     let mut window = Window::open(&player.title(), size, 1)?;
     window.set_fullscreen(args.fullscreen || (settings.kept.is_fullscreen && args.scale.is_none()));
@@ -70,9 +70,11 @@ impl Shell<'_> {
     }
 
     fn tick(&mut self, devices: &mut Devices, signals: Vec<Signal>) -> Result<Next> {
-        signals.into_iter().for_each(|signal| self.player.send(signal));
         #[cfg(feature = "gamepad")]
-        self.gamepads.poll().into_iter().for_each(|signal| self.player.send(signal));
+        let signals = signals.into_iter().chain(self.gamepads.poll());
+        for signal in signals {
+            self.player.send(signal);
+        }
         for path in devices.window.take_dropped() {
             match files::read_at_most(&path, LARGEST_DROP) {
                 Ok(bytes) => self.player.send(Signal::Drop(bytes)),
@@ -80,20 +82,21 @@ impl Shell<'_> {
             }
         }
         self.is_done |= devices.window.is_asked_to_close();
-        saves::take_trouble().inspect(|trouble| self.player.say(trouble));
 
         self.player.resize(devices.window.size());
         let has_whole_pixels = self.player.settings().has_whole_pixels;
         let frame = self.player.tick();
         devices.play(frame.samples, frame.gain);
         devices.window.set_layout(frame.size, has_whole_pixels);
-        let (is_hurried, errands, picture) = (frame.is_hurried, frame.errands, frame.picture.to_vec());
+        let (is_hurried, requests, picture) = (frame.is_hurried, frame.requests, frame.picture.to_vec());
         let detail = devices.window.finest_detail();
         match self.player.with_hitboxes(detail) {
             Some(enlarged) => devices.window.show_in_detail(&enlarged, detail)?,
             None => devices.window.show(&picture)?,
         }
-        errands.into_iter().for_each(|errand| self.obey(errand, devices));
+        for request in requests {
+            self.obey(request, devices);
+        }
         devices.window.set_title(&self.player.title());
         devices.window.show_cursor(!self.player.hides_cursor());
         devices.window.lock_pointer(self.player.locks_pointer());
@@ -109,35 +112,37 @@ impl Shell<'_> {
         self.player.say(trouble);
     }
 
-    fn obey(&mut self, errand: Errand, devices: &mut Devices) {
-        match errand {
-            Errand::Print(line) => report::print(&(line + "\n")),
-            Errand::Notice(text) => report::notice(&text),
-            Errand::Loss(text) => {
-                report::notice(&text);
-                self.player.say("the game could not be saved");
+    fn obey(&mut self, request: Request, devices: &mut Devices) {
+        match request {
+            Request::Print(line) => report::print(&(line + "\n")),
+            Request::Log { file, line, overwrites } => {
+                if !captures::log(self.data, &file, &line, overwrites) {
+                    self.player.say("cannot write the game's log");
+                }
             }
-            Errand::Report(diagnostic) => report::error(&diagnostic),
-            Errand::Keep(capture) => {
-                let outcome = captures::keep(&mut self.data, &capture);
+            Request::Notice(text) | Request::Loss(text) => report::notice(&text),
+            Request::Report(diagnostic) => report::error(&diagnostic),
+            Request::Keep(capture) => {
+                let outcome = captures::keep(self.data, &capture);
                 captures::tell(&outcome);
                 let name = outcome.ok().and_then(|path| Some(path.file_name()?.display().to_string()));
                 self.player.say(&name.map_or("cannot save the capture".to_owned(), |name| format!("saved {name}")));
             }
-            Errand::Copy(text) => {
-                if let Err(cause) = devices.clipboard.write(&text) {
-                    self.complain("cannot copy to the clipboard", &cause);
-                }
-            }
-            Errand::Paste => match devices.clipboard.read() {
+            // The person is working in another window, whose clipboard this is too.
+            Request::Copy(_) if !devices.window.has_focus() => {}
+            Request::Copy(text) => match devices.clipboard.write(&text) {
+                Ok(()) => self.player.say("the game used the clipboard"),
+                Err(cause) => self.complain("cannot copy to the clipboard", &cause),
+            },
+            Request::Paste => match devices.clipboard.read() {
                 Ok(text) => self.player.send(Signal::Paste(text)),
                 Err(cause) => self.complain("there is no text to paste", &cause),
             },
-            Errand::ToggleFullscreen => {
+            Request::ToggleFullscreen => {
                 devices.window.set_fullscreen(!devices.window.is_fullscreen());
                 self.player.settings_mut().is_fullscreen = devices.window.is_fullscreen();
             }
-            Errand::Quit => self.is_done = true,
+            Request::Quit => self.is_done = true,
         }
     }
 }

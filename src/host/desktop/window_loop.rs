@@ -12,7 +12,7 @@ use crate::player::input::Signal;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Next {
     Wait,
-    /// Run the next tick at once.
+    /// Gameplay the next tick at once.
     Hurry,
     Quit,
 }

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use super::saves::{Area, DataFolder};
+use super::data_folder::{Area, DataFolder};
 use super::{files, output};
 use crate::cart::{Art, Cart, Work};
 

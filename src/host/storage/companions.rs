@@ -8,8 +8,7 @@ use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
-use crate::player::library::GameCarts;
-use crate::player::library::names::{self, may_name};
+use crate::library::names::{self, may_name};
 
 /// The first cart and those that it may open, directly or through others, each as one .p8 file.
 pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]) -> Result<bundle::Carts> {
@@ -56,7 +55,8 @@ pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Pat
         let Ok(cart) = library.cart(&name) else { continue };
         let code = String::from_utf8_lossy(cart.code.text()).to_lowercase();
         if code.contains("load") {
-            let unclaimed = unclaimed.get_or_insert_with(|| library.carts().map(GameCarts::all).unwrap_or_default());
+            let unclaimed =
+                unclaimed.get_or_insert_with(|| library.carts().map(|carts| carts.all()).unwrap_or_default());
             queue.extend(unclaimed.extract_if(.., |other| may_name_from(&name, &code, other)));
         }
     }

@@ -1,41 +1,59 @@
 //! A game's carts on disk, or packed in the program.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::cart::{Cart, CartError, Problem};
-use crate::host::storage::bundle::Carts;
 use crate::host::storage::files::{self, Disk};
-use crate::player::library::{GameCarts, MAX_ARCHIVE_SIZE, MemoryTree, Tree, is_archive, names};
+use crate::library::{GameCarts, MAX_ARCHIVE_SIZE, MemoryTree, MissingCart, Tree, is_archive, names};
+use crate::saves::Place;
 use crate::spec::p8scii;
 
+/// Where a game is.
 #[derive(Clone)]
 pub enum Origin {
     /// A cart, a zip file or a playlist.
     File(PathBuf),
-    /// Inside the program. There is at least one.
-    Packed(Carts),
+    /// Files inside the program, each with its name. There is at least one, and the first starts.
+    Packed(Vec<(String, Vec<u8>)>),
 }
 
+/// A game's carts, which are read when they are first asked for.
 pub struct Library {
     origin: Origin,
-    carts: OnceCell<GameCarts>,
-    files_read: Rc<RefCell<Vec<PathBuf>>>,
+    carts: OnceCell<Arc<GameCarts>>,
+    files_read: FilesRead,
+}
+
+/// The files that have been looked for, found or not.
+#[derive(Clone, Default)]
+struct FilesRead(Arc<Mutex<Vec<PathBuf>>>);
+
+impl FilesRead {
+    fn paths(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, mut paths: Vec<PathBuf>) {
+        let mut known = self.paths();
+        paths.retain(|path| !known.contains(path));
+        known.extend(paths);
+    }
 }
 
 impl Library {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, carts: OnceCell::new(), files_read: Rc::default() }
+        Self { origin, carts: OnceCell::new(), files_read: FilesRead::default() }
     }
 
     /// The first cart's file name, without its extension.
     pub fn name(&self) -> String {
         match (self.carts(), &self.origin) {
             (Err(_), Origin::File(path)) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            (carts, _) => carts.map(GameCarts::name).unwrap_or_default(),
+            (carts, _) => carts.map(|carts| carts.name()).unwrap_or_default(),
         }
     }
 
@@ -45,23 +63,26 @@ impl Library {
         title.filter(|title| !title.is_empty()).unwrap_or_else(|| self.name())
     }
 
-    /// What tells this game from others of the same name.
-    pub fn home(&self) -> String {
-        let Origin::File(path) = &self.origin else { return self.name() };
-        let is_zip = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip"));
-        let home = if is_zip { path } else { files::folder_of(path) };
-        home.canonicalize().unwrap_or_default().to_string_lossy().into_owned()
+    /// A game that is packed in the program has none.
+    pub fn place(&self) -> Option<Place> {
+        let Origin::File(path) = &self.origin else { return None };
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        if path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip")) {
+            return Some(Place { path: text(&path.canonicalize().ok()?), folder: None });
+        }
+        let folder = files::folder_of(path).canonicalize().ok()?;
+        Some(Place { path: text(&folder.join(path.file_name()?)), folder: Some(text(&folder)) })
     }
 
-    /// The files that were looked for since the last call.
+    /// The files that were looked for since the previous call.
     pub fn take_files_read(&self) -> Vec<PathBuf> {
-        self.files_read.take()
+        std::mem::take(&mut self.files_read.paths())
     }
 
-    /// Counts another file among those.
+    /// Counts another file among those that were read.
     #[cfg(feature = "window")]
-    pub fn note_as_read(&self, path: &Path) {
-        self.files_read.borrow_mut().push(path.to_owned());
+    pub(crate) fn note_as_read(&self, path: &Path) {
+        self.files_read.add(vec![path.to_owned()]);
     }
 
     pub fn first(&self) -> Result<Cart, CartError> {
@@ -69,15 +90,11 @@ impl Library {
     }
 
     /// See [`GameCarts::cart`].
-    pub fn cart(&self, name: &str) -> Result<Cart, String> {
-        self.carts().map_err(|error| error.to_string())?.cart(name)
+    pub fn cart(&self, name: &str) -> Result<Cart, MissingCart> {
+        self.carts().map_err(|error| MissingCart::Unreadable(error.to_string()))?.cart(name)
     }
 
-    pub fn list(&self, folder: &str) -> Vec<String> {
-        self.carts().map_or(Vec::new(), |carts| carts.list(folder))
-    }
-
-    pub fn carts(&self) -> Result<&GameCarts, CartError> {
+    pub fn carts(&self) -> Result<&Arc<GameCarts>, CartError> {
         if let Some(carts) = self.carts.get() {
             return Ok(carts);
         }
@@ -85,7 +102,7 @@ impl Library {
             Origin::Packed(carts) => GameCarts::new(Box::new(MemoryTree::from_iter(carts.clone())), &carts[0].0),
             Origin::File(path) => self.open(path)?,
         };
-        Ok(self.carts.get_or_init(|| carts))
+        Ok(self.carts.get_or_init(|| Arc::new(carts)))
     }
 
     fn open(&self, path: &Path) -> Result<GameCarts, CartError> {
@@ -96,7 +113,7 @@ impl Library {
             && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && is_archive(&start)
         {
-            tree.note(vec![path.to_owned()]);
+            self.files_read.add(vec![path.to_owned()]);
             let bytes = files::read_at_most(path, MAX_ARCHIVE_SIZE);
             GameCarts::from_archive(
                 &shown,
@@ -113,7 +130,7 @@ impl Library {
 /// The folder of the file that the person opened.
 struct Folder {
     opened: PathBuf,
-    files_read: Rc<RefCell<Vec<PathBuf>>>,
+    files_read: FilesRead,
 }
 
 impl Folder {
@@ -131,12 +148,6 @@ impl Folder {
         let is_inside = files::or_current(&found).canonicalize()?.starts_with(files::or_current(top).canonicalize()?);
         is_inside.then_some(found).ok_or_else(|| io::Error::other("it is a link out of the game's folder"))
     }
-
-    fn note(&self, mut paths: Vec<PathBuf>) {
-        let mut files_read = self.files_read.borrow_mut();
-        paths.retain(|path| !files_read.contains(path));
-        files_read.extend(paths);
-    }
 }
 
 impl Tree for Folder {
@@ -146,18 +157,12 @@ impl Tree for Folder {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let entries = self.locate(folder).and_then(|folder| fs::read_dir(files::or_current(&folder)));
-        let name = |entry: fs::DirEntry| {
-            let name = entry.file_name().into_string().ok()?;
-            let is_folder = !entry.file_type().ok()?.is_file() && entry.path().is_dir();
-            Some(if is_folder { name + "/" } else { name })
-        };
-        entries.into_iter().flatten().flatten().filter_map(name).collect()
+        self.locate(folder).map(|folder| files::names_in(&folder)).unwrap_or_default()
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let path = self.locate(path)?;
-        self.note(vec![path.clone()]);
+        self.files_read.add(vec![path.clone()]);
         files::read(&path)
     }
 
@@ -166,7 +171,7 @@ impl Tree for Folder {
         let found = self.locate(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
         let mut disk = Disk::default();
         let cart = disk.load_cart(&found);
-        self.note(disk.asked_for);
+        self.files_read.add(disk.asked_for);
         cart
     }
 }
@@ -188,8 +193,8 @@ mod tests {
         for name in ["levels/one", "LEVELS\\one.p8", "./Levels/../Levels/One.p8.png"] {
             assert_eq!(code(name).unwrap(), b"game/Levels/One.p8.png");
         }
-        assert_eq!(library.list(""), ["Levels/", "main.p8"]);
-        assert_eq!(library.list(".."), [""; 0]);
+        assert_eq!(library.carts().unwrap().list(""), ["Levels/", "main.p8"]);
+        assert_eq!(library.carts().unwrap().list(".."), [""; 0]);
         #[cfg(unix)]
         std::os::unix::fs::symlink(at("outside.p8"), at("game/link.p8")).unwrap();
         for name in ["../outside.p8", at("outside.p8").to_str().unwrap(), "link.p8", "diary.txt"] {

@@ -2,16 +2,24 @@
 
 #[cfg(feature = "window")]
 pub mod backups;
+#[cfg(feature = "cli")]
 pub mod bundle;
+#[cfg(feature = "cli")]
 pub mod captures;
+#[cfg(feature = "cli")]
 pub mod companions;
+pub mod data_folder;
 pub mod files;
+#[cfg(feature = "cli")]
 pub mod guard;
 pub mod library;
 pub mod names;
 pub mod output;
+#[cfg(feature = "cli")]
 pub mod projects;
+#[cfg(feature = "cli")]
+pub mod replay_file;
+#[cfg(feature = "cli")]
 pub mod runtime;
-pub mod saves;
+#[cfg(feature = "cli")]
 pub mod source_cart;
-pub mod tape;

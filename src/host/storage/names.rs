@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-pub use crate::player::port::file_names::is_windows_device;
+pub use crate::saves::file_names::is_windows_device;
 
 /// Says why Windows could not have a file at `path`.
 pub fn check_for_windows(path: &Path) -> Result<(), String> {

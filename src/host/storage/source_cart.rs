@@ -16,7 +16,7 @@ pub struct SourceCart {
 
 impl SourceCart {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut disk = Disk { asked_for: vec![path.to_owned()] };
+        let mut disk = Disk { asked_for: vec![path.to_owned()], ..Disk::default() };
         let text = files::read(path).map_err(cannot("open", path))?;
         Ok(Self { original: Original::read(&path.to_string_lossy(), text, &mut disk)?, paths: disk.asked_for })
     }

@@ -30,6 +30,11 @@ fn stat(call: &mut Call) -> Outcome {
     }
     call.charge_system(32);
     let (index, used) = (call.int(0), call.used_cycles());
+    if index == 4
+        && let Some(pasted) = call.services().0.read_paste()
+    {
+        call.system().clipboard = pasted;
+    }
     let system = call.system();
     let clock = &system.machine.clock;
     let value: Value = match index {

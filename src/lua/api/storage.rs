@@ -1,11 +1,11 @@
-//! Saves, other carts and logs. The console does the reading and writing.
+//! Saves, other carts and logs. The console does the reading, and writes come out as events.
 
 use mlua::ffi::lua_CFunction;
 
 use super::binding::*;
 use super::{strings, unavailable};
 use crate::lua::outbox::Event;
-use crate::lua::runtime::Ending;
+use crate::lua::runtime::{Ending, ServiceError};
 use crate::machine::bus;
 use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, ROM_SIZE};
 use crate::spec::p8scii;
@@ -46,12 +46,11 @@ fn spell_name(name: &[u8]) -> String {
     p8scii::to_unicode(&name[..name.len().min(256)])
 }
 
-fn or_say<T>(call: &mut Call, result: Result<T, String>) -> Option<T> {
-    result.map_err(|problem| call.outbox().say_once(problem)).ok()
-}
-
-fn report_loss(call: &mut Call, written: Result<(), String>) {
-    written.unwrap_or_else(|loss| call.outbox().report_loss(loss));
+fn or_say<T>(call: &mut Call, result: Result<T, ServiceError>) -> Option<T> {
+    if let Err(problem) = &result {
+        call.outbox().say_once(problem.to_string());
+    }
+    result.ok()
 }
 
 pub fn is_save_id(id: &[u8]) -> bool {
@@ -121,8 +120,10 @@ fn cstore(call: &mut Call) -> Outcome {
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
     call.add_host_work(FILE_WORK);
     call.charge_system(128 * length.min(MOST_BYTES_CHARGED) as i64);
-    let written = call.services().0.write_rom(name.as_deref(), address, &bytes);
-    report_loss(call, written);
+    match call.services().0.write_rom(name.as_deref(), address, &bytes) {
+        Ok(change) => call.outbox().report_change(change),
+        Err(loss) => call.outbox().report_loss(loss.to_string()),
+    }
     call.give(length as i32)
 }
 
@@ -170,16 +171,16 @@ fn printh(call: &mut Call) -> Outcome {
     call.add_host_work(200 + 4 * text.len());
     match call.text(1).map(spell_name) {
         Some(name) if name == "@clip" => {
-            let system = call.system();
+            let (services, system) = call.services();
+            services.drop_paste();
             system.clipboard = text.to_vec();
             system.outbox.events.retain(|event| !matches!(event, Event::Copied(_)));
             system.outbox.events.push(Event::Copied(p8scii::to_unicode(text)));
         }
-        Some(name) if !name.is_empty() => {
+        Some(file) if !file.is_empty() => {
             call.add_host_work(FILE_WORK / 5);
-            let overwrite = call.value(2).is_true();
-            let written = call.services().0.write_log(&name, &p8scii::to_unicode(text), overwrite);
-            report_loss(call, written);
+            let overwrites = call.value(2).is_true();
+            call.outbox().events.push(Event::Logged { file, line: p8scii::to_unicode(text), overwrites });
         }
         _ => call.outbox().events.push(Event::Printed(p8scii::to_unicode(text))),
     }

@@ -76,8 +76,8 @@ impl Channel {
         (self.song, self.playhead, self.has_part) = (None, None, false);
     }
 
-    /// Puts so many samples in an empty lane, unless they are silent.
-    pub fn render(&mut self, stage: &mut Stage, samples: usize, lane: &mut Lane) {
+    /// Plays so many samples. If there is a lane, which must be empty, they go into it unless they are silent.
+    pub fn render(&mut self, stage: &mut Stage, samples: usize, mut lane: Option<&mut Lane>) {
         let registers = Registers::read(stage.ram, self.number);
         let length = if registers.half_rate { (samples / 2 + 1).min(samples) } else { samples };
         let patterns_played = self.song.map_or(0, |song| song.patterns_played);
@@ -91,7 +91,7 @@ impl Channel {
                 self.unplayed = TICK;
             }
             let count = self.unplayed.min(length - done);
-            if let Some(block) = self.synth.block() {
+            if let (Some(block), Some(lane)) = (self.synth.block(), &mut lane) {
                 lane.get_or_insert([0; _])[done..][..count].copy_from_slice(&block[TICK - self.unplayed..][..count]);
             }
             done += count;
@@ -101,7 +101,7 @@ impl Channel {
         if let Some(song) = &mut self.heard.song {
             song.patterns_played = patterns_played;
         }
-        if let Some(lane) = lane.as_mut().filter(|_| registers.half_rate) {
+        if let Some(lane) = lane.and_then(Option::as_mut).filter(|_| registers.half_rate) {
             (0..samples).rev().for_each(|index| lane[index] = lane[index / 2]);
         }
     }

@@ -86,18 +86,37 @@ impl Audio {
         self.render_without(0, ram, out);
     }
 
-    /// The same, with the music's channels that have a bit in `muted` playing on unheard.
+    /// Makes the next samples, with the music's channels that have a bit in `muted` playing on unheard.
     pub fn render_without(&mut self, muted: u8, ram: &Ram, out: &mut [i16]) {
         for out in out.chunks_mut(BATCH) {
-            let start_ms = self.clock_ms();
             out.fill(0);
             if ram[AUDIO_PAUSE] != 1 {
                 self.render_batch(muted, ram, out);
             }
-            self.samples_played += out.len() as u64;
-            // Fades go by the clock, not by ticks.
-            self.run_fade(self.clock_ms() - start_ms);
+            self.pass_time(out.len());
         }
+    }
+
+    /// Plays the samples of a step without mixing them. The channels still make theirs, as echoes and noise depend on
+    /// what came before.
+    pub fn skip(&mut self, ram: &Ram, samples: usize) {
+        if ram[AUDIO_PAUSE] != 1 {
+            let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
+            for channel in self.effects.iter_mut().chain(&mut self.music) {
+                channel.render(&mut stage, samples, None);
+            }
+            if !self.pcm.is_silent() {
+                self.pcm.add_to(ram, &mut [0; BATCH][..samples]);
+            }
+        }
+        self.pass_time(samples);
+    }
+
+    /// Fades go by the clock, not by ticks.
+    fn pass_time(&mut self, samples: usize) {
+        let start_ms = self.clock_ms();
+        self.samples_played += samples as u64;
+        self.run_fade(self.clock_ms() - start_ms);
     }
 
     /// `serial(0x808)`: unsigned samples at a quarter of the rate.
@@ -114,7 +133,7 @@ impl Audio {
         let mut stage = Stage { ram, fade: self.fade, randomness: &mut self.randomness };
         let mut lanes: [Lane; 2 * CHANNELS] = [None; _];
         for (channel, lane) in self.effects.iter_mut().chain(&mut self.music).zip(&mut lanes) {
-            channel.render(&mut stage, out.len(), lane);
+            channel.render(&mut stage, out.len(), Some(lane));
         }
         for (channel, (effect, part)) in self.effects.iter().zip(&mut lanes[CHANNELS..]).enumerate() {
             if effect.playhead.is_some() || muted >> channel & 1 == 1 {

@@ -1,9 +1,11 @@
 //! From screen memory to the picture that is shown: display palettes and screen modes.
 
+use std::cell::OnceCell;
+
 use super::PITCH;
 use super::mapping::screen_address;
 use super::registers::{self, DISPLAY_PALETTE, SCANLINE_BITS, SCANLINE_MODE, SCREEN_MODE, SECONDARY_PALETTE};
-use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE, SHEET};
+use crate::spec::memory::{DRAW_STATE, GPIO, RAM_SIZE, Ram, SCREEN, SCREEN_SIZE, SHEET};
 use crate::spec::palette::index_of;
 
 const SIDE: usize = super::SIDE as usize;
@@ -11,9 +13,51 @@ const SIDE: usize = super::SIDE as usize;
 /// Indices into [`crate::spec::palette::RGB`], by rows.
 pub type Picture = [u8; SIDE * SIDE];
 
-/// Shows the screen. It follows 0x5f55 to the sheet, but not to upper memory. [display/odd_registers]
+/// The frame on display. Its picture is made only if someone asks for it.
+pub struct Shown {
+    /// Of this, only the registers and the displayed screen are kept up to date.
+    ram: Box<Ram>,
+    picture: OnceCell<Box<Picture>>,
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        let ram = vec![0; RAM_SIZE].try_into().expect("it has the size of RAM");
+        Self { ram, picture: Box::new([0; _]).into() }
+    }
+}
+
+impl Shown {
+    /// Puts the screen on display as it is now.
+    pub fn update(&mut self, ram: &Ram) {
+        for part in [DRAW_STATE..GPIO, displayed(ram)] {
+            self.ram[part.clone()].copy_from_slice(&ram[part]);
+        }
+        self.picture.take();
+    }
+
+    pub fn set_picture(&mut self, picture: &Picture) {
+        self.picture = Box::new(*picture).into();
+    }
+
+    pub fn picture(&self) -> &Picture {
+        self.picture.get_or_init(|| {
+            let mut picture = Box::new([0; _]);
+            display(&self.ram, &mut picture);
+            picture
+        })
+    }
+}
+
+/// The display follows 0x5f55 to the sheet, but not to upper memory. [display/odd_registers]
+fn displayed(ram: &Ram) -> std::ops::Range<usize> {
+    let start = if screen_address(ram) == SHEET { SHEET } else { SCREEN };
+    start..start + SCREEN_SIZE
+}
+
+/// Shows the screen.
 pub fn display(ram: &Ram, picture: &mut Picture) {
-    let screen = &ram[if screen_address(ram) == SHEET { SHEET } else { SCREEN }..][..SCREEN_SIZE];
+    let screen = &ram[displayed(ram)];
     let (pairs, _) = picture.as_chunks_mut::<2>();
     let palette = registers::read::<16>(ram, DISPLAY_PALETTE).map(index_of);
     if ram[SCANLINE_MODE] != 0 {

@@ -24,7 +24,7 @@ pub mod text;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-pub use display::{Picture, apply_screen_mode, display};
+pub use display::{Picture, Shown, apply_screen_mode, display};
 pub use font::GLYPHS;
 pub use mapping::{is_remapped, remap};
 pub use registers::DISPLAY_PALETTE;

@@ -40,7 +40,7 @@ pub enum Signal {
     Pad(usize, PadChange),
     /// Each player's buttons that are held by other means, such as a touch screen, as in [`crate::Input::buttons`].
     Buttons([u8; 8]),
-    /// What the clipboard holds, in answer to [`super::Errand::Paste`], or because the person pasted some other way.
+    /// What the clipboard holds, in answer to [`super::Request::Paste`], or because the person pasted some other way.
     Paste(String),
     /// A file that was dropped on the picture.
     Drop(Vec<u8>),

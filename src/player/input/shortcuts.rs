@@ -27,7 +27,7 @@ pub enum Shortcut {
     Fast,
     SaveState,
     LoadState,
-    UndoLoad,
+    Undo,
     /// From 0.
     Slot(usize),
 }
@@ -47,7 +47,7 @@ const SHORTCUTS: &[(Shortcut, &[Chord], &str, &str)] = {
         (Shortcut::Menu, &[Plain(Key::Escape)], "esc", "menu"),
         (Shortcut::SaveState, &[Ctrl(Key::S)], "ctrl+s", "save a state"),
         (Shortcut::LoadState, &[Ctrl(Key::L)], "ctrl+l", "load it"),
-        (Shortcut::UndoLoad, &[Ctrl(Key::U)], "ctrl+u", "undo the load"),
+        (Shortcut::Undo, &[Ctrl(Key::U)], "ctrl+u", "undo either"),
         (Shortcut::Slot(0), &[Ctrl(Key::Key1)], "ctrl+1 to 4", "choose a slot"),
         (Shortcut::Slot(1), &[Ctrl(Key::Key2)], "", ""),
         (Shortcut::Slot(2), &[Ctrl(Key::Key3)], "", ""),
@@ -83,7 +83,8 @@ impl Shortcut {
     pub fn exists_in(self, setup: &Setup) -> bool {
         match self {
             _ if setup.is_bare => false,
-            Self::SaveState | Self::LoadState | Self::UndoLoad | Self::Slot(_) | Self::StepBack => setup.has_states,
+            Self::SaveState | Self::LoadState | Self::Undo | Self::Slot(_) | Self::StepBack => setup.has_states,
+            Self::Prompt => setup.has_prompt,
             _ => true,
         }
     }

@@ -1,10 +1,10 @@
 //! The page on which keys and pad buttons are given other jobs.
 
 use crate::machine::video::Picture;
+use crate::player::context::Context;
 use crate::player::input::{Device, REWIND, Reading, Shortcut, Trigger};
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses;
-use crate::player::stage::Stage;
 
 const DEVICES: [(Device, &str); 3] =
     [(Device::Keyboard(0), "player 1's keys"), (Device::Keyboard(1), "player 2's keys"), (Device::Pad, "gamepads")];
@@ -37,20 +37,20 @@ impl ControlsMenu {
     }
 
     /// Tells whether the person has left the page.
-    pub fn work(&mut self, reading: &Reading, stage: &mut Stage) -> bool {
+    pub fn work(&mut self, reading: &Reading, context: &mut Context) -> bool {
         if let Some((job, ticks)) = self.asking.take() {
-            self.listen(job, ticks, reading, stage);
+            self.listen(job, ticks, reading, context);
             return false;
         }
         if std::mem::take(&mut self.is_settling) {
             return false;
         }
-        let Some((choice, pressed)) = self.menu.work(&self.rows(stage), reading) else { return reading.goes_back() };
+        let Some((choice, pressed)) = self.menu.work(&self.rows(context), reading) else { return reading.goes_back() };
         match choice {
             Choice::Device => self.device = presses::cycled(self.device, DEVICES.len(), pressed),
             Choice::Job(job) => self.asking = Some((job, PATIENCE)),
             Choice::Restore => {
-                stage.settings.bindings.restore(DEVICES[self.device].0);
+                context.settings.bindings.restore(DEVICES[self.device].0);
                 self.is_settling = true;
             }
             Choice::Back => return true,
@@ -58,7 +58,7 @@ impl ControlsMenu {
         false
     }
 
-    fn listen(&mut self, job: usize, ticks: u32, reading: &Reading, stage: &mut Stage) {
+    fn listen(&mut self, job: usize, ticks: u32, reading: &Reading, context: &mut Context) {
         let device = DEVICES[self.device].0;
         let trigger = match device {
             Device::Pad => reading.pad_buttons.first().copied().map(Trigger::Pad),
@@ -66,23 +66,24 @@ impl ControlsMenu {
         };
         match trigger {
             _ if reading.goes_back() || reading.clicked != 0 => {}
-            Some(Trigger::Key(key)) if Shortcut::takes(key) => stage.say("that key is bonk8's own"),
+            Some(Trigger::Key(key)) if Shortcut::takes(key) => context.say("that key is bonk8's own"),
             Some(trigger) => {
-                stage.settings.bindings.rebind(device, job, trigger);
+                context.settings.bindings.rebind(device, job, trigger);
                 self.is_settling = true;
             }
             None => self.asking = Some((job, ticks - 1)).filter(|_| ticks > 1),
         }
     }
 
-    fn rows(&self, stage: &Stage) -> Vec<Row<Choice>> {
+    fn rows(&self, context: &Context) -> Vec<Row<Choice>> {
         let (device, name) = DEVICES[self.device];
         let mut rows = vec![Row::new(Choice::Device, &format!("⬅️ {name:15} ➡️")).sideways()];
-        for (job, name) in device.jobs().iter().enumerate().filter(|(job, _)| *job != REWIND || stage.setup.has_states)
+        for (job, name) in
+            device.jobs().iter().enumerate().filter(|(job, _)| *job != REWIND || context.setup.has_states)
         {
             let value = match self.asking {
                 Some((asked, ticks)) if asked == job => format!("press one {}", ticks.div_ceil(60)),
-                _ => stage.settings.bindings.describe(device, job, if job < REWIND - 1 { 3 } else { 2 }),
+                _ => context.settings.bindings.describe(device, job, if job < REWIND - 1 { 3 } else { 2 }),
             };
             let label = match *name {
                 "o" => "🅾️",
@@ -95,7 +96,7 @@ impl ControlsMenu {
         rows
     }
 
-    pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
-        self.menu.draw(picture, &self.rows(stage));
+    pub fn draw(&self, picture: &mut Picture, context: &Context) {
+        self.menu.draw(picture, &self.rows(context));
     }
 }

@@ -1,9 +1,11 @@
 //! The pause menu and the pages behind it.
 
 mod controls;
+mod greetings;
 mod options;
 mod pause;
+mod saves;
 mod slots;
 
 pub use options::OptionsMenu;
-pub use pause::{PauseMenu, Verdict};
+pub use pause::{PagePosture, PauseMenu, Verdict};

@@ -2,12 +2,12 @@
 
 use super::controls::ControlsMenu;
 use crate::machine::video::Picture;
-use crate::player::Errand;
+use crate::player::Request;
 use crate::player::camera::Scales;
+use crate::player::context::Context;
 use crate::player::input::{Reading, Stick};
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses::{self, CONFIRM, LEFT};
-use crate::player::stage::Stage;
 use crate::player::volume::Volume;
 
 const STICKS: [Option<Stick>; 3] = [Some(Stick::Right), Some(Stick::Left), None];
@@ -31,17 +31,17 @@ pub struct OptionsMenu {
 
 impl OptionsMenu {
     /// Tells whether the person has left the page.
-    pub fn work(&mut self, reading: &Reading, stage: &mut Stage) -> bool {
+    pub fn work(&mut self, reading: &Reading, context: &mut Context) -> bool {
         if self.controls.is_some() {
-            self.controls.take_if(|controls| controls.work(reading, stage));
+            self.controls.take_if(|controls| controls.work(reading, context));
             return false;
         }
-        let Some((choice, pressed)) = self.menu.work(&rows(stage), reading) else { return reading.goes_back() };
-        let settings = &mut stage.settings;
+        let Some((choice, pressed)) = self.menu.work(&rows(context), reading) else { return reading.goes_back() };
+        let settings = &mut context.settings;
         let scale = |scale: u8| presses::cycled(usize::from(scale - 1), Scales::MOST.into(), pressed) as u8 + 1;
         match choice {
             Choice::Controls => self.controls = Some(ControlsMenu::for_hands(reading)),
-            Choice::Fullscreen => stage.errands.push(Errand::ToggleFullscreen),
+            Choice::Fullscreen => context.requests.push(Request::ToggleFullscreen),
             Choice::Scaling => settings.has_whole_pixels = !settings.has_whole_pixels,
             Choice::MouseStick => {
                 let now = STICKS.iter().position(|&stick| stick == settings.mouse_stick).unwrap_or(0);
@@ -54,15 +54,15 @@ impl OptionsMenu {
         false
     }
 
-    pub fn draw(&self, picture: &mut Picture, stage: &Stage) {
+    pub fn draw(&self, picture: &mut Picture, context: &Context) {
         match &self.controls {
-            Some(controls) => controls.draw(picture, stage),
-            None => self.menu.draw(picture, &rows(stage)),
+            Some(controls) => controls.draw(picture, context),
+            None => self.menu.draw(picture, &rows(context)),
         }
     }
 }
 
-fn rows(Stage { settings, .. }: &Stage) -> Vec<Row<Choice>> {
+fn rows(Context { settings, .. }: &Context) -> Vec<Row<Choice>> {
     let setting = |choice, label, value: &str| Row::new(choice, label).showing(value).sideways();
     vec![
         Row::new(Choice::Controls, "controls"),

@@ -1,23 +1,21 @@
 //! The page on which a state is saved or loaded: a picture of each slot, over a large one of the chosen.
 
-use crate::console::Console;
 use crate::machine::video::Picture;
-use crate::player::Source;
 use crate::player::input::{MouseButton, Reading};
 use crate::player::screens::canvas::Canvas;
 use crate::player::screens::colours::{BLACK, LILAC, NAVY, WHITE, YELLOW};
 use crate::player::screens::presses::{self, CONFIRM, DOWN, LEFT, RIGHT, UP};
-use crate::player::slots::{COUNT, Slot};
+use crate::saves::{GameSaves, SLOTS, Slot, SlotView};
 use crate::spec::area::{Area, Point, SIDE};
 
-const CELL: i32 = SIDE / COUNT as i32;
+const CELL: i32 = SIDE / SLOTS as i32;
 const THUMBNAIL: i32 = CELL - 4;
 const BACK_TOP: i32 = SIDE - 9;
 const STRIP_TOP: i32 = BACK_TOP - CELL - 1;
 
 pub struct SlotsMenu {
     pub saves: bool,
-    pictures: [Option<Box<Picture>>; COUNT],
+    views: [Option<SlotView>; SLOTS],
     chosen: usize,
     is_on_back: bool,
 }
@@ -29,16 +27,16 @@ pub enum Pick {
 }
 
 impl SlotsMenu {
-    pub fn open(saves: bool, chosen: usize, source: &mut dyn Source, console: &Console) -> Self {
-        let pictures = std::array::from_fn(|index| Slot::Numbered(index).picture(source, console));
-        Self { saves, pictures, chosen, is_on_back: false }
+    pub fn open(saves: bool, chosen: usize, game: &GameSaves) -> Self {
+        let views = std::array::from_fn(|index| game.view(Slot::Numbered(index)));
+        Self { saves, views, chosen, is_on_back: false }
     }
 
     pub fn work(&mut self, reading: &Reading) -> Option<Pick> {
         let mut confirms = reading.pressed & CONFIRM != 0;
         self.is_on_back ^= reading.pressed & (UP | DOWN) != 0;
         if reading.pressed & (LEFT | RIGHT) != 0 && !std::mem::take(&mut self.is_on_back) {
-            self.chosen = presses::cycled(self.chosen, COUNT, reading.pressed);
+            self.chosen = presses::cycled(self.chosen, SLOTS, reading.pressed);
         }
         if let Some((x @ 0..SIDE, y @ STRIP_TOP..SIDE)) = reading.pointed {
             self.is_on_back = y >= BACK_TOP;
@@ -48,17 +46,20 @@ impl SlotsMenu {
         if reading.goes_back() || (confirms && self.is_on_back) {
             return Some(Pick::Back);
         }
-        (confirms && (self.saves || self.pictures[self.chosen].is_some())).then_some(Pick::Slot(self.chosen))
+        (confirms && (self.saves || self.views[self.chosen].is_some())).then_some(Pick::Slot(self.chosen))
     }
 
     pub fn draw(&self, picture: &mut Picture) {
-        let shown = self.pictures[self.chosen].as_ref().filter(|_| !self.is_on_back);
+        let shown = self.views[self.chosen].as_ref().filter(|_| !self.is_on_back);
         if let Some(shown) = shown {
-            *picture = **shown;
+            *picture = *shown.picture;
         }
         let mut canvas = Canvas::screen(picture);
         let heading = match (self.saves, shown) {
             _ if self.is_on_back => "back to the menu".to_owned(),
+            (false, Some(view)) if view.is_of_other_version => {
+                format!("load slot {}: earlier version", self.chosen + 1)
+            }
             (true, Some(_)) => format!("save over slot {}", self.chosen + 1),
             (true, None) => format!("save in slot {}", self.chosen + 1),
             (false, Some(_)) => format!("load slot {}", self.chosen + 1),
@@ -66,13 +67,19 @@ impl SlotsMenu {
         };
         canvas.bar(0, heading.as_bytes(), WHITE, NAVY);
         canvas.fill(Area::sized(Point::new(0, STRIP_TOP), SIDE, SIDE), BLACK);
-        for (index, slot) in self.pictures.iter().enumerate() {
+        for (index, slot) in self.views.iter().enumerate() {
             let place = Area::sized(Point::new(index as i32 * CELL + 2, STRIP_TOP + 3), THUMBNAIL, THUMBNAIL);
             let frame = if index == self.chosen && !self.is_on_back { YELLOW } else { NAVY };
             canvas.fill(place.grown(1, 1), frame);
-            canvas.paint(place, |point| Some(slot.as_ref().map_or(BLACK, |slot| shrunk(slot, point - place.corner()))));
+            canvas.paint(place, |point| {
+                Some(slot.as_ref().map_or(BLACK, |slot| shrunk(&slot.picture, point - place.corner())))
+            });
             canvas.fill(Area::sized(place.corner(), 5, 7), BLACK);
             canvas.text(place.corner() + Point::new(1, 1), &[b'1' + index as u8], WHITE);
+            if slot.as_ref().is_some_and(|view| view.is_of_other_version) {
+                canvas.fill(Area::sized(Point::new(place.right - 13, place.bottom - 7), 13, 7), BLACK);
+                canvas.text(Point::new(place.right - 12, place.bottom - 6), b"old", YELLOW);
+            }
         }
         canvas.text(Point::new(SIDE / 2 - 8, BACK_TOP + 2), b"back", if self.is_on_back { YELLOW } else { LILAC });
     }

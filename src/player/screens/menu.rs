@@ -1,5 +1,7 @@
 //! A list in a panel, to be worked with buttons or the mouse.
 
+use std::ops::Range;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::canvas::Canvas;
@@ -71,32 +73,28 @@ impl<Choice> Row<Choice> {
     }
 }
 
+/// A list that is longer than `PAGE` rows is shown a page at a time.
 #[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
-pub struct Menu {
+pub struct Menu<const PAGE: usize = 14> {
     row: usize,
 }
 
-impl Menu {
-    /// Gives what the person chose, if anything, and with which buttons. The rows may change from frame to frame.
-    pub fn work<Choice: Copy>(&mut self, rows: &[Row<Choice>], reading: &Reading) -> Option<(Choice, u8)> {
-        self.work_at(rows, reading, reading.pressed, reading.pointed)
+impl<const PAGE: usize> Menu<PAGE> {
+    pub fn row(&self) -> usize {
+        self.row
     }
 
-    /// Works the menu for a screen that has its own idea of what is pressed and where the pointer is.
-    pub fn work_at<Choice: Copy>(
-        &mut self,
-        rows: &[Row<Choice>],
-        reading: &Reading,
-        mut pressed: u8,
-        pointed: Option<(i32, i32)>,
-    ) -> Option<(Choice, u8)> {
+    /// Gives what the person chose, if anything, and with which buttons. The rows may change from frame to frame.
+    pub fn work<Choice: Copy>(&mut self, rows: &[Row<Choice>], reading: &Reading) -> Option<(Choice, u8)> {
+        let mut pressed = reading.pressed;
         let turned = [DOWN, 0, UP][(reading.activity.pointer.wheel.signum() + 1) as usize];
         self.row = presses::moved(self.row.min(rows.len().checked_sub(1)?), rows.len(), pressed | turned);
-        let (width, height) = size(rows);
-        let inside = pointed.map(|(x, y)| (x - (SIDE - width) / 2, (y - (SIDE - height) / 2 - 5).div_euclid(ROW)));
-        if let Some((x, row)) = inside.filter(|(x, row)| (0..width).contains(x) && (0..rows.len() as i32).contains(row))
+        let ((width, height), page) = (size(rows, PAGE), self.page(rows.len()));
+        let inside =
+            reading.pointed.map(|(x, y)| (x - (SIDE - width) / 2, (y - (SIDE - height) / 2 - 5).div_euclid(ROW)));
+        if let Some((x, row)) = inside.filter(|(x, row)| (0..width).contains(x) && (0..page.len() as i32).contains(row))
         {
-            self.row = row as usize;
+            self.row = page.start + row as usize;
             let along_meter = x - (width - RIGHT_MARGIN - METER_WIDTH);
             pressed |= match rows[self.row].value {
                 _ if reading.clicked & MouseButton::Left as u8 == 0 => 0,
@@ -109,12 +107,30 @@ impl Menu {
         (pressed & (CONFIRM | if row.takes_sideways { LEFT | RIGHT } else { 0 }) != 0).then_some((row.choice, pressed))
     }
 
+    /// The rows that are on the screen, of so many.
+    fn page(&self, count: usize) -> Range<usize> {
+        let first = self.row.min(count - 1) / PAGE * PAGE;
+        first..count.min(first + PAGE)
+    }
+
     pub fn draw<Choice>(&self, picture: &mut Picture, rows: &[Row<Choice>]) {
         const POINTER: &[u8] = &[23];
-        let (width, height) = size(rows);
+        let ((width, height), page) = (size(rows, PAGE), self.page(rows.len()));
         let mut canvas = Canvas::screen(picture);
         let Area { left, top, .. } = canvas.panel(width, height);
-        for ((index, row), y) in rows.iter().enumerate().zip((top + 6..).step_by(ROW as usize)) {
+        if page.len() < rows.len() {
+            let along = |row: usize| top + 2 + (height - 4) * row as i32 / rows.len() as i32;
+            let bar = |from, to| Area {
+                left: left + width - 3,
+                right: left + width - 1,
+                top: along(from),
+                bottom: along(to),
+            };
+            canvas.fill(bar(0, rows.len()), NAVY);
+            canvas.fill(bar(page.start, page.end), GREY);
+        }
+        for (index, y) in page.zip((top + 6..).step_by(ROW as usize)) {
+            let row = &rows[index];
             let is_chosen = index == self.row.min(rows.len() - 1);
             if is_chosen {
                 canvas.text(Point::new(left + 5, y), POINTER, WHITE);
@@ -136,9 +152,9 @@ impl Menu {
     }
 }
 
-fn size<Choice>(rows: &[Row<Choice>]) -> (i32, i32) {
+fn size<Choice>(rows: &[Row<Choice>], most_rows: usize) -> (i32, i32) {
     let width = |row: &Row<Choice>| lettering::width(&row.label) + row.value_width() + row.value_width().min(4);
-    (rows.iter().map(width).fold(60, i32::max) + MARGIN + RIGHT_MARGIN, rows.len() as i32 * ROW + 9)
+    (rows.iter().map(width).fold(60, i32::max) + MARGIN + RIGHT_MARGIN, rows.len().min(most_rows) as i32 * ROW + 9)
 }
 
 #[cfg(test)]
@@ -152,7 +168,7 @@ mod tests {
 
     #[test]
     fn sideways_reaches_only_rows_that_take_it() {
-        let mut menu = Menu::default();
+        let mut menu: Menu = Menu::default();
         let mut press = |pressed, count| menu.work(&rows()[..count], &Reading { pressed, ..Reading::default() });
         let chosen = [LEFT, DOWN, LEFT, UP, UP, RIGHT, X].map(|pressed| press(pressed, 3));
         assert_eq!(chosen, [None, None, Some(('v', LEFT)), None, None, None, Some(('q', X))]);
@@ -162,7 +178,7 @@ mod tests {
     #[test]
     fn a_click_chooses_the_row_under_it() {
         let click =
-            |at| Menu::default().work(&rows(), &Reading { pointed: Some(at), clicked: 1, ..Reading::default() });
+            |at| <Menu>::default().work(&rows(), &Reading { pointed: Some(at), clicked: 1, ..Reading::default() });
         let chosen = [(40, 55), (40, 71), (92, 63), (66, 63), (40, 20), (5, 55)].map(click);
         assert_eq!(chosen, [Some(('c', O)), Some(('q', O)), Some(('v', RIGHT)), Some(('v', LEFT)), None, None]);
     }

@@ -10,8 +10,8 @@ use crate::spec::area::{Area, Point, SIDE};
 pub const KEYS_ON_A_PAGE: usize = 14;
 const FOOTER_TOP: i32 = SIDE - 9;
 
-/// Why a cart stopped or would not load. `advice` says how to go on from here.
-pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
+/// Why a cart stopped or would not load. `hint` names the keys for looking into it, and `advice` says how to go on.
+pub fn draw_error(picture: &mut Picture, error: &Diagnostic, hint: &str, advice: &str) {
     let at = error.location.clone().unwrap_or_default();
     let file = at.file.rsplit(['/', '\\']).next().unwrap_or_default();
     let place = if at.line == 0 { file.to_owned() } else { format!("{file} line {}", at.line) };
@@ -22,7 +22,7 @@ pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
     canvas.bar(0, b"error", WHITE, RED);
     let mut y = 14;
     for (text, colour, most_lines) in
-        [(&place, YELLOW, 2), (&error.message, WHITE, 7), (&at.text, LILAC, 4), (&help, GREEN, 2)]
+        [(&place, YELLOW, 2), (&error.message, WHITE, 6), (&at.text, LILAC, 3), (&help, GREEN, 2)]
     {
         for line in lettering::wrapped(&lettered(text.trim())).take(most_lines) {
             canvas.text(Point::new(4, y), line, colour);
@@ -30,13 +30,10 @@ pub fn draw_error(picture: &mut Picture, error: &Diagnostic, advice: &str) {
         }
         y += 4;
     }
+    if !hint.is_empty() {
+        canvas.bar(FOOTER_TOP - 8, &lettered(hint), GREY, NAVY);
+    }
     canvas.bar(FOOTER_TOP, &lettered(advice), GREY, NAVY);
-}
-
-/// A few more words in the heading of [`draw_error`].
-pub fn draw_error_hint(picture: &mut Picture, hint: &str) {
-    let hint = lettered(hint);
-    Canvas::screen(picture).text(Point::new(SIDE - 3 - lettering::width(&hint), 2), &hint, WHITE);
 }
 
 /// Rows of keys and what they do.

@@ -1,10 +1,11 @@
 //! What is on the shelf, in what order, and under what names.
 
 use std::collections::{HashMap, HashSet};
+use std::io;
 
+use super::{Folders, Mark, Marks};
 use crate::player::screens::lettered;
 use crate::player::screens::line_editor::LineEditor;
-use crate::player::{Folders, Mark};
 
 const LONGEST_SEARCH: usize = 40;
 
@@ -77,16 +78,17 @@ impl Catalogue {
         &self.folder
     }
 
-    pub fn enter(&mut self, folder: &str, folders: &mut dyn Folders) -> Result<(), String> {
+    pub fn enter(&mut self, folder: &str, folders: &mut dyn Folders, marks: &Marks) -> io::Result<()> {
         self.listed = folders.list(folder)?.into_iter().map(|name| format!("{folder}{name}")).collect();
         self.folder = folder.to_owned();
-        self.read_marks(folders);
+        self.read_marks(folders, marks);
         Ok(())
     }
 
-    pub fn read_marks(&mut self, folders: &mut dyn Folders) {
-        self.favourites = folders.marked(Mark::Favourite).into_iter().collect();
-        self.recent = folders.marked(Mark::Recent);
+    pub fn read_marks(&mut self, folders: &dyn Folders, marks: &Marks) {
+        let marked = |mark| marks.read(mark).into_iter().filter(|path| folders.has(path));
+        self.favourites = marked(Mark::Favourite).collect();
+        self.recent = marked(Mark::Recent).collect();
         for path in self.listed.iter().chain(&self.favourites).chain(&self.recent) {
             if !path.ends_with('/') && !self.records.contains_key(path) {
                 self.records.insert(path.clone(), Record::new(path, <_>::default()));

@@ -3,10 +3,10 @@
 use super::Shelf;
 use super::catalogue::{Entry, Kind, View};
 use crate::machine::video::Picture;
+use crate::player::context::Context;
 use crate::player::screens::canvas::Canvas;
 use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
 use crate::player::screens::lettering::{self, lettered};
-use crate::player::stage::Stage;
 use crate::spec::area::{Area, Point, SIDE};
 
 const MIDNIGHT: u8 = 17;
@@ -15,7 +15,7 @@ const BROWN: u8 = 4;
 
 impl Shelf {
     /// Draws into `pixels`, and gives the picture's width and height.
-    pub fn draw(&self, pixels: &mut Vec<u8>, stage: &Stage) -> (usize, usize) {
+    pub fn draw(&self, pixels: &mut Vec<u8>, context: &Context) -> (usize, usize) {
         let all = self.layout.all;
         pixels.clear();
         pixels.resize(all.pixels() as usize, MIDNIGHT);
@@ -28,10 +28,10 @@ impl Shelf {
         }
         self.draw_scroll_bar(canvas);
         self.draw_header(canvas);
-        self.draw_footer(canvas, stage);
+        self.draw_footer(canvas, context);
         if let Some(popup) = &self.popup {
             let mut picture: Picture = [Canvas::CLEAR; _];
-            if self.draw_popup(popup, &mut picture, stage) {
+            if self.draw_popup(popup, &mut picture, context) {
                 canvas.set_clip(Some(Area { bottom: self.layout.footer().top, ..all }));
                 canvas.dim();
                 canvas.set_clip(None);
@@ -116,7 +116,7 @@ impl Shelf {
         canvas.large_text(corner_for(lettering::width(end)), end, text, LILAC);
     }
 
-    fn draw_footer(&self, canvas: &mut Canvas, stage: &Stage) {
+    fn draw_footer(&self, canvas: &mut Canvas, context: &Context) {
         let (footer, text) = (self.layout.footer(), self.layout.text);
         canvas.fill(footer, BLACK);
         let mut line = |row: i32, (left, left_colour): (&[u8], u8), right: &[u8]| {
@@ -131,7 +131,7 @@ impl Shelf {
         let entry = self.entries.get(self.chosen);
         line(0, (&entry.map(|entry| self.credits(entry)).unwrap_or_default(), WHITE), place.as_bytes());
         let hint = if self.has_pad_in_hand { "🅾️open ❎back start:menu" } else { "enter:open esc:menu" };
-        match stage.message() {
+        match context.message() {
             Some(message) => line(1, (&lettered(message), YELLOW), b""),
             None => line(1, (&lettered(entry.map_or("", |entry| &entry.path)), GREY), &lettered(hint)),
         }

@@ -1,22 +1,30 @@
 //! The shelf: a grid of the carts in a folder. Only those on screen are read here, so a large folder opens at once.
 
+mod built_in;
 mod catalogue;
 mod drawing;
+mod folders;
 mod layout;
+mod marks;
 mod popup;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
+use std::io;
 
+use super::Source;
+use super::context::Context;
 use super::input::{Key, MouseButton, PadButton, Reading};
 use super::screens::presses::{self, DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
-use super::stage::Stage;
-use super::{Folders, Mark, Source};
 use crate::cart::Label;
+use crate::saves::Saves;
 use crate::spec::area::Point;
+pub use built_in::BuiltInGames;
 use catalogue::{Catalogue, Entry, Kind, View};
+pub use folders::{Folders, Title};
 use layout::Layout;
+use marks::{Mark, Marks};
 use popup::Popup;
 
 /// Carts that are read in one tick, so that scrolling never waits for a whole page.
@@ -34,6 +42,7 @@ struct Cover {
 
 pub struct Shelf {
     folders: Box<dyn Folders>,
+    marks: Marks,
     catalogue: Catalogue,
     entries: Vec<Entry>,
     chosen: usize,
@@ -51,11 +60,12 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub fn open(mut folders: Box<dyn Folders>) -> Result<Self, String> {
-        let mut catalogue = Catalogue::default();
-        catalogue.enter("", &mut *folders)?;
+    pub fn open(mut folders: Box<dyn Folders>, saves: Saves) -> io::Result<Self> {
+        let (mut catalogue, marks) = (Catalogue::default(), Marks { saves, home: folders.home() });
+        catalogue.enter("", &mut *folders, &marks)?;
         let mut shelf = Self {
             folders,
+            marks,
             catalogue,
             entries: Vec::new(),
             chosen: 0,
@@ -70,11 +80,16 @@ impl Shelf {
         };
         shelf.take_titles();
         shelf.arrange(None);
-        if shelf.entries.is_empty() { Err("the folder has no carts".to_owned()) } else { Ok(shelf) }
+        if shelf.entries.is_empty() { Err(io::Error::other("the folder has no carts")) } else { Ok(shelf) }
     }
 
     /// One tick, in a window of `room`. Gives the game that the person has chosen, if any.
-    pub fn update(&mut self, reading: &Reading, room: (usize, usize), stage: &mut Stage) -> Option<Box<dyn Source>> {
+    pub fn update(
+        &mut self,
+        reading: &Reading,
+        room: (usize, usize),
+        context: &mut Context,
+    ) -> Option<Box<dyn Source>> {
         self.layout = Layout::new(room);
         let has_typed = !reading.activity.presses.is_empty() || reading.clicked != 0;
         let has_used_pad = reading.pad_pressed != 0 || !reading.pad_buttons.is_empty();
@@ -82,7 +97,7 @@ impl Shelf {
         let is_still = !has_typed && !has_used_pad && reading.pointed.is_none() && reading.activity.pointer.wheel == 0;
         self.still_for = if is_still { self.still_for + 1 } else { 0 };
 
-        let game = if self.popup.is_some() { self.work_popup(reading, stage) } else { self.browse(reading, stage) };
+        let game = if self.popup.is_some() { self.work_popup(reading, context) } else { self.browse(reading, context) };
         self.take_titles();
         if self.is_stale && self.popup.is_none() && (self.still_for > STILLNESS || !self.is_reading_titles) {
             self.still_for = 0;
@@ -93,7 +108,7 @@ impl Shelf {
         game
     }
 
-    fn browse(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Box<dyn Source>> {
+    fn browse(&mut self, reading: &Reading, context: &mut Context) -> Option<Box<dyn Source>> {
         let (pressed, page) = (presses_of(reading), self.layout.page() as isize);
         let columns = self.layout.columns as isize;
         for (button, step) in [(LEFT, -1), (RIGHT, 1), (UP, -columns), (DOWN, columns)] {
@@ -120,18 +135,18 @@ impl Shelf {
                 Key::Home => self.chosen = 0,
                 Key::End => self.chosen = self.entries.len().saturating_sub(1),
                 Key::Tab if !press.alt => self.next_view(),
-                Key::F if press.ctrl => self.toggle_favourite(stage),
+                Key::F if press.ctrl => self.toggle_favourite(context),
                 Key::Backspace | Key::Delete if self.is_searching() => self.erase(press.key),
-                Key::Backspace if !press.repeat => drop(self.go_up(stage)),
+                Key::Backspace if !press.repeat => drop(self.go_up(context)),
                 _ => {}
             }
         }
         let pressed = pressed | self.follow_mouse(reading);
         let backs = pressed & X != 0 || reading.goes_back();
-        if pressed & PAUSE != 0 || (backs && !self.clear_search() && (reading.goes_back() || !self.go_up(stage))) {
+        if pressed & PAUSE != 0 || (backs && !self.clear_search() && (reading.goes_back() || !self.go_up(context))) {
             self.open_menu();
         }
-        if pressed & O != 0 { self.open_chosen(stage) } else { None }
+        if pressed & O != 0 { self.open_chosen(context) } else { None }
     }
 
     /// Gives a click on a cart as the button that it stands for.
@@ -230,20 +245,20 @@ impl Shelf {
     }
 
     /// Tells whether there was anywhere to go.
-    fn go_up(&mut self, stage: &mut Stage) -> bool {
+    fn go_up(&mut self, context: &mut Context) -> bool {
         match self.catalogue.above().map(str::to_owned) {
             _ if self.catalogue.view != View::All => self.show(View::All),
-            Some(above) => self.enter(&above, stage),
+            Some(above) => self.enter(&above, context),
             None => return false,
         }
         true
     }
 
-    fn enter(&mut self, folder: &str, stage: &mut Stage) {
+    fn enter(&mut self, folder: &str, context: &mut Context) {
         let came_from = self.catalogue.folder().to_owned();
-        match self.catalogue.enter(folder, &mut *self.folders) {
+        match self.catalogue.enter(folder, &mut *self.folders, &self.marks) {
             Ok(()) => self.arrange(Some(&came_from).filter(|it| it.len() > folder.len()).map(String::as_str)),
-            Err(cause) => stage.say(&cause),
+            Err(cause) => context.say(&cause.to_string()),
         }
     }
 
@@ -251,32 +266,32 @@ impl Shelf {
         self.entries.get(self.chosen).filter(|entry| entry.kind == Kind::Cart).map(|entry| &*entry.path)
     }
 
-    fn open_chosen(&mut self, stage: &mut Stage) -> Option<Box<dyn Source>> {
+    fn open_chosen(&mut self, context: &mut Context) -> Option<Box<dyn Source>> {
         let Entry { kind, path, .. } = self.entries.get(self.chosen)?.clone();
         if kind != Kind::Cart {
-            self.enter(&path, stage);
+            self.enter(&path, context);
             return None;
         }
-        self.take_chosen(stage)
+        self.take_chosen(context)
     }
 
-    fn take_chosen(&mut self, stage: &mut Stage) -> Option<Box<dyn Source>> {
+    fn take_chosen(&mut self, context: &mut Context) -> Option<Box<dyn Source>> {
         let path = self.chosen_cart()?.to_owned();
-        self.mark(Mark::Recent, &path, true, stage);
+        self.mark(Mark::Recent, &path, true, context);
         Some(self.folders.open(&path))
     }
 
-    fn toggle_favourite(&mut self, stage: &mut Stage) {
+    fn toggle_favourite(&mut self, context: &mut Context) {
         if let Some(path) = self.chosen_cart().map(str::to_owned) {
-            self.mark(Mark::Favourite, &path, !self.catalogue.favourites.contains(&path), stage);
+            self.mark(Mark::Favourite, &path, !self.catalogue.favourites.contains(&path), context);
         }
     }
 
-    fn mark(&mut self, mark: Mark, path: &str, is_on: bool, stage: &mut Stage) {
-        if let Err(cause) = self.folders.mark(mark, path, is_on) {
-            stage.complain("the shelf cannot keep its lists", &cause);
+    fn mark(&mut self, mark: Mark, path: &str, is_on: bool, context: &mut Context) {
+        if let Err(cause) = self.marks.set(mark, path, is_on) {
+            context.complain("the shelf cannot keep its lists", &cause);
         }
-        self.catalogue.read_marks(&mut *self.folders);
+        self.catalogue.read_marks(&*self.folders, &self.marks);
         self.arrange(Some(path));
     }
 

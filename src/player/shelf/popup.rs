@@ -2,6 +2,7 @@
 
 use super::{Shelf, presses_of};
 use crate::machine::video::Picture;
+use crate::player::context::Context;
 use crate::player::input::{Key, Reading};
 use crate::player::menus::OptionsMenu;
 use crate::player::screens::canvas::Canvas;
@@ -9,8 +10,7 @@ use crate::player::screens::colours::{BLACK, LILAC, WHITE, YELLOW};
 use crate::player::screens::lettering::lettered;
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses::{DOWN, LEFT, O, PAUSE, RIGHT, UP, X};
-use crate::player::stage::Stage;
-use crate::player::{Errand, Source};
+use crate::player::{Request, Source};
 use crate::spec::area::{Area, Point};
 
 const LETTERS: &[u8; 40] = b"abcdefghijklmnopqrstuvwxyz0123456789 -_.";
@@ -40,12 +40,12 @@ impl Shelf {
         self.popup = Some(Popup::Menu(Menu::default()));
     }
 
-    pub(super) fn work_popup(&mut self, reading: &Reading, stage: &mut Stage) -> Option<Box<dyn Source>> {
+    pub(super) fn work_popup(&mut self, reading: &Reading, context: &mut Context) -> Option<Box<dyn Source>> {
         let (scale, Point { x: left, y: top }) = self.layout.menu();
         let pointed = reading.pointed.map(|(x, y)| ((x - left).div_euclid(scale), (y - top).div_euclid(scale)));
         match self.popup.take()? {
             Popup::Options(mut options) => {
-                let has_left = options.work(&Reading { pointed, ..reading.clone() }, stage);
+                let has_left = options.work(&Reading { pointed, ..reading.clone() }, context);
                 self.popup = (!has_left).then_some(Popup::Options(options));
             }
             _ if reading.goes_back() => {}
@@ -53,8 +53,8 @@ impl Shelf {
             Popup::Menu(_) if reading.pad_pressed & (X | PAUSE) != 0 => {}
             Popup::Menu(mut menu) => {
                 let reading = Reading { pointed, pressed: reading.pressed | presses_of(reading), ..reading.clone() };
-                match menu.work(&self.rows(stage), &reading) {
-                    Some((choice, _)) => return self.choose(choice, menu, stage),
+                match menu.work(&self.rows(context), &reading) {
+                    Some((choice, _)) => return self.choose(choice, menu, context),
                     None if reading.clicked != 0 => {}
                     None => self.popup = Some(Popup::Menu(menu)),
                 }
@@ -63,24 +63,24 @@ impl Shelf {
         None
     }
 
-    fn choose(&mut self, choice: Choice, menu: Menu, stage: &mut Stage) -> Option<Box<dyn Source>> {
+    fn choose(&mut self, choice: Choice, menu: Menu, context: &mut Context) -> Option<Box<dyn Source>> {
         match choice {
-            Choice::Play => return self.take_chosen(stage),
-            Choice::Favourite => self.toggle_favourite(stage),
+            Choice::Play => return self.take_chosen(context),
+            Choice::Favourite => self.toggle_favourite(context),
             Choice::Search => self.popup = Some(Popup::Letters(0)),
             Choice::View => {
                 self.next_view();
                 self.popup = Some(Popup::Menu(menu));
             }
-            Choice::Up => drop(self.go_up(stage)),
+            Choice::Up => drop(self.go_up(context)),
             Choice::Options => self.popup = Some(Popup::Options(OptionsMenu::default())),
             Choice::Back => {}
-            Choice::Quit => stage.errands.push(Errand::Quit),
+            Choice::Quit => context.requests.push(Request::Quit),
         }
         None
     }
 
-    fn rows(&self, stage: &Stage) -> Vec<Row<Choice>> {
+    fn rows(&self, context: &Context) -> Vec<Row<Choice>> {
         // The rows that come and go with the choice are last, so that a change of view leaves its own row in place.
         let mut rows = vec![Row::new(Choice::Back, "back"), Row::new(Choice::Search, "search")];
         rows.push(Row::new(Choice::View, "show").showing(self.catalogue.view.name()));
@@ -93,8 +93,8 @@ impl Shelf {
             rows.push(Row::new(Choice::Play, "play"));
         }
         rows.extend(self.catalogue.above().map(|_| Row::new(Choice::Up, "up a folder")));
-        rows.extend(stage.setup.has_options.then(|| Row::new(Choice::Options, "options")));
-        rows.extend(stage.setup.can_quit.then(|| Row::new(Choice::Quit, "quit")));
+        rows.extend(context.setup.has_options.then(|| Row::new(Choice::Options, "options")));
+        rows.extend(context.setup.can_quit.then(|| Row::new(Choice::Quit, "quit")));
         rows
     }
 
@@ -117,10 +117,10 @@ impl Shelf {
     }
 
     /// Tells whether the shelf behind is to be dimmed.
-    pub(super) fn draw_popup(&self, popup: &Popup, picture: &mut Picture, stage: &Stage) -> bool {
+    pub(super) fn draw_popup(&self, popup: &Popup, picture: &mut Picture, context: &Context) -> bool {
         match popup {
-            Popup::Menu(menu) => menu.draw(picture, &self.rows(stage)),
-            Popup::Options(options) => options.draw(picture, stage),
+            Popup::Menu(menu) => menu.draw(picture, &self.rows(context)),
+            Popup::Options(options) => options.draw(picture, context),
             &Popup::Letters(chosen) => draw_letters(picture, chosen),
         }
         !matches!(popup, Popup::Letters(_))

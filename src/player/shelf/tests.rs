@@ -1,20 +1,27 @@
-use super::super::tests::{Code, key, pad, tap};
+use super::super::tests::{game_of, key, no_saves, pad, tap};
 use super::*;
 use crate::cart::Cart;
 use crate::player::input::Signal;
-use crate::player::{Player, Setup, Title};
+use crate::player::{Player, Setup};
 
 /// Carts, by path and title, that print their own paths.
 #[derive(Default)]
 struct Carts {
     carts: Vec<(String, String)>,
-    marks: Vec<(Mark, String)>,
-    /// What every cart is instead.
-    game: Option<Code>,
+    /// The code that every cart has instead, and its saves.
+    game: Option<(&'static str, Saves)>,
 }
 
 impl Folders for Carts {
-    fn list(&mut self, folder: &str) -> Result<Vec<String>, String> {
+    fn home(&self) -> String {
+        "/carts/".to_owned()
+    }
+
+    fn has(&self, _: &str) -> bool {
+        true
+    }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
         let inside = self.carts.iter().filter_map(|(path, _)| path.strip_prefix(folder)?.split_inclusive('/').next());
         let mut names: Vec<String> = inside.map(str::to_owned).collect();
         names.dedup();
@@ -35,17 +42,10 @@ impl Folders for Carts {
     }
 
     fn open(&mut self, path: &str) -> Box<dyn Source> {
-        Box::new(self.game.clone().unwrap_or_else(|| Code::new(&format!("printh'{path}' extcmd'shutdown'"))))
-    }
-
-    fn marked(&mut self, mark: Mark) -> Vec<String> {
-        self.marks.iter().rev().filter(|it| it.0 == mark).map(|it| it.1.clone()).collect()
-    }
-
-    fn mark(&mut self, mark: Mark, path: &str, is_on: bool) -> Result<(), String> {
-        self.marks.retain(|it| *it != (mark, path.to_owned()));
-        self.marks.extend(is_on.then(|| (mark, path.to_owned())));
-        Ok(())
+        match &self.game {
+            Some((code, saves)) => game_of(code, saves),
+            None => game_of(&format!("printh'{path}' extcmd'shutdown'"), &no_saves()),
+        }
     }
 }
 
@@ -62,7 +62,7 @@ fn library() -> Box<Carts> {
 }
 
 fn player_with(carts: Box<Carts>) -> Player {
-    let mut player = Player::new(Setup::default(), <_>::default());
+    let mut player = Player::new(Setup::default(), <_>::default(), no_saves());
     player.shelve(carts).unwrap();
     player
 }
@@ -73,7 +73,8 @@ fn played(path: &str) -> String {
 
 #[test]
 fn it_is_sorted_by_what_it_shows_and_a_title_that_repeats_gives_way_to_the_files_name() {
-    let shown: Vec<_> = Shelf::open(library()).unwrap().entries.into_iter().map(|entry| entry.shown).collect();
+    let shown: Vec<_> =
+        Shelf::open(library(), no_saves()).unwrap().entries.into_iter().map(|entry| entry.shown).collect();
     assert_eq!(shown, ["more/", "~Apple~", "m.png", "v9.p8", "v10.p8", "zebra"].map(str::as_bytes));
 }
 
@@ -116,9 +117,9 @@ fn the_wheel_the_page_keys_and_a_click_find_their_cart_among_ten_thousand() {
 #[test]
 fn a_game_goes_on_from_where_it_was_left_or_starts_anew() {
     use PadButton::*;
-    let game = Some(Code::new("n=0 function _update60() if (btnp(4)) n+=1 printh(n)\nend"));
+    let game = Some(("n=0 function _update60() if (btnp(4)) n+=1 printh(n)\nend", no_saves()));
     let open = || {
-        let mut player = Player::new(Setup { has_states: true, ..Setup::default() }, <_>::default());
+        let mut player = Player::new(Setup { has_states: true, ..Setup::default() }, <_>::default(), no_saves());
         player.shelve(Box::new(Carts { game: game.clone(), ..*library() })).unwrap();
         player
     };

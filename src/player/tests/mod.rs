@@ -1,59 +1,34 @@
 //! The player as a front end drives it.
 
+mod saves;
 mod states;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::input::{Key, PadButton, PadChange, Signal};
-use super::playthrough::Playthrough;
-use super::replay::{Replay, Start};
 use super::*;
-use crate::cart::Cart;
-use crate::console::{Diagnostic, MemoryStorage};
+use crate::console::{Diagnostic, Options};
+use crate::library::{GameCarts, MemoryTree};
+use crate::saves::MemoryStore;
+use crate::session::Replay;
 
-#[derive(Clone, Default)]
-pub struct Code {
-    code: String,
-    /// Shared with its clones.
-    slots: Rc<RefCell<HashMap<String, Vec<u8>>>>,
+pub fn no_saves() -> Saves {
+    Saves::new(Arc::<MemoryStore>::default())
 }
 
-impl Code {
-    pub fn new(code: &str) -> Self {
-        Self { code: code.to_owned(), ..Self::default() }
-    }
+pub fn game_of(code: &str, saves: &Saves) -> Box<FixedGame> {
+    let carts = GameCarts::new(Box::new(MemoryTree::from_iter([("game.lua".into(), code.into())])), "game.lua");
+    Box::new(FixedGame::new(Ok(Arc::new(carts)), saves.clone(), Box::new(Options::default)))
 }
 
-impl Source for Code {
-    fn name(&self) -> String {
-        "game".to_owned()
-    }
-
-    fn start(&mut self, _: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>> {
-        let cart = Cart::read_alone("game.lua", self.code.as_bytes()).unwrap();
-        Playthrough::new(cart, Start::default(), Box::<MemoryStorage>::default(), None)
-    }
-
-    fn read_slot(&mut self, name: &str) -> Result<Option<Vec<u8>>, String> {
-        Ok(self.slots.borrow().get(name).cloned())
-    }
-
-    fn write_slot(&mut self, name: &str, state: &[u8]) -> Result<(), String> {
-        self.slots.borrow_mut().insert(name.to_owned(), state.to_vec());
-        Ok(())
-    }
-}
-
-/// Taps each in turn, and gives the errands that follow.
+/// Taps each in turn, and gives the requests that follow.
 pub fn tap(player: &mut Player, signals: impl IntoIterator<Item = [Signal; 2]>) -> Vec<String> {
-    let mut errands = Vec::new();
+    let mut requests = Vec::new();
     for tap in signals {
         tap.into_iter().for_each(|signal| player.send(signal));
-        (0..4).for_each(|_| errands.extend(player.tick().errands.iter().map(|errand| format!("{errand:?}"))));
+        (0..4).for_each(|_| requests.extend(player.tick().requests.iter().map(|request| format!("{request:?}"))));
     }
-    errands
+    requests
 }
 
 pub fn key(key: Key) -> [Signal; 2] {
@@ -65,8 +40,12 @@ pub fn pad(button: PadButton) -> [Signal; 2] {
 }
 
 fn playing(code: &str) -> Player {
-    let mut player = Player::new(Setup { has_options: true, has_states: true, ..Setup::default() }, <_>::default());
-    player.play(Box::new(Code::new(code)));
+    playing_with(Setup { has_options: true, has_states: true, has_prompt: true, ..Setup::default() }, code, &no_saves())
+}
+
+fn playing_with(setup: Setup, code: &str, saves: &Saves) -> Player {
+    let mut player = Player::new(setup, <_>::default(), saves.clone());
+    player.play(game_of(code, saves));
     player
 }
 
@@ -102,11 +81,10 @@ impl Source for Edited {
         self.0.get().is_some()
     }
 
-    fn start(&mut self, history: Option<Replay>) -> Result<Playthrough, Box<Diagnostic>> {
+    fn start(&mut self, history: Option<Replay>) -> Result<Started, Box<Diagnostic>> {
         let right = self.0.take().unwrap_or(7);
         let code = format!("function _update60() hbmap({{x=10,y=10,hb={{0,0,{right},7}}}},1) end");
-        let (cart, storage) = (Cart::read_alone("game.lua", code.as_bytes()).unwrap(), Box::<MemoryStorage>::default());
-        Playthrough::new(cart, Start::default(), storage, history)
+        game_of(&code, &no_saves()).start(history)
     }
 }
 
@@ -114,7 +92,7 @@ impl Source for Edited {
 fn hitboxes_are_thin_and_stay_on_through_a_frozen_reload() {
     let setup =
         Setup { shows_hitboxes: true, enlarges_hitboxes: true, reloading: Reloading::Resume, ..Setup::default() };
-    let (mut player, edit) = (Player::new(setup, <_>::default()), Rc::default());
+    let (mut player, edit) = (Player::new(setup, <_>::default(), no_saves()), Rc::default());
     player.play(Box::new(Edited(Rc::clone(&edit))));
     let edges = |player: &Player| {
         let picture = player.with_hitboxes(4).unwrap();

@@ -9,11 +9,11 @@ fn count(player: &Player) -> u16 {
     u16::from_le_bytes(*player.console().unwrap().ram()[0x4300..].first_chunk().unwrap())
 }
 
-fn wait(player: &mut Player, ticks: usize) {
+pub fn wait(player: &mut Player, ticks: usize) {
     (0..ticks).for_each(|_| drop(player.tick()));
 }
 
-fn chord(player: &mut Player, modifier: Key, letter: Key) {
+pub fn chord(player: &mut Player, modifier: Key, letter: Key) {
     player.send(Signal::key(modifier, true));
     key(letter).into_iter().chain([Signal::key(modifier, false)]).for_each(|signal| player.send(signal));
     wait(player, 2);
@@ -86,20 +86,21 @@ fn an_author_steps_back_from_an_error_and_sees_each_frames_hitboxes() {
 }
 
 #[test]
-fn a_player_without_states_neither_saves_nor_rewinds() {
-    let (mut player, code) = (Player::new(Setup::default(), <_>::default()), Code::new(COUNTER));
-    player.play(Box::new(code.clone()));
+fn a_player_without_states_or_the_prompt_neither_saves_rewinds_nor_freezes() {
+    let saves = no_saves();
+    let mut player = playing_with(Setup::default(), COUNTER, &saves);
+    chord(&mut player, Key::LeftCtrl, Key::E);
     chord(&mut player, Key::LeftCtrl, Key::S);
     player.send(Signal::key(Key::Backspace, true));
-    wait(&mut player, 18);
-    assert_eq!((count(&player), code.slots.borrow().len()), (10, 0));
+    wait(&mut player, 16);
+    assert_eq!((count(&player), saves.store().list("").len()), (10, 0));
 }
 
 #[test]
 fn running_ahead_and_coming_back_on_every_tick_changes_nothing() {
     let pictures = |runs_ahead: bool| {
-        let mut player = Player::new(Setup { is_bare: true, can_quit: false, ..Setup::default() }, <_>::default());
-        player.play(Box::new(Code::new("function _update() pset(rnd(128),rnd(128),btnp()) assert(t()<4) end")));
+        let code = "function _update() pset(rnd(128),rnd(128),btnp()) assert(t()<4) end";
+        let mut player = playing_with(Setup { is_bare: true, can_quit: false, ..Setup::default() }, code, &no_saves());
         let tick = |tick: u8| {
             if runs_ahead {
                 let state = [player.save_state().unwrap(), vec![0; 99]].concat();

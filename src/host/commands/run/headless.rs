@@ -1,29 +1,24 @@
 //! Runs a cart with no window or device, as fast as it goes.
 
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::collections::BTreeSet;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::console::{Console, Event, Input, State};
+use super::outputs::Outputs;
+use crate::console::{Console, Event, Input, SaveName, State};
 use crate::host::interruption;
 use crate::host::launch::Launch;
-use crate::host::report::{self, Result, cannot};
+use crate::host::report::{self, Result};
 use crate::host::storage::captures;
+use crate::host::storage::data_folder::Area;
 use crate::host::storage::guard::Content;
 use crate::host::storage::library::{Library, Origin};
-use crate::host::storage::output::Draft;
-use crate::host::storage::saves::Area;
-use crate::machine::video::Picture;
-use crate::player::camera::{self, AskedScales, Camera, Scales, WAV_FORMAT};
-use crate::player::film::Film;
-use crate::player::frame_hash::FrameHasher;
-use crate::player::overlay;
-use crate::player::pictures;
+use crate::player::Started;
+use crate::player::camera::{Camera, Scales};
+use crate::saves::GameSaves;
 use crate::spec::p8scii;
-use crate::studio::profile::Profile;
 
 /// The frames of a headless run that does not say how many.
 const DEFAULT_FRAMES: u64 = 1800;
@@ -39,19 +34,19 @@ pub struct Args {
     pub frames: Option<u64>,
     /// Write the CRC-32 of each frame's RGB bytes, one to a line
     #[arg(long, value_name = "FILE", requires = "headless")]
-    hashes: Option<PathBuf>,
+    pub hashes: Option<PathBuf>,
     /// Write the last picture as a PNG
     #[arg(long, value_name = "FILE", requires = "headless")]
-    screenshot: Option<PathBuf>,
+    pub screenshot: Option<PathBuf>,
     /// Write all the sound as a WAV file
     #[arg(long, value_name = "FILE", requires = "headless")]
-    wav: Option<PathBuf>,
+    pub wav: Option<PathBuf>,
     /// Write the run, or its last two minutes, as an animated GIF
     #[arg(long, value_name = "FILE", requires = "headless")]
-    gif: Option<PathBuf>,
-    /// Write where the cycles went as folded stacks, or to a .svg file as a flame graph, and print the dearest parts
+    pub gif: Option<PathBuf>,
+    /// Write where the cycles went as folded stacks, or to a .svg file as a flame graph, and print the costliest parts
     #[arg(long, value_name = "FILE", requires = "headless")]
-    profile: Option<PathBuf>,
+    pub profile: Option<PathBuf>,
     /// After the run, evaluate this among the game's variables and print the result. It may be given several times
     #[arg(long, value_name = "CODE", requires = "headless", allow_hyphen_values = true)]
     eval: Vec<String>,
@@ -75,106 +70,132 @@ impl Args {
 }
 
 pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
-    let library = Rc::new(Library::new(origin));
-    let mut quit = interruption::is_asked();
-    let mut game = launch.start(&library, None)?;
-    game.set_tracing(launch.shows_hitboxes);
-    let mut camera = launch.data_dir.is_some().then(|| Camera::new(&library.name()));
-    let scales = launch.scales.or(Scales::default());
-    let mut data = launch.data_folder();
+    let library = Library::new(origin);
+    let mut is_over = interruption::is_asked();
+    let Started { mut session, saves } = launch.start(&library, None)?;
+    if let Some(other) = saves.as_ref().and_then(|saves| saves.question()) {
+        report::notice(&format!("this may be a version of {other}, whose saves stay apart; a window would ask"));
+    }
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
-    let ticks = frames.saturating_mul(2).saturating_add(600);
     // From a state, both count on from where that is, but a recording's end stays where it is.
-    let (first_flip, first_tick) = (game.console().flips(), game.steps());
-    let (last_flip, last_tick) = (
-        replay_end.map_or(first_flip.saturating_add(frames), |_| u64::MAX),
-        replay_end.unwrap_or(first_tick.saturating_add(ticks)),
-    );
-    let mut outputs = Outputs::create(args)?;
-    let state = launch.save_state.as_deref().map(|path| Draft::new(path).map_err(cannot("write", path))).transpose()?;
-    let profile =
-        args.profile.as_deref().map(|path| Draft::new(path).map(|it| (path, it)).map_err(cannot("write", path)));
-    let mut profile = profile.transpose()?.map(|file| (file, Profile::default()));
-    if profile.is_some() {
-        game.console_mut().start_counting();
-    }
-    let mut printed = BufWriter::new(io::stdout().lock());
-    let progress = Progress::new(frames);
-    while game.console().flips() < last_flip && game.steps() < last_tick && !quit {
-        let step = game.step(&Input::default());
-        game.discard_recording();
-        let console = game.console();
-        let overlaid = launch.shows_hitboxes.then(|| Box::new(overlay::draw(console)));
-        outputs.add_step(overlaid.as_deref().unwrap_or(console.picture()), &step.samples)?;
-        camera.iter_mut().for_each(|camera| camera.add_step(console.picture(), step.flipped, &step.samples));
-        for event in step.events {
-            match event {
-                // Whoever closes the pipe has heard enough, and the files are still wanted.
-                Event::Printed(line) => drop(writeln!(printed, "{}", report::harmless(&line))),
-                Event::Notice(text) => progress.0.suspend(|| report::notice(&text)),
-                Event::DataLost(text) => progress.0.suspend(|| report::loss(&text)),
-                Event::Quit => quit = true,
-                Event::Screenshot { .. } | Event::SaveVideo { .. } | Event::SaveAudio | Event::Label
-                    if camera.is_none() =>
-                {
-                    launch.dropped.borrow_mut().insert(Area::Captures);
-                }
-                _ => {
-                    let capture = camera.as_mut().and_then(|camera| camera.for_cart(&event, console.picture(), scales));
-                    let kept = capture.map(|capture| captures::keep(&mut data, &capture));
-                    kept.inspect(|outcome| progress.0.suspend(|| captures::tell(outcome)));
-                }
-            }
+    let first_flip = session.console().flips();
+    let (last_flip, last_step) = match replay_end {
+        Some(end) => (u64::MAX, end),
+        None => {
+            let steps = frames.saturating_mul(2).saturating_add(600);
+            (first_flip.saturating_add(frames), session.position().saturating_add(steps))
         }
-        if !printed.buffer().is_empty() {
-            let _ = progress.0.suspend(|| printed.flush());
-        }
-        if step.flipped {
-            profile.iter_mut().for_each(|(_, profile)| profile.add_frame(console));
-            outputs.add_frame(console.picture())?;
-        }
-        progress.show(if replay_end.is_some() { game.steps() } else { console.flips().saturating_sub(first_flip) });
+    };
+    let mut outputs = Outputs::create(args, launch, session.console_mut())?;
+    let mut handler = Handler {
+        launch,
+        saves: saves.as_deref(),
+        camera: launch.data_dir.is_some().then(|| Camera::new(&library.name())),
+        printed: BufWriter::new(io::stdout().lock()),
+        progress: Progress::new(frames),
+        dropped: BTreeSet::new(),
+    };
+    session.set_checkpoints(false);
+    session.set_silent(args.wav.is_none() && handler.camera.is_none());
+    while session.console().flips() < last_flip && session.position() < last_step && !is_over {
+        let step = session.step(&Input::default());
+        let (has_flipped, events) = (step.flipped, step.events);
+        let effects = session.take_effects().into_iter().map(|effect| effect.event);
+        let console = session.console();
+        outputs.add_step(console, has_flipped)?;
+        is_over = events.contains(&Event::Quit);
+        handler.add_step(console, has_flipped, effects.chain(events));
+        let done = if replay_end.is_some() { session.position() } else { console.flips().saturating_sub(first_flip) };
+        handler.progress.show(done);
         // A recording may go on to reset a cart that has ended, or to load a state into one that has failed.
-        quit |= *console.state() != State::Running && !(replay_end.is_some() && game.may_recover());
-        quit |= interruption::is_asked();
+        is_over |= *console.state() != State::Running && !(replay_end.is_some() && session.may_recover());
+        is_over |= interruption::is_asked();
     }
-    progress.0.finish_and_clear();
+    handler.progress.0.finish_and_clear();
     // Other scripts have asked for just this, and may take anything on standard error for a fault.
     if args.as_tool || io::stderr().is_terminal() {
-        if !quit && args.frames.or(replay_end).is_none() {
-            report::notice(&format!(
-                "stopped after {} while the cart was running; --frames N runs longer",
-                report::count(game.console().flips() as usize, "frame")
-            ));
+        if !is_over && args.frames.or(replay_end).is_none() {
+            let frames = report::count(session.console().flips() as usize, "frame");
+            report::notice(&format!("stopped after {frames} while the cart was running; --frames N runs longer"));
         }
-        launch.dropped.borrow().iter().for_each(|&area| tell_of_dropped(area, launch, args));
-    }
-    if let Some((path, draft)) = launch.save_state.as_deref().zip(state) {
-        draft.holding(&game.console().save_state()).and_then(Draft::commit).map_err(cannot("write", path))?;
-    }
-    outputs.finish(&overlay::draw(game.console()), launch.scales)?;
-    if let Some(((path, draft), mut profile)) = profile {
-        profile.finish(game.console_mut());
-        let is_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-        let text = if is_picture { profile.flame_graph() } else { profile.folded() };
-        draft.holding(text.as_bytes()).and_then(Draft::commit).map_err(cannot("write", path))?;
-        report::notice(profile.summary().trim_end());
-    }
-    let evaluated = args.eval.iter().try_for_each(|code| evaluate(game.console_mut(), code));
-    match game.console().state() {
-        State::Failed(diagnostic) => {
-            evaluated.err().inspect(|error| report::error(error));
-            Err(diagnostic.clone())
+        for &area in &handler.dropped {
+            tell_of_dropped(area, launch, args);
         }
-        _ => evaluated,
+    }
+    let console = session.console_mut();
+    outputs.finish(console)?;
+    let evaluated = args.eval.iter().try_for_each(|code| evaluate(console, code));
+    let changes = console.take_events();
+    handler.obey(console, changes);
+    let State::Failed(diagnostic) = console.state() else { return evaluated };
+    if let Err(error) = evaluated {
+        report::error(&error);
+    }
+    Err(diagnostic.clone())
+}
+
+/// Carries out what a game writes and asks for.
+struct Handler<'a> {
+    launch: &'a Launch,
+    saves: Option<&'a GameSaves>,
+    camera: Option<Camera>,
+    printed: BufWriter<StdoutLock<'static>>,
+    progress: Progress,
+    /// The areas that the game wrote to in a run that has no data folder.
+    dropped: BTreeSet<Area>,
+}
+
+impl Handler<'_> {
+    fn add_step(&mut self, console: &Console, has_flipped: bool, events: impl Iterator<Item = Event>) {
+        if let Some(camera) = &mut self.camera {
+            camera.add_step(console.picture(), has_flipped, console.samples());
+        }
+        self.obey(console, events);
+    }
+
+    fn obey(&mut self, console: &Console, events: impl IntoIterator<Item = Event>) {
+        let (bar, launch) = (&self.progress.0, self.launch);
+        for event in events {
+            match (event, self.saves, &mut self.camera) {
+                // Whoever closes the pipe has heard enough, and the files are still wanted.
+                (Event::Printed(line), ..) => _ = writeln!(self.printed, "{}", report::harmless(&line)),
+                (Event::Notice(text), ..) => bar.suspend(|| report::notice(&text)),
+                (Event::DataLost(text), ..) => bar.suspend(|| report::loss(&text)),
+                (Event::Saved(change), Some(saves), _) => saves.apply(&change),
+                (Event::Saved(change), None, _) => {
+                    let is_cartdata = matches!(change.name, SaveName::CartData(_));
+                    self.dropped.insert(if is_cartdata { Area::CartData } else { Area::StoredCarts });
+                }
+                (Event::Logged { file, line, overwrites }, Some(_), _) => {
+                    captures::log(launch.data_folder(), &file, &line, overwrites);
+                }
+                (Event::Logged { .. }, None, _) => _ = self.dropped.insert(Area::Logs),
+                (event, _, Some(camera)) => {
+                    if let Some(capture) =
+                        camera.for_cart(&event, console.picture(), launch.scales.or(Scales::default()))
+                    {
+                        bar.suspend(|| captures::tell(&captures::keep(launch.data_folder(), &capture)));
+                    }
+                }
+                (Event::Screenshot { .. } | Event::SaveVideo { .. } | Event::SaveAudio | Event::Label, _, None) => {
+                    self.dropped.insert(Area::Captures);
+                }
+                _ => {}
+            }
+        }
+        if !self.printed.buffer().is_empty() {
+            let _ = bar.suspend(|| self.printed.flush());
+        }
     }
 }
 
 fn evaluate(console: &mut Console, code: &str) -> Result {
     let lines = console.evaluate(&p8scii::from_unicode(code.as_bytes()));
     let lines = lines.map_err(|cause| report::failure(format!("cannot evaluate `{code}`: {cause}")))?;
-    lines.iter().for_each(|line| report::print(&format!("{line}\n")));
+    for line in lines {
+        report::print(&format!("{line}\n"));
+    }
     Ok(())
 }
 
@@ -206,66 +227,5 @@ impl Progress {
         if frames.is_multiple_of(16) && self.0.elapsed().as_secs() > 0 {
             self.0.set_position(frames);
         }
-    }
-}
-
-/// The files that a run writes. Each is tried first, so that a bad path costs no run, and changes only at the end.
-struct Outputs<'a> {
-    hashes: Option<(&'a Path, BufWriter<Draft>, FrameHasher)>,
-    screenshot: Option<(&'a Path, Draft)>,
-    /// The writer has a second handle on the draft, as it never gives its own back.
-    wav: Option<(&'a Path, hound::WavWriter<BufWriter<File>>, Draft)>,
-    gif: Option<((&'a Path, Draft), Film)>,
-}
-
-impl<'a> Outputs<'a> {
-    fn create(args: &'a Args) -> Result<Self> {
-        let draft = |path: &'a Option<PathBuf>| {
-            path.as_deref().map(|path| Draft::new(path).map(|it| (path, it)).map_err(cannot("write", path))).transpose()
-        };
-        let start_wav = |(path, draft): (&'a Path, Draft)| -> Result<_> {
-            let file = BufWriter::with_capacity(64 << 10, draft.handle().map_err(cannot("write", path))?);
-            Ok((path, hound::WavWriter::new(file, WAV_FORMAT).map_err(cannot("write", path))?, draft))
-        };
-        Ok(Self {
-            hashes: draft(&args.hashes)?.map(|(path, draft)| (path, BufWriter::new(draft), FrameHasher::default())),
-            screenshot: draft(&args.screenshot)?,
-            wav: draft(&args.wav)?.map(start_wav).transpose()?,
-            gif: draft(&args.gif)?.map(|file| (file, Film::new(camera::MAX_SECONDS))),
-        })
-    }
-
-    fn add_step(&mut self, picture: &Picture, samples: &[i16]) -> Result {
-        self.gif.iter_mut().for_each(|(_, film)| film.add(picture));
-        let Some((path, wav, _)) = &mut self.wav else { return Ok(()) };
-        let mut block = wav.get_i16_writer(samples.len() as u32);
-        samples.iter().for_each(|&sample| block.write_sample(sample));
-        block.flush().map_err(cannot("write", path))
-    }
-
-    fn add_frame(&mut self, picture: &Picture) -> Result {
-        let Some((path, file, hasher)) = &mut self.hashes else { return Ok(()) };
-        writeln!(file, "{:08x}", hasher.hash(picture)).map_err(cannot("write", path))
-    }
-
-    fn finish(self, picture: &Picture, scales: AskedScales) -> Result {
-        if let Some((path, file, _)) = self.hashes {
-            file.into_inner().map_err(io::Error::from).and_then(Draft::commit).map_err(cannot("write", path))?;
-        }
-        if let Some((path, wav, draft)) = self.wav {
-            wav.finalize().map_err(cannot("write", path))?;
-            draft.commit().map_err(cannot("write", path))?;
-        }
-        if let Some((path, draft)) = self.screenshot {
-            draft
-                .holding(&pictures::png(picture, 128, scales.screenshot.unwrap_or(1).into()))
-                .and_then(Draft::commit)
-                .map_err(cannot("write", path))?;
-        }
-        if let Some(((path, draft), film)) = self.gif {
-            let gif = film.to_gif(scales.or(Scales::default()).gif.into()).map_err(cannot("write", path))?;
-            draft.holding(&gif).and_then(Draft::commit).map_err(cannot("write", path))?;
-        }
-        Ok(())
     }
 }

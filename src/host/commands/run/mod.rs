@@ -1,6 +1,7 @@
 //! `bonk8 run`: gathers what a run depends on, and hands it to the window or the headless runner.
 
 mod headless;
+pub mod outputs;
 
 use std::path::{Path, PathBuf};
 
@@ -8,12 +9,12 @@ use crate::console::Options;
 use crate::host::commands::demos;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::bundle::Bundle;
+use crate::host::storage::bundle::{Bundle, Permissions};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::{companions, files};
 use crate::player::camera::{AskedScales, Scales};
-use crate::player::replay::Replay;
+use crate::session::Replay;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
 
@@ -81,30 +82,27 @@ pub fn run(args: &Args) -> Result {
     if args.window.reloading() != crate::player::Reloading::Never {
         return play(Origin::File(crate::host::storage::projects::cart_or_only(None)?), args);
     }
-    let Some(Bundle { carts, permissions }) = Bundle::own().map_err(|missing| report::failure(missing.to_string()))?
-    else {
+    let Some(Bundle { carts, permissions }) = Bundle::own().map_err(report::failure)? else {
         return play(Origin::Packed(demos::FIRST.packed()), args);
     };
-    let has_states = permissions.states;
-    if !has_states && (args.state.is_some() || args.save_state.is_some()) {
+    if !permissions.states && (args.state.is_some() || args.save_state.is_some()) {
         return Err(report::failure("this game was exported without save states"));
     }
     let origin = Origin::Packed(carts);
-    play_with(origin.clone(), args, has_states, Some(Library::new(origin).title()))
+    play_with(origin.clone(), args, permissions, Some(Library::new(origin).title()))
 }
 
 /// The title of this program's game and whether it has save states, if it is an exported one.
 pub fn own_game() -> Option<(String, bool)> {
     let Bundle { carts, permissions } = Bundle::own().ok()??;
-    let has_states = permissions.states;
-    Some((Library::new(Origin::Packed(carts)).title(), has_states))
+    Some((Library::new(Origin::Packed(carts)).title(), permissions.states))
 }
 
 pub fn play(origin: Origin, args: &Args) -> Result {
-    play_with(origin, args, true, None)
+    play_with(origin, args, Permissions { states: true, prompt: true }, None)
 }
 
-fn play_with(origin: Origin, args: &Args, has_states: bool, title: Option<String>) -> Result {
+fn play_with(origin: Origin, args: &Args, permissions: Permissions, title: Option<String>) -> Result {
     guard_outputs(&origin, args)?;
     let script = args.input.as_deref().map(read_replay).transpose()?;
     let options = Options {
@@ -115,10 +113,11 @@ fn play_with(origin: Origin, args: &Args, has_states: bool, title: Option<String
     let launch = Launch {
         options,
         seed: args.seed,
-        is_live: !args.headless.headless && script.is_none(),
+        is_headless: args.headless.headless,
         script,
         shows_hitboxes: args.hitboxes,
-        hides_states: !has_states,
+        hides_states: !permissions.states,
+        hides_prompt: !permissions.prompt,
         title,
         scales: AskedScales { screenshot: args.screenshot_scale, gif: args.gif_scale },
         data_dir: args.data_dir.clone(),

@@ -1,30 +1,26 @@
-//! What the shelf can show: a folder of carts, or the built-in games.
+//! A folder of carts as a shelf.
 
-mod demos;
-mod marks;
 mod titles;
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use demos::DemoShelf;
-use marks::Marks;
 use titles::TitleReader;
 
 use super::source::CartSource;
 use crate::cart::{self, Cart};
 use crate::host::launch::Launch;
 use crate::host::storage::library::{Library, Origin};
-use crate::player::library::names;
-use crate::player::{Folders, Mark, Source, Title};
+use crate::library::names;
+use crate::player::{Folders, Source, Title};
 
 pub struct FolderShelf {
     root: PathBuf,
     launch: Rc<Launch>,
-    marks: Marks,
+    home: String,
     titles: TitleReader,
     /// Where the paths lead that have a name that is not Unicode.
     odd_paths: HashMap<String, PathBuf>,
@@ -38,7 +34,7 @@ impl FolderShelf {
         let home = if cfg!(windows) { home.trim_start_matches(r"\\?\").replace('\\', "/") } else { home.into_owned() };
         Self {
             root: root.to_owned(),
-            marks: Marks::new(&data, format!("{}/", home.trim_end_matches('/'))),
+            home: format!("{}/", home.trim_end_matches('/')),
             titles: TitleReader::start(root.to_owned(), index),
             launch,
             odd_paths: HashMap::new(),
@@ -57,8 +53,16 @@ impl FolderShelf {
 }
 
 impl Folders for FolderShelf {
-    fn list(&mut self, folder: &str) -> Result<Vec<String>, String> {
-        let found = fs::read_dir(self.locate(folder)).map_err(|cause| cause.to_string())?;
+    fn home(&self) -> String {
+        self.home.clone()
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.locate(path).exists()
+    }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let found = fs::read_dir(self.locate(folder))?;
         let name = |entry: fs::DirEntry| {
             let name = name_on_shelf(&entry)?;
             if entry.file_name().to_str().is_none() {
@@ -79,14 +83,6 @@ impl Folders for FolderShelf {
 
     fn open(&mut self, path: &str) -> Box<dyn Source> {
         Box::new(CartSource::new(Origin::File(self.locate(path)), self.launch.clone()))
-    }
-
-    fn marked(&mut self, mark: Mark) -> Vec<String> {
-        self.marks.read(mark).into_iter().filter(|path| self.locate(path).exists()).collect()
-    }
-
-    fn mark(&mut self, mark: Mark, path: &str, is_on: bool) -> Result<(), String> {
-        self.marks.set(mark, path, is_on)
     }
 }
 
@@ -120,7 +116,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn games_are_listed_and_titled_and_marks_outlast_the_shelf() {
+    fn games_are_listed_and_titled() {
         let (root, data) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         fs::create_dir(root.path().join("more")).unwrap();
         for name in ["B.P8", "notes.txt", ".hidden.p8", "more/c.p8"] {
@@ -148,11 +144,11 @@ mod tests {
         let mut names = shelf.list("").unwrap();
         names.sort();
         assert_eq!(names, ["B.P8", "more/", "x.png"]);
-        ["B.P8", "more/c.p8", "gone.p8"].into_iter().for_each(|path| shelf.mark(Mark::Recent, path, true).unwrap());
+        assert_eq!(["more/c.p8", "gone.p8"].map(|path| shelf.has(path)), [true, false]);
         assert_eq!(titles(shelf), ["B.P8", "ex", "more/c.p8"]);
         fs::write(root.path().join("B.P8"), "-- a new title").unwrap();
         assert_eq!(titles(open("")), ["a new title", "ex", "more/c.p8"]);
-        assert_eq!(open("").marked(Mark::Recent), ["more/c.p8", "B.P8"]);
-        assert_eq!(open("more").marked(Mark::Recent), ["c.p8"]);
+        // So a mark that is made on one shelf shows on the shelves of the folders above and below.
+        assert_eq!(open("more").home(), open("").home() + "more/");
     }
 }

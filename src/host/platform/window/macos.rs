@@ -153,6 +153,10 @@ impl System {
         native.set_cursor_visibility(is_shown);
     }
 
+    pub fn has_focus(&self) -> bool {
+        self.had_focus
+    }
+
     pub fn lock_pointer(&mut self, is_locked: bool) {
         self.wants_lock = is_locked;
     }

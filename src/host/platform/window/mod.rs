@@ -121,6 +121,10 @@ impl Window {
         (plain(width), plain(height))
     }
 
+    pub fn has_focus(&self) -> bool {
+        self.system.has_focus()
+    }
+
     pub fn is_fullscreen(&self) -> bool {
         self.windowed_size.is_some()
     }

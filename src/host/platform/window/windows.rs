@@ -98,13 +98,18 @@ impl System {
         }
     }
 
+    pub fn has_focus(&self) -> bool {
+        // SAFETY: it takes nothing.
+        self.window == unsafe { GetFocus() }
+    }
+
     pub fn lock_pointer(&mut self, is_locked: bool) {
         self.wants_lock = is_locked;
     }
 
     /// Takes a locked pointer back to the middle, and tells how far it had gone.
     fn hold_pointer(&mut self, (width, height): (usize, usize)) {
-        let locks = self.wants_lock && unsafe { GetFocus() } == self.window;
+        let locks = self.wants_lock && self.has_focus();
         let was_locked = self.shared.is_locked.replace(locks);
         if !locks {
             if was_locked {

@@ -1,0 +1,197 @@
+//! One loaded game.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use bonk8::disk::{Library, Origin};
+use bonk8::player::{FixedGame, Player, Request, Setup, Stick};
+use bonk8::saves::{MemoryStore, Saves};
+use bonk8::{Options, SAMPLE_RATE};
+
+use crate::api::LogLevel;
+use crate::controls::{self, Desk};
+use crate::host::{Choice, Host};
+use crate::screen::Screen;
+use crate::store::SaveFolder;
+
+const DEMO: &[u8] = include_bytes!("../../../carts/collide.p8");
+/// Frames between two writes to the disk, which may be a slow card.
+const WRITE_INTERVAL: u32 = 60;
+
+const BUDGET: Choice = (c"bonk8_cpu", c"CPU budget; PICO-8's|unlimited");
+const HITBOXES: Choice = (c"bonk8_hitboxes", c"Show hitboxes; disabled|enabled");
+const MOUSE_STICK: Choice = (c"bonk8_mouse_stick", c"Stick that moves the mouse; right|left|none");
+const CHANCE: Choice = (c"bonk8_chance", c"Random numbers and date (restart); real|the same each time");
+pub const CHOICES: [Choice; 4] = [BUDGET, HITBOXES, MOUSE_STICK, CHANCE];
+
+pub const RAM_SIZE: usize = 1 << 16;
+/// Room for PICO-8's 2 MiB of Lua, as much again in strings that are garbage, and the rest of the machine.
+pub const STATE_SIZE: usize = 5 << 20;
+/// A state ends with the desk and this, which holds its version.
+const DESK_MARK: &[u8; 11] = b"libretro 1\n";
+
+pub struct Game {
+    player: Player,
+    origin: Origin,
+    saves: Saves,
+    folder: Option<Arc<SaveFolder>>,
+    frames: u32,
+    desk: Desk,
+    pads_come_whole: bool,
+    /// The console's memory moves when a state is loaded, and the front end's cheats need it to stay in one place.
+    pub ram: Box<[u8; RAM_SIZE]>,
+    screen: Screen,
+    sound: Vec<[i16; 2]>,
+    /// The most that a state has taken, beyond which the front end's buffers are still blank.
+    longest_state: usize,
+    previous_complaint: String,
+}
+
+impl Game {
+    /// A game that does not load shows why, as on the desktop.
+    pub fn start(host: Host, path: Option<&Path>) -> Self {
+        let folder = host.save_folder().or_else(|| Some(path?.parent()?.to_owned())).map(SaveFolder::at).map(Arc::new);
+        let saves = folder.clone().map_or_else(|| Saves::new(Arc::<MemoryStore>::default()), |it| Saves::new(it));
+        let setup = Setup { is_bare: true, can_quit: false, ..Setup::default() };
+        let demo = || Origin::Packed(vec![("demo.p8".to_owned(), DEMO.to_vec())]);
+        let mut game = Self {
+            player: Player::new(setup, <_>::default(), saves.clone()),
+            origin: path.map_or_else(demo, |path| Origin::File(path.to_owned())),
+            saves,
+            folder,
+            frames: 0,
+            desk: Desk::default(),
+            pads_come_whole: host.gives_pads_whole(),
+            ram: Box::new([0; _]),
+            screen: Screen::default(),
+            sound: Vec::new(),
+            longest_state: 0,
+            previous_complaint: String::new(),
+        };
+        game.restart(host);
+        game
+    }
+
+    pub fn restart(&mut self, host: Host) {
+        let (library, options) = (Library::new(self.origin.clone()), Box::new(move || options(host)));
+        let mut game = FixedGame::new(library.carts().cloned(), self.saves.clone(), options);
+        game.place = library.place();
+        self.player.play(Box::new(game));
+        self.obey_choices(host);
+        self.expose_ram();
+    }
+
+    pub fn finish(mut self, host: Host) {
+        for request in self.player.close() {
+            self.obey(host, request);
+        }
+        self.saves.flush();
+        for (key, cause) in self.saves.failures() {
+            host.complain(&format!("{key} was not saved: {cause}"));
+        }
+    }
+
+    pub fn run(&mut self, host: Host, typed: Vec<char>) {
+        if host.has_new_choices() {
+            self.obey_choices(host);
+        }
+        if let Some(folder) = &self.folder {
+            folder.is_second_instance.store(host.is_second_instance(), Ordering::Relaxed);
+        }
+        self.take_cheats();
+        controls::read_pads(host, &mut self.player, self.pads_come_whole);
+        self.desk.read(host, &mut self.player, typed);
+
+        let frame = self.player.tick();
+        // A front end may say that it wants no picture, and still take a screenshot of it.
+        self.screen.update(frame.picture);
+        self.sound.clear();
+        self.sound.extend(frame.samples.iter().map(|&sample| [(f32::from(sample) * frame.gain) as i16; 2]));
+        // Front ends keep time by the sound, so a pause must have some too.
+        if self.sound.is_empty() {
+            self.sound.resize(SAMPLE_RATE.div_ceil(60) as usize, [0; 2]);
+        }
+        host.show(self.screen.pixels());
+        host.play(&self.sound);
+
+        for request in frame.requests {
+            self.obey(host, request);
+        }
+        self.frames = (self.frames + 1) % WRITE_INTERVAL;
+        if self.frames == 0 {
+            self.saves.flush();
+        }
+        self.expose_ram();
+    }
+
+    pub fn save(&mut self, host: Host, room: &mut [u8]) -> bool {
+        self.take_cheats();
+        let Some(state) = self.player.save_state() else { return false };
+        let end = [&self.desk.to_bytes()[..], DESK_MARK].concat();
+        let Some(gap) = room.len().checked_sub(state.len() + end.len()) else {
+            self.complain(host, "this cart holds more than PICO-8 could, and more than a state has room for".into());
+            return false;
+        };
+        let (start, rest) = room.split_at_mut(state.len());
+        start.copy_from_slice(&state);
+        self.longest_state = self.longest_state.max(state.len());
+        rest[..if host.wants_fast_states() { gap.min(self.longest_state - state.len()) } else { gap }].fill(0);
+        rest[gap..].copy_from_slice(&end);
+        true
+    }
+
+    /// A state from the desktop has no desk at its end, and loads too.
+    pub fn load(&mut self, host: Host, state: &[u8]) -> bool {
+        let parts = state.strip_suffix(DESK_MARK).and_then(<[u8]>::split_last_chunk);
+        if let Err(error) = self.player.load_state(parts.map_or(state, |(state, _)| state)) {
+            host.complain(&error.to_string());
+            return false;
+        }
+        self.desk = parts.map(|(_, desk)| Desk::from_bytes(desk)).unwrap_or_default();
+        self.expose_ram();
+        true
+    }
+
+    fn obey(&mut self, host: Host, request: Request) {
+        match request {
+            Request::Print(line) => host.log(LogLevel::Info, &line),
+            Request::Notice(text) => host.log(LogLevel::Warning, &text),
+            Request::Loss(text) => self.complain(host, text),
+            Request::Report(error) => self.complain(host, error.to_string()),
+            Request::Quit => host.shut_down(),
+            _ => {}
+        }
+    }
+
+    /// Running ahead would say the same on every frame.
+    fn complain(&mut self, host: Host, text: String) {
+        if self.previous_complaint != text {
+            host.complain(&text);
+            self.previous_complaint = text;
+        }
+    }
+
+    fn obey_choices(&mut self, host: Host) {
+        self.player.set_unthrottled(host.has_chosen(BUDGET, c"unlimited"));
+        self.player.show_hitboxes(host.has_chosen(HITBOXES, c"enabled"));
+        let others = [(c"left", Some(Stick::Left)), (c"none", None)];
+        let chosen = others.into_iter().find(|(name, _)| host.has_chosen(MOUSE_STICK, name));
+        self.player.settings_mut().mouse_stick = chosen.map_or(Some(Stick::Right), |(_, stick)| stick);
+    }
+
+    fn expose_ram(&mut self) {
+        if let Some(console) = self.player.console() {
+            self.ram.copy_from_slice(console.ram());
+        }
+    }
+
+    fn take_cheats(&mut self) {
+        self.player.write_ram(0, &*self.ram);
+    }
+}
+
+/// A front end that has no options is most likely a test, and gets a run that repeats.
+fn options(host: Host) -> Options {
+    if host.has_chosen(CHANCE, c"real") { Options::default().at_present() } else { Options::default() }
+}

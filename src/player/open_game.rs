@@ -1,0 +1,203 @@
+//! One game, for as long as the person stays with it: through its restarts, and while it is stopped on an error.
+
+use super::context::Context;
+use super::gameplay::{Exit, Gameplay, Outcome};
+use super::input::{Reading, Shortcut};
+use super::prompt::Prompt;
+use super::screens::notices;
+use super::screens::presses::CONFIRM;
+use super::speed::Speed;
+use super::{Reloading, Request, Source};
+use crate::console::{Console, Diagnostic, State};
+use crate::machine::video::Picture;
+use crate::session::Replay;
+
+/// The ticks for which an error stays whatever is pressed, as the person was playing a moment ago.
+const ERROR_GRACE: u32 = 30;
+
+pub struct OpenGame {
+    source: Box<dyn Source>,
+    /// An error here is why the game would not start. One that has failed since is kept, to be rewound.
+    play: Result<Gameplay, Box<Diagnostic>>,
+    ticks_since_error: u32,
+    /// What [`Reloading::Resume`] replays, kept through versions that do not run.
+    so_far: Option<Replay>,
+    /// Whether it offers to go on from where it was left, and keeps the place at which it is left this time.
+    keeps_place: bool,
+    /// Its pins outlast a reload.
+    prompt: Prompt,
+}
+
+impl OpenGame {
+    pub fn start(source: Box<dyn Source>, keeps_place: bool, context: &mut Context) -> Self {
+        let (play, prompt) = (Err(<_>::default()), Prompt::default());
+        let mut game = Self { source, play, ticks_since_error: 0, so_far: None, keeps_place, prompt };
+        game.restart(false, context);
+        game.greet();
+        game
+    }
+
+    fn greet(&mut self) {
+        if let Ok(play) = &mut self.play {
+            play.greet(self.keeps_place);
+        }
+    }
+
+    pub fn leave(self, context: &mut Context) {
+        if let Ok(mut play) = self.play {
+            play.settle(context);
+            if self.keeps_place {
+                play.keep_place();
+            }
+        }
+    }
+
+    pub fn play(&self) -> Option<&Gameplay> {
+        self.play.as_ref().ok()
+    }
+
+    pub fn play_mut(&mut self) -> Option<&mut Gameplay> {
+        self.play.as_mut().ok()
+    }
+
+    pub fn error(&self) -> Option<&Diagnostic> {
+        match self.play.as_ref().map(|play| play.console().state()) {
+            Err(error) | Ok(State::Failed(error)) => Some(error),
+            Ok(_) => None,
+        }
+    }
+
+    /// Whether the buttons go to the cart.
+    pub fn is_playing(&self) -> bool {
+        self.error().is_none() && !self.prompt.is_open && self.play().is_some_and(Gameplay::is_playing)
+    }
+
+    pub fn console(&self) -> Option<&Console> {
+        self.play().map(Gameplay::console)
+    }
+
+    pub fn title(&self) -> String {
+        let chosen = self.play().and_then(Gameplay::title).map(str::to_owned).or_else(|| self.source.own_title());
+        chosen.unwrap_or_else(|| format!("{} - bonk8", self.source.name()))
+    }
+
+    pub fn update(&mut self, reading: &Reading, context: &mut Context) -> Option<Exit> {
+        self.prompt.is_open &= self.is_still(context);
+        let exit = match self.play.as_mut().ok().filter(|_| self.prompt.is_open) {
+            Some(play) => {
+                self.prompt.work(reading, &mut play.session, context);
+                self.go_on(&Reading::default(), context)
+            }
+            None => self.go_on(reading, context),
+        };
+        match (self.is_still(context), &mut self.play) {
+            (true, Ok(play)) => self.prompt.follow(play.session.console_mut()),
+            _ => self.prompt.forget_values(),
+        }
+        exit
+    }
+
+    /// Whether there is a game that is frozen or has failed, with no menu over it.
+    fn is_still(&self, context: &Context) -> bool {
+        let is_frozen = matches!(context.speed, Speed::Frozen | Speed::Stepping);
+        let is_in_front = self.play().is_some_and(|play| play.is_playing() && !play.is_catching_up());
+        is_in_front && (is_frozen || self.error().is_some())
+    }
+
+    fn go_on(&mut self, reading: &Reading, context: &mut Context) -> Option<Exit> {
+        if context.setup.reloading != Reloading::Never && self.source.has_settled_anew() {
+            self.restart(context.setup.reloading == Reloading::Resume, context);
+            if self.error().is_none() {
+                context.say("reloaded");
+            }
+        }
+        let had_failed = self.error().is_some();
+        match self.play.as_mut().ok().and_then(|play| play.update(reading, &mut *self.source, context)) {
+            Some(Outcome::Leave(exit)) => return Some(exit),
+            Some(Outcome::Restart { greets }) => {
+                self.restart(false, context);
+                if greets {
+                    self.greet();
+                }
+                return None;
+            }
+            None => {}
+        }
+        let Some(error) = self.error() else {
+            self.ticks_since_error = 0;
+            return None;
+        };
+        if !had_failed {
+            context.requests.push(Request::Report(Box::new(error.clone())));
+        }
+        self.ticks_since_error = self.ticks_since_error.saturating_add(1);
+        let confirms = reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE;
+        let leaves = reading.goes_back() || (confirms && context.way_to_shelf.is_some());
+        (had_failed && leaves).then(|| context.way_out())
+    }
+
+    /// Reads the game anew.
+    fn restart(&mut self, resumes: bool, context: &mut Context) {
+        // The old session ends first, which finishes its saves and its recording.
+        if let Ok(mut play) = std::mem::replace(&mut self.play, Err(<_>::default())) {
+            play.settle(context);
+            self.so_far = resumes.then(|| play.so_far()).flatten();
+        }
+        self.prompt.forget_values();
+        self.so_far.take_if(|_| !resumes);
+        self.ticks_since_error = 0;
+        let started = self.source.start(self.so_far.clone());
+        if let Err(error) = &started {
+            context.requests.push(Request::Report(error.clone()));
+        }
+        self.play = started.map(|it| Gameplay::new(it, &self.source.name(), self.so_far.is_some(), &context.setup));
+    }
+
+    pub fn obey(&mut self, shortcut: Shortcut, context: &mut Context) {
+        // A restart goes into a recording as a reset, unless that holds an error or is of another version of the cart.
+        let is_recorded = self.error().is_none() && self.play().is_some_and(|play| play.session.is_recording());
+        self.prompt.forget_values();
+        if shortcut == Shortcut::Prompt {
+            self.prompt.is_open ^= true;
+            context.speed = if self.error().is_none() { Speed::Frozen } else { context.speed };
+        } else if shortcut == Shortcut::Restart && (!is_recorded || self.source.has_changed()) {
+            self.restart(false, context);
+        } else if let Ok(play) = &mut self.play {
+            play.obey(shortcut, &mut *self.source, context);
+        }
+    }
+
+    pub fn draw(&self, picture: &mut Picture, context: &Context) {
+        match (self.error(), &self.play) {
+            (Some(error), _) => self.draw_error(picture, error, context),
+            (None, Ok(play)) => play.draw(picture, context),
+            (None, Err(_)) => {}
+        }
+        if self.is_still(context) {
+            self.prompt.draw(picture);
+        }
+    }
+
+    fn draw_error(&self, picture: &mut Picture, error: &Diagnostic, context: &Context) {
+        let setup = &context.setup;
+        let advice = if setup.reloading != Reloading::Never {
+            "save a fix to go on"
+        } else if context.way_to_shelf.is_some() {
+            "❎ back to the shelf"
+        } else if setup.is_bare {
+            "reset to start again"
+        } else if setup.can_quit {
+            "ctrl+r reload   esc quit"
+        } else {
+            "ctrl+r reload"
+        };
+        let can_go_back = setup.has_states && self.console().is_some_and(|console| console.flips() > 0);
+        let hint = match (can_go_back, setup.has_prompt && self.play.is_ok()) {
+            (true, true) => "shift+f4 back   ctrl+e values",
+            (true, false) => "shift+f4 back",
+            (false, true) => "ctrl+e values",
+            (false, false) => "",
+        };
+        notices::draw_error(picture, error, hint, advice);
+    }
+}
