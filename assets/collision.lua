@@ -1,385 +1,669 @@
--- the collision functions for stock pico-8. `bonk8 export` copies the paragraphs that a game needs, less
--- these comments. each gives what the native one gives, for arguments that the native one accepts.
--- the lines from `if` to `else` or `end` in a comment are for a game that needs that part.
+-- the collision functions for stock pico-8. each gives what the native one gives, for arguments that the native one
+-- accepts. `bonk8 export` copies the paragraphs that a game needs, less these comments.
+--
+-- a comment with no space after its dashes is a condition. the lines under it go in only for a game that may use
+-- those parts, which src/studio/export/parts.rs lists.
+--
+-- a paragraph that only gives another name to a function is left out, and its users get the first name.
+--
+-- two habits save cycles: `x&-1` is flr(x), and loops count, as `all` costs over 20 cycles to start.
 
--- for sprite n: its box at [n], named boxes at [n..":"..name], its box as a tile at [n+.5], the
--- boxes of its mask at [n+.75], and its last column and row at [n+.25]. the export fills in the text
+-- for sprite n: its box at [n], named boxes at [n..":"..name], its last column and row at [n+.25], its box as a tile
+-- at [n+.5], and the boxes of its mask at [n+.75]. those of tiles are a pixel larger all round. the export fills in
+-- the text
 local sheet={}
-for s in all(split("BOXES"," ")) do
- s=split(s)
- sheet[deli(s,1)]=s
+for entry in all(split("BOXES"," ")) do
+ entry=split(entry)
+ sheet[deli(entry,1)]=entry
 end
 
 -- the object that hbof made this one from
 local function owner(o)
- return o and getmetatable(o)==o and o.hbof or o
+ return rawequal(getmetatable(o),o) and rawget(o,"hbof") or o
 end
 
---if hbof
-local rawequal=function(a,b)
+-- whether two objects are one, whatever their __eq says
+--if views
+local function same(a,b)
  return rawequal(owner(a),owner(b))
 end
+--else
+local same=rawequal
 --end
 
--- an object's box in the world, from its floored position if whole is set
-local function bounds(o,whole)
- local x,y,h,n=o.x,o.y,o.hb,flr(o.spr)
- if (whole) x,y=flr(x),flr(y)
- if (type(h)=="table") return x+(h.x1 or h[1]),y+(h.y1 or h[2]),x+(h.x2 or h[3]),y+(h.y2 or h[4])
- h=sheet[h and n..":"..h or n]
+-- an object's box in the world, if it has one. any mode floors its position first
+local function bounds(o,mode)
+ --if not plain
+ local x,y=o.x&-1,o.y&-1
+ --else
+ local x,y=o.x,o.y
+ --if screen
+ if (mode) x&=-1 y&=-1
+ --end
+ --end
+ --if own_boxes or names
+ local h=o.hb
+ --end
+ --if own_boxes
+ --if names
+ if h and type(h)=="table" then
+ --elseif sprites
  if h then
-  local l,t,r,b=unpack(h)
-  local w,h=unpack(sheet[n+.25] or {7,7})
-  if (o.flip_x) l,r=w-r,w-l
-  if (o.flip_y) t,b=h-b,h-t
+ --end
+  --if pixel and sprites
+  if (mode=="pixel" and o.spr and o.spr&-256!=0) return
+  --end
+  --if named_edges
+  return x+(h.x1 or h[1]),y+(h.y1 or h[2]),x+(h.x2 or h[3]),y+(h.y2 or h[4])
+  --else
+  return x+h[1],y+h[2],x+h[3],y+h[4]
+  --end
+ --if sprites
+ end
+ --end
+ --end
+ --if sprites
+ --if names or sizes
+ local n=o.spr&-1
+ --end
+ --if names
+ local box=sheet[h and n..":"..h or n]
+ --else
+ local box=sheet[o.spr&-1]
+ --end
+ --if flip_x or flip_y
+ if box then
+  local l,t,r,b=box[1],box[2],box[3],box[4]
+  --if flip_x and sizes
+  if o.flip_x then
+   local last=(sheet[n+.25] or {7})[1]
+   l,r=last-r,last-l
+  end
+  --elseif flip_x
+  if (o.flip_x) l,r=7-r,7-l
+  --end
+  --if flip_y and sizes
+  if o.flip_y then
+   local last=(sheet[n+.25] or {7,7})[2]
+   t,b=last-b,last-t
+  end
+  --elseif flip_y
+  if (o.flip_y) t,b=7-b,7-t
+  --end
   return x+l,y+t,x+r,y+b
+ end
+ --else
+ if (box) return x+box[1],y+box[2],x+box[3],y+box[4]
+ --end
+ --end
+end
+
+-- the pixels that an object's box covers, if there are any. the cart's own boxes are whole and never inside out
+--if own_boxes or hbset
+local function pixels(o)
+ local l,t,r,b=bounds(o,1)
+ if (l and l&-1<=r and t&-1<=b) return l&-1,t&-1,r&-1,b&-1
+end
+--elseif plain
+local function pixels(o)
+ return bounds(o,1)
+end
+--else
+local pixels=bounds
+--end
+
+-- gives a function that tells whether an object has a pixel at x,y. one with no sprite has them everywhere
+local function shape(o)
+ if (not o.spr) return function() return true end
+ --if sizes
+ local n,left,top=o.spr&-1,o.x&-1,o.y&-1
+ local w,h=unpack(sheet[n+.25] or {7,7})
+ --else
+ local n,left,top,w,h=o.spr&-1,o.x&-1,o.y&-1,7,7
+ --end
+ local u,v=n%16*8,n\16*8
+ return function(x,y)
+  x-=left y-=top
+  if (x|y|w-x|h-y<0) return
+  --if flip_x
+  if (o.flip_x) x=w-x
+  --end
+  --if flip_y
+  if (o.flip_y) y=h-y
+  --end
+  return u+x|v+y<128 and sget(u+x,v+y)>0
  end
 end
 
--- the pixels that an object's box covers, if there are any
-local function pixels(o)
- local l,t,r,b=bounds(o,1)
- if (l and flr(l)<=r and flr(t)<=b) return flr(l),flr(t),flr(r),flr(b)
+local function overlap(a,b,mode)
+ local al,at,ar,ab=bounds(a,mode)
+ local bl,bt,br,bb=bounds(b,mode)
+ --if pixel
+ if (not (al and bl and at<=bb and bt<=ab and al<=br and bl<=ar)) return false
+ if (mode!="pixel") return true
+ local in_a,in_b=shape(a),shape(b)
+ for y=max(at,bt)&-1,min(ab,bb) do
+  for x=max(al,bl)&-1,min(ar,br) do
+   if (in_a(x,y) and in_b(x,y)) return true
+  end
+ end
+ return false
+ --else
+ return al and bl and at<=bb and bt<=ab and al<=br and bl<=ar or false
+ --end
 end
 
--- whether an object's sprite has a pixel at x,y
-local function covers(o,x,y)
- if (not o.spr) return 1
- local n=flr(o.spr)
- local w,h=unpack(sheet[n+.25] or {7,7})
- x-=flr(o.x) y-=flr(o.y)
- if (x<0 or y<0 or x>w or y>h or n!=n&255) return
- x,y=n%16*8+(o.flip_x and w-x or x),n\16*8+(o.flip_y and h-y or y)
- return x|y<128 and sget(x,y)>0
-end
+collided=overlap
 
--- adds the flagged tiles that touch a box to a list, by rows: {l,t,r,b,nil,one way}
-local function tiles(found,l,t,r,b,solid,oneway)
- local page,w=@0x5f56,(@0x5f57-1)%256+1
- local pages=page>127 and 256-page or page&208==16 and 16-page%16 or page\16==2 and 64-page or 32
- for y=max(t&-8),min(b,(pages*128\(w/2)-1)*8),8 do
-  for x=max(l&-8),min(r,w*8-8),8 do
-   local n=mget(x/8,y/8)
-   if fget(n)&(solid|oneway)>0 then
-    --if masks
-    local pieces=sheet[n+.75] or sheet[n+.5] or {0,0,7,7}
-    for p=1,#pieces,4 do
-    local i,j,k,m=unpack(pieces,p,p+3)
-    --else
-    local i,j,k,m=unpack(sheet[n+.5] or {0,0,7,7})
-    --end
-    i,j,k,m=x+flr(max(i)),y+flr(max(j)),x+flr(min(k,7)),y+flr(min(m,7))
-    if (max(i,l)<=min(k,r) and max(j,t)<=min(m,b)) add(found,{i,j,k,m,nil,fget(n)&solid==0})
-    --if masks
-    end
-    --end
+-- the first object of a list that a hits, and its index. given a table, it adds them all to that instead
+local function search(a,list,mode,found)
+ local al,at,ar,ab=bounds(a,mode)
+ for i=1,al and #list or 0 do
+  local b=list[i]
+  if b then
+   local bl,bt,br,bb=bounds(b,mode)
+   if bl and at<=bb and bt<=ab and al<=br and bl<=ar and not same(a,b)
+   --if pixel
+   and (mode!="pixel" or overlap(a,b,mode))
+   --end
+   then
+    if (not found) return b,i
+    add(found,b)
    end
   end
  end
  return found
 end
 
--- the boxes of a list's objects, but for one: {l,t,r,b,object,one way}
-local function listed(list,skip)
- local found={}
- for i=1,list and #list or 0 do
-  local o=list[i]
-  if o and not rawequal(o,skip) then
-   local l,t,r,b=pixels(o)
-   if (l) add(found,{l,t,r,b,o,o.oneway})
-  end
- end
- return found
-end
-
-local function overlap(a,b,mode)
- local l,t,r,d=bounds(a,mode)
- local i,j,k,m=bounds(b,mode)
- if (not l or not i or t>m or j>d or l>k or i>r) return false
- if (mode!="pixel") return true
- for y=flr(max(t,j)),min(d,m) do
-  for x=flr(max(l,i)),min(r,k) do
-   if (covers(a,x,y) and covers(b,x,y)) return true
-  end
- end
- return false
-end
-
-collided=overlap
-
 function hbfirst(a,list,mode)
- for i=1,#list do
-  local b=list[i]
-  if (b and not rawequal(a,b) and overlap(a,b,mode)) return b,i
- end
- return nil
+ return search(a,list,mode)
 end
 
 function hball(a,list,mode)
+ return search(a,list,mode,{})
+end
+
+-- {object,index,l,t,r,b} for each object of a list that has a box
+local function entries(list,mode)
  local found={}
  for i=1,#list do
-  local b=list[i]
-  if (b and not rawequal(a,b) and overlap(a,b,mode)) add(found,b)
+  local o=list[i]
+  if o then
+   local l,t,r,b=bounds(o,mode)
+   if (l) add(found,{o,i,l,t,r,b})
+  end
  end
  return found
 end
 
-function hbpairs(as,bs,mode)
- if (type(bs)=="string") bs,mode=nil,bs
- local list,boxes,found,n=bs or as,{},{},0
- for i=1,#list do
-  boxes[i]=list[i] and {bounds(list[i],mode)} or {}
+-- an entry's object, unless it has been seen to leave its list. deleting moves things down, so it is looked for that way
+local function still_in(list,entry)
+ local o,index=entry[1],entry[2]
+ for i=0,o and #list-1 or -1 do
+  if (rawequal(list[(index-i-1)%#list+1],o)) return o
  end
- for i=1,#as do
-  local a,l,t,r,d=as[i]
-  if (a) l,t,r,d=bounds(a,mode)
-  for j=bs and 1 or i+1,l and #list or 0 do
-   local h=boxes[j]
-   if (h[1] and h[1]<=r and h[3]>=l and h[2]<=d and h[4]>=t and not rawequal(a,list[j])) add(found,{a,list[j]})
+ entry[1]=nil
+end
+
+function hbpairs(as,bs,mode)
+ --if screen
+ if (type(bs)=="string") bs,mode=nil,bs
+ --end
+ local firsts,found,n=entries(as,mode),{},0
+ local seconds=bs and entries(bs,mode) or firsts
+ for i=1,#firsts do
+  local a=firsts[i]
+  local l,t,r,d=a[3],a[4],a[5],a[6]
+  for j=bs and 1 or i+1,#seconds do
+   local b=seconds[j]
+   if (b[3]<=r and l<=b[5] and b[4]<=d and t<=b[6]) add(found,{a,b})
   end
  end
  return function()
   while n<#found do
    n+=1
-   local a,b=unpack(found[n])
-   if (count(as,a)>0 and count(list,b)>0 and overlap(a,b,mode)) return a,b
+   local a=still_in(as,found[n][1])
+   local b=a and still_in(bs or as,found[n][2])
+   if (b and not same(a,b) and overlap(a,b,mode)) return a,b
   end
+  return nil
  end
 end
 
-function hbmap(a,flags)
- local l,t,r,b=pixels(a)
- local h=l and tiles({},l,t,r,b,flr(flags),0)[1]
- if (h) return h[1]\8,h[2]\8
+-- what a box can meet is kept as walls, so that the box itself can be taken for a point at 0,0. a wall is
+-- {left,top,right,bottom}: the moves that would put the box flush with each of its sides. between them, they overlap.
+
+-- the walls that the objects of a list, but for one, are to the box l,t,r,b
+local function objects(list,skip,l,t,r,b)
+ local walls={}
+ for i=1,list and #list or 0 do
+  local o=list[i]
+  if o and not same(o,skip) then
+   local ol,ot,o_r,ob=pixels(o)
+   --if oneway
+   if (ol) add(walls,{ol-r-1,ot-b-1,o_r-l+1,ob-t+1,object=o,oneway=o.oneway})
+   --else
+   if (ol) add(walls,{ol-r-1,ot-b-1,o_r-l+1,ob-t+1,object=o})
+   --end
+  end
+ end
+ return walls
+end
+
+-- the tile in a cell, or outside the map one that has no flags
+--if outside
+local function tile(x,y)
+ local n=mget(x,y)
+ if (fget(n)==0 or n!=mget(-1)) return n
+ -- the map may have any size, but mset does nothing outside it
+ mset(x,y,n+1)
+ local is_on_map=mget(x,y)!=n
+ mset(x,y,n)
+ return is_on_map and n or -1
+end
+--else
+local tile=mget
+--end
+
+-- adds the walls that flagged tiles are to the box l,t,r,b, by rows, for the cells that it would touch if it grew
+-- by so many pixels on each side
+local function tiles(walls,l,t,r,b,left,up,right,down,solid,oneway)
+ local flags=solid|(oneway or 0)
+ for y=t-up&-8,b+down,8 do
+  for x=l-left&-8,r+right,8 do
+   local n=tile(x>>3,y>>3)
+   if fget(n)&flags>0 then
+    --if masks
+    local edges=sheet[n+.75] or sheet[n+.5] or {-1,-1,8,8}
+    --elseif tile_boxes
+    local edges=sheet[n+.5] or {-1,-1,8,8}
+    --end
+    --if tile_boxes
+    for i=1,#edges,4 do
+     local wall=add(walls,{x+edges[i]-r,y+edges[i+1]-b,x+edges[i+2]-l,y+edges[i+3]-t})
+    --else
+     local wall=add(walls,{x-r-1,y-b-1,x-l+8,y-t+8})
+    --end
+     --if oneway
+     if (fget(n)&solid==0) wall.oneway=true
+     --end
+    --if tile_boxes
+    end
+    --end
+   end
+  end
+ end
+ return walls
+end
+
+-- the cell of the first flagged tile that touches a box
+local function touched(flags,l,t,r,b)
+ if (not l) return nil
+ --if tile_boxes
+ local walls=tiles({},l,t,r,b,0,0,0,0,flags)
+ for i=1,#walls do
+  local wall=walls[i]
+  if (wall[1]<0 and wall[2]<0 and wall[3]>0 and wall[4]>0) return (wall[1]+r+1)\8,(wall[2]+b+1)\8
+ end
+ --else
+ for y=t\8,b>>3 do
+  for x=l\8,r>>3 do
+   if (fget(tile(x,y))&flags>0) return x,y
+  end
+ end
+ --end
  return nil
 end
 
--- the first wall that a step of s along axis i would take a box deeper into
---if rules
-local function blocker(box,walls,i,s,only)
---else
-local function blocker(box,walls,i,s)
---end
- local function ways_out(h,i)
-  return box[i+2]-h[i]+1,h[i+2]-box[i]+1
+function hbmap(a,flags)
+ return touched(flags,pixels(a))
+end
+
+-- whether a flagged tile is on the row of pixels at `at`, or on that column, from first to last
+local function any_tile(flags,at,first,last,is_column)
+ at>>=3
+ for i=first\8,last>>3 do
+  if (fget(is_column and tile(at,i) or tile(i,at))&flags>0) return true
  end
- local j=3-i
+end
+
+-- hbmove among tiles that fill their cells. unless the box starts in one, only a step into new cells needs a test
+local function move_on_grid(a,dx,dy,solid,oneway)
+ --if numerals
+ dx+=0 dy+=0
+ --end
  --if rules
- local low,high,first,last=box[j],box[j+2],box[i]+s,box[i+2]+s
- for h in all(only and {only} or walls) do
-  if h[j]<=high and h[j+2]>=low and h[i]<=last and h[i+2]>=first then
- --else
- for h in all(walls) do
+ if (type(solid)=="table") solid,oneway=solid.solid,solid.oneway
  --end
-  local aside,back,on=min(ways_out(h,j)),ways_out(h,i)
-  if (s<0) back,on=on,back
-  if aside>0 and back>=0 and back+1<on and (not h[6] or s*i==2 and back==0) then
-   if (h[6] or not h[5] and aside*2>box[j+2]-box[j]) return h
-   -- a tile that lines up with one that the box is in as deeply is the same wall
-   for g in all(walls) do
-    if (g[j]==h[j] and not (h[5] or g[5] or g[6]) and min(min(ways_out(g,i)),min(ways_out(g,j)))>=aside) back=aside
-   end
-   if (aside>back) return h
-  end
-  --if rules
-  end
-  --end
- end
-end
-
-local function shifted(box,i,s)
- box={unpack(box)}
- box[i]+=s box[i+2]+=s
- return box
-end
-
--- calls step with the axis of each pixel on the line to u,v
-local function staircase(u,v,step)
- u,v=abs(u),abs(v)
- local e,across,down=(v-u)/2,u,v
- while across|down>0 do
-  if e<=0 then step(1) e+=v across-=1 else step(2) e-=u down-=1 end
- end
-end
-
---if rules
-local function move(a,dx,dy,solid,oneway,list)
- local rules,box,d,normal,other,at,walls=type(solid)=="table" and solid,{pixels(a)},{dx,dy},{0,0},{},{}
- if (rules) solid,oneway,list=rules.solid,rules.oneway,rules.list
- local u,v,l,t,r,b=flr(a.x%1+dx),flr(a.y%1+dy),unpack(box)
- local function stop(i,s,h)
-  if (h) normal[i],other[i],at[i]=-s,h[5],box
- end
- --if give
- local climb,nudge,nudge_up=0,0,0
- if (rules) climb,nudge,nudge_up=flr(rules.step),flr(rules.nudge),flr(rules.nudge_up)
- if (dy<0) nudge_up=max(nudge,nudge_up) else nudge_up=dy>0 and nudge or 0
- -- the box after the least shift to one side that frees a step
- local function clearance(i,s,side,most)
-  local to=box
-  for n=1,most do
-   if (blocker(to,walls,3-i,side)) return
-   to=shifted(to,3-i,side)
-   if (not blocker(to,walls,i,s)) return to,n
-  end
- end
- --end
- -- stops axis i if it is blocked; else takes a step, unless this is the test before the first
- local function step(i,is_test)
-  local s=sgn(d[i])
-  if (normal[i]!=0 or d[i]==0) return
-  local h,to=blocker(box,walls,i,s),box
-  if h then
-   --if step
-   to=i==1 and clearance(i,s,-1,climb)
-   --else
-   to=nil
-   --end
-   --if nudge
-   if not to then
-    local most=i==1 and nudge or nudge_up
-    for side=-1,1,2 do
-     if side*d[3-i]>=0 then
-      local free,n=clearance(i,s,side,most)
-      if (free) to,most=free,n-1
+ solid=solid or 1
+ local fraction_x,fraction_y,nx,ny,l,t,r,b=a.x%1,a.y%1,0,0,pixels(a)
+ if l then
+  local blocked,period,sx,sy,p,q=any_tile,7,sgn(dx),sgn(dy),0,0
+  for row=t&-8,b,8 do
+   if any_tile(solid,row,l,r) then
+    -- it starts in a wall, so every step is tested for whether it goes deeper
+    period,blocked=0,function(flags,edge,first,last,is_x)
+     local s,span=sy,b-t+8
+     if (is_x) s,span=sx,r-l+8
+     for line=first&-8,last,8 do
+      -- the ways out of each tile are aside, back, and span+1-back on through it
+      local aside,is_ahead,is_seam=min(last+1-line,line+8-first)
+      for back=(s>0 and edge or ~edge)&7,span,8 do
+       if any_tile(solid,edge-back*s,line,line,is_x) then
+        if (back*2<span) is_ahead=true
+        if (min(back,span+1-back)>=aside) is_seam=true
+       --if oneway
+       elseif back==0 and any_tile(flags,edge,line,line,is_x) then
+        return true
+       --end
+       end
+      end
+      -- a box that only grazes a line of tiles may slide along those that it is already as deep in
+      if (is_ahead and (aside*2>last-first or not is_seam)) return true
      end
     end
-    if (to and is_test and d[3-i]==0) box=to
+   end
+  end
+  -- on each axis: the pixel ahead of the box, and the steps until the next test
+  local ahead_x,ahead_y,across,down=l-1,t-1,l&period,t&period
+  if (dx>0) ahead_x,across=r+1,~r&period
+  if (dy>0) ahead_y,down=b+1,~b&period
+  -- a flush wall blocks at once, even a move of less than a pixel
+  if (across==0 and dx!=0 and blocked(solid,ahead_x,t,b,true)) nx=-sx
+  --if oneway
+  local ground=dy>0 and oneway and solid|oneway or solid
+  if (down==0 and dy!=0 and blocked(ground,ahead_y,l,r)) ny=-sy
+  --else
+  if (down==0 and dy!=0 and blocked(solid,ahead_y,l,r)) ny=-sy
+  --end
+  local u,v=nx==0 and abs(fraction_x+dx&-1) or 0,ny==0 and abs(fraction_y+dy&-1) or 0
+  if u>across or v>down then
+   -- a staircase of steps along the line to u,v
+   local drift=v-u>>1
+   for _=1,u+v do
+    if drift>0 then
+     drift-=u
+     --if oneway
+     if ny!=0 or down==0 and blocked(ground,ahead_y+q,l+p,r+p) then
+     --else
+     if ny!=0 or down==0 and blocked(solid,ahead_y+q,l+p,r+p) then
+     --end
+      ny=-sy
+     else
+      q+=sy down=down-1&period
+     end
+    else
+     drift+=v
+     if nx!=0 or across==0 and blocked(solid,ahead_x+p,t+q,b+q,true) then
+      nx=-sx
+     else
+      p+=sx across=across-1&period
+     end
+    end
+   end
+  end
+  if (nx!=0) dx=p-fraction_x
+  if (ny!=0) dy=q-fraction_y
+ end
+ a.x+=dx
+ a.y+=dy
+ return nx,ny,nil
+end
+
+-- hbmove among any walls, a pixel at a time
+local function move_among_walls(a,dx,dy,solid,oneway,list)
+ --if numerals
+ dx+=0 dy+=0
+ --end
+ --if rules
+ local rules=type(solid)=="table" and solid
+ if (rules) solid,oneway,list=rules.solid,rules.oneway,rules.list
+ --end
+ local fraction_x,fraction_y,nx,ny,l,t,r,b=a.x%1,a.y%1,0,0,pixels(a)
+ local u,v,other,cells=abs(fraction_x+dx&-1),abs(fraction_y+dy&-1)
+ --if list
+ local walls=l and objects(list,a,l,t,r,b)
+ --else
+ local walls=l and {}
+ --end
+ --if step or nudge
+ local climb,nudge,nudge_y=0,0,0
+ if (rules) climb,nudge,nudge_y=flr(rules.step),flr(rules.nudge),flr(rules.nudge_up)
+ nudge_y=dy<0 and max(nudge,nudge_y) or dy>0 and nudge or 0
+ -- each pixel of the move may bring a shift across it, and so may the test before the first
+ local wide,high=nudge_y*(v+1)+1,dx==0 and 1 or (climb+nudge)*(u+1)+1
+ if l and tiles(walls,l,t,r,b,wide-min(dx),high-min(dy),wide+ceil(max(dx)),high+ceil(max(dy)),solid or 1,oneway)[1] then
+ --else
+ if l and tiles(walls,l,t,r,b,-min(dx),-min(dy),ceil(max(dx)),ceil(max(dy)),solid or 1,oneway)[1] then
+ --end
+  -- the first wall that a step of s along axis i would take the box deeper into, from p on that axis and q on the other
+  local function blocker(i,s,p,q,only)
+   local j,walls=3-i,walls
+   for n=only or 1,only or #walls do
+    local wall=walls[n]
+    if wall[j]<q and q<wall[j+2] then
+     -- the ways out of the wall: back, on through it, and aside
+     local back,on=p-wall[i],wall[i+2]-p
+     if (s<0) back,on=on,back
+     if back>=0 and back+1<on then
+      local aside=min(q-wall[j],wall[j+2]-q)
+      local blocks=aside>back
+      --if oneway
+      if wall.oneway then
+       blocks=back==0 and i==2 and s>0
+      elseif not wall.object then
+      --elseif list
+      if not wall.object then
+      --end
+       -- a wall is many tiles, so there is no way aside unless the box only grazes this one
+       if (aside*2>(i==1 and b-t or r-l)) return wall
+       -- a tile in line with it, which the box is already as deep in, is the same wall
+       for n=1,#walls do
+        local next_to=walls[n]
+        if p-next_to[i]>=aside and next_to[i+2]-p>=aside and next_to[j]==wall[j] and next_to[j+2]-q>=aside then
+         if (not (next_to.object or next_to.oneway)) blocks=false
+        end
+       end
+      --if oneway or list
+      end
+      --end
+      if (blocks) return wall
+     end
+    end
+   end
+  end
+  -- for each axis: how far the box has gone, and once it is blocked {normal,object,p,q}
+  local at,delta,stops={0,0},{dx,dy},{}
+  local function stop(i,s,wall)
+   if (wall) stops[i]={-s,wall.object,at[i],at[3-i]}
+  end
+  --if step or nudge
+  -- the least shift to one side that frees a step
+  local function clearance(i,s,side,most)
+   local p,q=at[i],at[3-i]
+   for n=1,most do
+    if (blocker(3-i,side,q,p)) return
+    q+=side
+    if (not blocker(i,s,p,q)) return n*side
+   end
+  end
+  --end
+  -- stops axis i if it is blocked. else it takes a step, unless this is the test before the first
+  local function step(i,is_test)
+   if (stops[i] or delta[i]==0) return
+   local j,s=3-i,sgn(delta[i])
+   local wall,shift=blocker(i,s,at[i],at[j]),0
+   if wall then
+    --if step
+    shift=i==1 and clearance(i,s,-1,climb)
+    --else
+    shift=nil
+    --end
+    --if nudge
+    if not shift then
+     local most=i==1 and nudge or nudge_y
+     for side=-1,1,2 do
+      local n=side*delta[j]>=0 and clearance(i,s,side,most)
+      if (n) shift,most=n,abs(n)-1
+     end
+     if (shift and is_test and delta[j]==0) at[j]+=shift
+    end
+    --end
+    if (not shift) return stop(i,s,wall)
+   end
+   if (is_test) return
+   at[i]+=s at[j]+=shift
+   --if step
+   if (climb==0 or not stops[2] or stops[2][1]>0) return
+   -- on the ground: up onto a one-way surface that it has just met, or else down
+   local p,q=at[1],at[2]
+   --if oneway
+   for n=1,wall and 0 or climb do
+    if (blocker(2,-1,q-n+1,p)) break
+    wall=blocker(2,1,q-n,p)
+    if (wall and wall.oneway and not blocker(2,1,q-n,p-s)) at[2]-=n return stop(2,1,wall)
    end
    --end
-   if (not to) return stop(i,s,h)
+   for n=0,climb do
+    wall=blocker(2,1,q+n,p)
+    if (wall) at[2]+=n return stop(2,1,wall)
+   end
+   --end
   end
-  if (is_test) return
-  box=shifted(to,i,s)
+  step(1,true) step(2,true)
   --if step
-  if (climb==0 or normal[2]>=0) return
-  -- on the ground: up onto a one-way surface that it has just met, or else down
-  to=box
-  for n=1,h and 0 or climb do
-   if (blocker(to,walls,2,-1)) break
-   to=shifted(to,2,-1)
-   h=blocker(to,walls,2,1)
-   if (h and h[6] and not blocker(shifted(to,1,-s),walls,2,1)) box=to return stop(2,1,h)
+  if (climb>0 and dy==0) stop(2,1,blocker(2,1,at[2],at[1]))
+  --end
+  local drift=(v-u)/2
+  for _=1,u+v do
+   if drift>0 then step(2) drift-=u else step(1) drift+=v end
   end
-  for n=0,climb do
-   to=shifted(box,2,n)
-   h=blocker(to,walls,2,1)
-   if (h) box=to return stop(2,1,h)
+  local side,floor=stops[1],stops[2]
+  if side then nx,dx=side[1],at[1]-fraction_x else dx+=at[1]-u*sgn(dx) end
+  if floor then ny,dy=floor[1],at[2]-fraction_y else dy+=at[2]-v*sgn(dy) end
+  --if list
+  other=floor and floor[2] or side and side[2]
+  --end
+  --if cells
+  for n=1,rules and #walls or 0 do
+   local wall=walls[n]
+   for i=1,2 do
+    local stop=stops[i]
+    if stop and not wall.object and blocker(i,-stop[1],stop[3],stop[4],n) then
+     cells=cells or {}
+     local cell,column,row=cells[#cells],(wall[1]+r+1)\8,(wall[2]+b+1)\8
+     if (not cell or cell.x!=column or cell.y!=row) cell=add(cells,{x=column,y=row,nx=0,ny=0})
+     cell[i==1 and "nx" or "ny"]=stop[1]
+    end
+   end
   end
   --end
  end
- local x,y,cells=u,v
- if l then
-  --if give
-  x,y=nudge_up*(abs(v)+1)+1,dx==0 and 1 or (climb+nudge)*(abs(u)+1)+1
-  --else
-  x,y=1,1
-  --end
-  walls=tiles(listed(list,a),l+min(u)-x,t+min(v)-y,r+max(u)+x,b+max(v)+y,solid or 1,flr(oneway))
-  step(1,1) step(2,1)
-  --if step
-  if (climb>0 and dy==0) stop(2,1,blocker(box,walls,2,1))
-  --end
-  staircase(u,v,step)
-  x,y=box[1]-l,box[2]-t
- end
- a.x=normal[1]==0 and a.x+dx+x-u or flr(a.x)+x
- a.y=normal[2]==0 and a.y+dy+y-v or flr(a.y)+y
- if (not rules) return normal[1],normal[2],other[2] or other[1]
- for h in all(walls) do
-  for i=1,2 do
-   if at[i] and not h[5] and blocker(at[i],walls,i,-normal[i],h) then
-    cells=cells or {}
-    local cell=cells[#cells]
-    x,y=h[1]\8,h[2]\8
-    if (not cell or cell.x!=x or cell.y!=y) cell=add(cells,{x=x,y=y,nx=0,ny=0})
-    cell[i==1 and "nx" or "ny"]=normal[i]
+ a.x+=dx
+ a.y+=dy
+ --if cells
+ if (rules) return nx,ny,other,cells
+ --end
+ return nx,ny,other
+end
+
+--if tile_boxes or list or step or nudge or cells
+local move=move_among_walls
+--else
+local move=move_on_grid
+--end
+
+hbmove=move
+
+function hbpush(a,dx,dy,list,rules)
+ -- the objects are moved as copies, one for each however many lists it is in. the first is a's
+ local actors,actor_of,solids,crushed={},{},{},{}
+ local function enrol(list,role)
+  for i=1,list and #list or 0 do
+   local o=list[i]
+   if o and bounds(o,1) then
+    --if views
+    local key=owner(o)
+    --else
+    local key=o
+    --end
+    actor_of[key]=actor_of[key] or add(actors,{
+     object=o,start_x=o.x+0,start_y=o.y+0,x=o.x+0,y=o.y+0,spr=o.spr,hb=o.hb,
+     --if flip_x or flip_y
+     flip_x=o.flip_x,flip_y=o.flip_y,
+     --end
+     --if oneway
+     oneway=o.oneway,
+     --end
+    })
+    actor_of[key][role]=true
    end
   end
  end
- return normal[1],normal[2],other[2] or other[1],cells
-end
---end
-
---if rules
-hbmove=move
---else
-function hbmove(a,dx,dy,solid,oneway,list)
- local box,d,normal,other,u,v={pixels(a)},{dx,dy},{0,0},{},flr(a.x%1+dx),flr(a.y%1+dy)
- local l,t,r,b=unpack(box)
- if l then
-  local walls=tiles(listed(list,a),l+min(u)-1,t+min(v)-1,r+max(u)+1,b+max(v)+1,solid or 1,flr(oneway))
-  -- stops axis i if it is blocked; else takes a step of that length
-  local function step(i,length)
-   if (d[i]==0) return
-   local s=sgn(d[i])
-   local h=blocker(box,walls,i,s)
-   if (h) d[i],normal[i],other[i]=0,-s,h[5] return
-   s*=length
-   box[i]+=s box[i+2]+=s
-  end
-  step(1,0) step(2,0)
-  u,v=abs(u),abs(v)
-  local e,across,down=(v-u)/2,u,v
-  while across|down>0 do
-   if e<=0 then step(1,1) e+=v across-=1 else step(2,1) e-=u down-=1 end
-  end
+ enrol({a},"is_pusher")
+ local pusher=actors[1]
+ if (not pusher) a.x+=dx a.y+=dy return crushed
+ enrol(list,"is_loose")
+ --if list
+ enrol(rules and rules.list,"is_solid")
+ for actor in all(actors) do
+  if (actor.is_solid) add(solids,actor)
  end
- local nx,ny=unpack(normal)
- a.x=nx==0 and a.x+dx or a.x\1+box[1]-l
- a.y=ny==0 and a.y+dy or a.y\1+box[2]-t
- return nx,ny,other[2] or other[1]
-end
---end
-
-function hbpush(a,dx,dy,list,rules)
- rules=rules or {}
- local x,y,is_crushed,crushed=a.x,a.y,{},{}
- local function is_solid(o)
-  return count(rules.list or {},o)>0
+ --end
+ rules=setmetatable({list=solids},{__index=rules or nil})
+ -- whether p would block a step of o's, in the direction of s along axis i
+ local function meets(p,o,i,s)
+  local l,t,r,b=pixels(o)
+  local wall=l and objects({p},o,l,t,r,b)[1]
+  if (not wall) return
+  local back,on=-wall[i],wall[i+2]
+  if (s<0) back,on=on,back
+  return back>=0 and back+1<on and min(-wall[3-i],wall[5-i])>back and (not p.oneway or back==0 and i==2 and s>0)
  end
- if pixels(a) then
-  staircase(flr(x%1+dx),flr(y%1+dy),function(i)
-   local s,has_had_turn=sgn(i==1 and dx or dy),{}
-   local u,v=(2-i)*s,(i-1)*s
-   -- moves what is in p's way, then p, and then what stands on it
-   local function shove(p,is_forced)
-    has_had_turn[p]=true
-    local walls,riders=listed{p},{}
-    for n=1,#list do
-     local o=list[n]
-     local h=not has_had_turn[o] and listed{o}[1]
-     if h and blocker(h,walls,i,-s) and (rawequal(p,a) or v<0 or is_solid(p) or is_solid(o)) then
+ local u,v=abs(pusher.x%1+dx&-1),abs(pusher.y%1+dy&-1)
+ local drift=(v-u)/2
+ for _=1,pixels(a) and u+v or 0 do
+  local i,step_x,step_y,has_had_turn=1,sgn(dx),0,{}
+  if drift>0 then i,step_x,step_y=2,0,sgn(dy) drift-=u else drift+=v end
+  -- moves what is in p's way, then p, and then what stands on it
+  local function shove(p,is_forced)
+   has_had_turn[p]=true
+   local riders={}
+   for o in all(actors) do
+    if o.is_loose and not has_had_turn[o] then
+     if (p==pusher or step_y<0 or p.is_solid or o.is_solid) and meets(p,o,i,-step_x-step_y) then
       shove(o,is_forced)
-     elseif h and blocker(h,walls,2,1) then
+     elseif meets(p,o,2,1) then
       add(riders,o)
      end
     end
-    if rawequal(p,a) then
-     a.x+=u a.y+=v
-    elseif select(i,move(p,u,v,rules))!=0 then
-     if (is_forced) is_crushed[p]=true
-     return
-    end
-    for o in all(riders) do
-     if (not has_had_turn[o]) shove(o)
-    end
    end
-   shove(a,true)
-  end)
+   if p==pusher then
+    p.x+=step_x p.y+=step_y
+   elseif select(i,move(p,step_x,step_y,rules))!=0 then
+    if (is_forced) p.is_crushed=true
+    return
+   end
+   for o in all(riders) do
+    if (not has_had_turn[o]) shove(o)
+   end
+  end
+  shove(pusher,true)
  end
- a.x,a.y=x+dx,y+dy
- for i=1,#list do
-  if (is_crushed[list[i]]) is_crushed[add(crushed,list[i])]=nil
+ pusher.x,pusher.y=pusher.start_x+dx,pusher.start_y+dy
+ for actor in all(actors) do
+  local o=actor.object
+  if (actor.x!=actor.start_x or actor.y!=actor.start_y) o.x=actor.x o.y=actor.y
+  if (actor.is_crushed) add(crushed,o)
  end
  return crushed
 end
 
 function hbsep(a,b)
- local l,t,r,d=pixels(a)
- local i,j,k,m=pixels(b)
- if (not l or not i or t>m or j>d or l>k or i>r) return nil
- local x,y=r-i>k-l and k-l+1 or i-r-1,d-j>m-t and m-t+1 or j-d-1
+ local al,at,ar,ab=pixels(a)
+ local bl,bt,br,bb=pixels(b)
+ if (not (al and bl and at<=bb and bt<=ab and al<=br and bl<=ar)) return nil
+ local x,y=ar-bl>br-al and br-al+1 or bl-ar-1,ab-bt>bb-at and bb-at+1 or bt-ab-1
  if (abs(x)<abs(y)) return x,0
  return 0,y
 end
@@ -391,32 +675,48 @@ function hbof(a,name)
 end
 
 function hbray(x0,y0,x1,y1,flags,list)
- x0,y0,x1,y1=flr(x0),flr(y0),flr(x1),flr(y1)
- local n,up,objects=max(abs(x1-x0),abs(y1-y0)),y1<y0,listed(list)
- if (up) x0,y0,x1,y1=x1,y1,x0,y0
- for i=0,n do
-  if (up) i=n-i
-  local x,y=flr(x0+.5+(x1-x0)/n*i),flr(y0+.5+(y1-y0)/n*i)
-  for h in all(objects) do
-   if (x>=h[1] and x<=h[3] and y>=h[2] and y<=h[4]) return x,y,h[5]
+ x0&=-1 y0&=-1 x1&=-1 y1&=-1
+ -- like line, it counts from its upper end
+ local length,first,last,way=max(abs(x1-x0),abs(y1-y0)),0,0,1
+ if y1<y0 then x0,y0,x1,y1,first,way=x1,y1,x0,y0,length,-1 else last=length end
+ local step_x,step_y=(x1-x0)/length,(y1-y0)/length
+ --if ray_list
+ local walls=objects(list,{},0,0,0,0)
+ --end
+ flags=flags or 1
+ for i=first,last,way do
+  local x,y=x0+.5+step_x*i&-1,y0+.5+step_y*i&-1
+  --if ray_list
+  for n=1,#walls do
+   local wall=walls[n]
+   if (wall[1]<x and x<wall[3] and wall[2]<y and y<wall[4]) return x,y,wall.object
   end
-  if (tiles({},x,y,x,y,flr(flags or 1),0)[1]) return x,y,nil
+  --end
+  if (fget(mget(x>>3,y>>3))&flags>0 and touched(flags,x,y,x,y)) return x,y,nil
  end
  return nil
 end
 
 function hbget(a,name)
+ --if sprites
  local l,t,r,b=bounds(type(a)=="table" and a or {x=0,y=0,spr=a,hb=name})
+ --else
+ local l,t,r,b=bounds(a)
+ --end
  if (l) return l,t,r,b
  return nil
 end
 
 function hbset(n,l,t,r,b,name)
- n,l=flr(n),{l,t,r,b}
- if name then sheet[n..":"..name]=l else sheet[n],sheet[n+.5]=l,l end
+ n&=-1
+ sheet[name and n..":"..name or n]={l,t,r,b}
+ --if tile_boxes
+ l,t,r,b=max(l&-1),max(t&-1),min(r&-1,7),min(b&-1,7)
+ if (not name) sheet[n+.5]=l<=r and t<=b and {l-1,t-1,r+1,b+1} or {}
+ --end
 end
 
 function hbdraw(a,colour)
  local l,t,r,b=bounds(a,1)
- if (l) rect(l,t,r,b,colour or @0x5f25)
+ if (l) rect(l,t,r,b,unpack{colour or nil})
 end

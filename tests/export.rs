@@ -43,7 +43,7 @@ fn twins_agree(probe: &str) {
 fn only_the_functions_that_a_game_uses_go_in_and_its_title_stays_first() {
     let folder = Folder::with(&[("game.lua", "-- title\n-- byline\nprinth(hbget{x=1,y=2,hb={3,4,5,6}},nil)")]);
     let ran = folder.bonk8("export game.lua stock.p8");
-    assert!(ran.out.contains(" of  8192 tokens") && ran.err.contains("more CPU than here: hbget\n"), "{}", ran.err);
+    assert!(ran.out.contains(" of  8192 tokens") && ran.err.contains("tokens: hbget\n"), "{}", ran.err);
     let stock = folder.read("stock.p8");
     assert!(stock.starts_with(&format!("{HEADER}-- title\n-- byline\n")));
     assert!(stock.contains("function hbget") && !stock.contains("hbmove") && !stock.contains("collided"));
@@ -54,20 +54,116 @@ fn the_rules_go_in_only_where_a_table_may_be_passed() {
     let has_rules = |code: &str| {
         let folder = Folder::with(&[("game.lua", code)]);
         folder.bonk8("export game.lua stock.p8");
-        folder.read("stock.p8").contains("rules.solid")
+        folder.read("stock.p8").contains("type(solid)")
     };
     for code in [
         "hbmove(a,f(1,2),min(y,3))",
         "hbmove(a,x,y,1|4)",
         "wall,ice=1,4 hbmove(a,x,y,wall+ice)",
         "a={by=1,hb={}} hbmove(a,x,y,a.by)",
+        "function f(r) hbmove(a,x,y,r) end f(1)",
+        "move=hbmove move(a,x,y)",
     ] {
         assert!(!has_rules(code), "{code}");
     }
-    for code in ["hbmove(a,x,y,{})", "n,r=1,{} hbmove(a,x,y,r)", "r=1 function f(r) hbmove(a,x,y,r) end", "move=hbmove"]
-    {
+    for code in ["hbmove(a,x,y,{})", "n,r=1,{} hbmove(a,x,y,r)", "r=1 function f(r) hbmove(a,x,y,r) end f{}"] {
         assert!(has_rules(code), "{code}");
     }
+}
+
+#[test]
+fn what_reaches_a_function_by_a_roundabout_way_still_works() {
+    let things = "hero,wall={x=0,y=0,hb={0,0,7,7}},{x=72,y=0,hb={0,0,7,7}}";
+    for (code, printed) in [
+        (
+            "function move(o,dx,dy,a,b,c) return hbmove(o,dx,dy,a,b,c) end move(hero,99,0,{list={wall}}) printh(hero.x)",
+            "64",
+        ),
+        ("function motion() return 99,0,{list={wall}} end hbmove(hero,motion()) printh(hero.x)", "64"),
+        ("wall.y=7 rules={list={wall}} rules['st'..'ep']=1 hbmove(hero,70,0,rules) printh(hero.y)", "-1"),
+        (
+            "hero.__index=_ENV setmetatable(hero,hero) hero.spr=3 hbset(3,0,0,80,7,'arm') printh(#hball(hbof(hero,'arm'),{hero,wall}))",
+            "1",
+        ),
+        ("local hit=collided printh(hit(hero,hero))", "true"),
+    ] {
+        let folder = Folder::with(&[("game.lua", &format!("{things} {code}"))]);
+        assert_eq!(printed_by_both(&folder, "game.lua").trim_end(), printed, "{code}");
+    }
+}
+
+#[test]
+fn a_game_of_several_carts_is_exported_as_all_of_them() {
+    let folder = Folder::with(&[
+        ("src/main.p8", "__lua__\nif (stat(6)=='') load('levels/cave')\nprinth((hbget{x=5,y=0,hb={0,0,1,1}}))"),
+        ("src/levels/cave.p8", "__lua__\nprinth(tostr(hbget(1))) load('main.p8',nil,'back')"),
+        ("src/unused.p8", "__lua__\n"),
+    ]);
+    let ran = folder.bonk8("export src/main.p8 src/stock.p8.png");
+    assert!(ran.status == Some(1) && ran.err.contains("another folder"), "{}", ran.err);
+    assert_eq!(folder.bonk8("export src/main.p8 out/stock.p8.png").status, Some(0));
+    assert!(["out/main.p8", "out/levels/cave.p8"].iter().all(|cart| folder.read(cart).contains("function hbget")));
+    assert!(!folder.path("out/unused.p8").exists());
+    assert_eq!(folder.bonk8("run out/stock.p8.png --headless").out, "[nil]\n5\n");
+}
+
+#[test]
+fn a_cart_that_needs_no_export_may_stay_where_it_is() {
+    let folder = Folder::with(&[("main.p8", "__lua__\nreload(0,0,1,'data.p8')"), ("data.p8", "__gfx__\n12\n")]);
+    let ran = folder.bonk8("export main.p8 stock.p8");
+    assert!(ran.status == Some(0) && ran.err.contains("stock.p8 needs data.p8 beside it"), "{}", ran.err);
+}
+
+/// The cycles that each of these statements takes once exported, after `setup`.
+fn exported_cycles<const N: usize>(setup: &str, statements: [&str; N]) -> [f64; N] {
+    let timed = statements.map(|code| format!("flip() start=stat(1) {code} printh(tostr(stat(1)-start,2))\n")).concat();
+    let folder = Folder::with(&[("game.p8", &format!("{HEADER}{setup}\n{timed}__gff__\n0001\n"))]);
+    assert_eq!(folder.bonk8("export game.p8 stock.p8").status, Some(0));
+    let printed = folder.bonk8("run stock.p8 --headless").out;
+    let cycles = printed.lines().map(|share| share.parse::<f64>().unwrap() / 65536.0 * 279_620.0);
+    Vec::from_iter(cycles).try_into().unwrap()
+}
+
+#[test]
+fn a_move_on_a_map_takes_few_tokens() {
+    for hero in ["{x=8,y=8,spr=1}", "{x=8,y=8,hb={1,0,6,7}}"] {
+        let code = format!("poke(0x5f2d,1) hero={hero} function _update() hbmove(hero,1,2) print('x'..hero.x) end");
+        let said = Folder::with(&[("game.lua", &code)]).bonk8("export game.lua stock.p8").err;
+        let tokens: u32 = said.split("in Lua, at ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert!(tokens <= 600, "{said}");
+    }
+}
+
+#[test]
+fn a_move_on_a_map_costs_at_most_twice_the_usual_mover() {
+    let setup = "function solid(x,y) return fget(mget(x\\8,y\\8),0) end
+        function blocked(x,y) return solid(x,y) or solid(x+7,y) or solid(x,y+7) or solid(x+7,y+7) end
+        function corners(a,dx,dy)
+         if (not blocked(a.x+dx,a.y)) a.x+=dx
+         if (not blocked(a.x,a.y+dy)) a.y+=dy
+        end
+        for i=0,7 do mset(i,0,1) mset(i,7,1) mset(0,i,1) mset(7,i,1) end
+        function roam(move)
+         for x=8,48,5 do for y=8,48,5 do for dx=-3,3,3 do for dy=-3,3,6 do
+          move({x=x,y=y,hb={0,0,7,7}},dx,dy)
+         end end end end
+        end";
+    let [nothing, usual, ours] = exported_cycles(setup, ["roam(function() end)", "roam(corners)", "roam(hbmove)"]);
+    assert!(ours - nothing <= 2.0 * (usual - nothing), "{nothing} {usual} {ours}");
+}
+
+#[test]
+fn pairs_cost_no_more_than_the_double_loop() {
+    let setup = "function touch(a,b)
+         return a.x+a.hb[1]<=b.x+b.hb[3] and b.x+b.hb[1]<=a.x+a.hb[3] and a.y+a.hb[2]<=b.y+b.hb[4] and b.y+b.hb[2]<=a.y+a.hb[4]
+        end
+        shots,foes={},{}
+        for i=1,20 do add(i%2==0 and shots or foes,{x=rnd(128),y=rnd(128),hb={0,0,7,7}}) end";
+    let [usual, ours] = exported_cycles(
+        setup,
+        ["for a in all(shots) do for b in all(foes) do touch(a,b) end end", "for a,b in hbpairs(shots,foes) do end"],
+    );
+    assert!(ours <= usual, "{usual} {ours}");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! The built-in games, played through. Each `.hashes` file is what official PICO-8 0.2.7 showed for the exported
-//! game: all of it, or for the shooter until the Lua versions first ran it over budget.
+//! game: all of it, or for the shooter its first 1,655 frames.
 
 mod common;
 
@@ -43,6 +43,18 @@ fn each_game_and_its_export_show_what_pico8_showed() {
             assert_eq!((first_wrong, shown.lines().count()), (None, frames), "{command}");
         }
     }
+}
+
+#[test]
+fn the_exported_shooter_stays_within_budget_to_its_end() {
+    let folder = folder_for("shooter");
+    folder.bonk8("export game.p8 stock.p8");
+    let [native, stock] = ["game.p8", "stock.p8"].map(|cart| {
+        folder.bonk8(&format!("run {cart} --headless --input play.txt --frames 2768 --hashes {cart}.txt"));
+        folder.read(&format!("{cart}.txt"))
+    });
+    // A frame that is over budget is followed by two updates for one draw.
+    assert_eq!(native.lines().zip(stock.lines()).position(|(native, stock)| native != stock), None);
 }
 
 #[test]

@@ -54,11 +54,15 @@ fn assert_whole_in_a_new_version(folder: &Folder, name: &str) {
     change_a_pixel(folder, name);
     assert_eq!(printed(folder, name), "3 3 3 9 0");
     let saves = saves_of(folder, name);
-    assert_eq!([Slot::Numbered(0), Slot::Left].map(|it| in_slot(folder, name, &saves, it)), [[1, 1, 7, 1], [3, 3, 7, 3]]);
+    assert_eq!(
+        [Slot::Numbered(0), Slot::Left].map(|it| in_slot(folder, name, &saves, it)),
+        [[1, 1, 7, 1], [3, 3, 7, 3]]
+    );
     let left = saves.view(Slot::Left).unwrap();
     assert!(left.is_of_other_version && !left.is_behind_save);
     let mut items = saves.items().into_iter();
-    let copy = items.find(|item| item.reason == Some(Reason::WentBack) && item.subject == Subject::CartData("quest".into()));
+    let copy =
+        items.find(|item| item.reason == Some(Reason::WentBack) && item.subject == Subject::CartData("quest".into()));
     saves.restore(&copy.unwrap()).unwrap();
     assert_eq!(printed(folder, name), "4 3 3 9 0");
 }
@@ -80,7 +84,9 @@ fn stored_data_with_no_note_is_found_by_its_folder() {
     let home = folder.path("").canonicalize().unwrap().to_string_lossy().into_owned();
     let rom = bonk8::Cart::read_alone("", folder.read("quest.p8").as_bytes()).unwrap().rom;
     for (cart, data) in [("quest", &rom[..]), ("extra", &[])] {
-        let file = |home: &str| folder.path(&format!("data/cstore/{cart}-{:08x}.p8", crc32fast::hash(&[home.as_bytes(), data].concat())));
+        let file = |home: &str| {
+            folder.path(&format!("data/cstore/{cart}-{:08x}.p8", crc32fast::hash(&[home.as_bytes(), data].concat())))
+        };
         fs::rename(file("/home/player/carts"), file(&home)).unwrap();
     }
     assert_eq!(printed(&folder, "quest.p8"), "3 3 3 7 0");

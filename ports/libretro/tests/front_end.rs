@@ -225,7 +225,8 @@ fn a_save_is_written_in_pico8s_format_but_not_from_frames_that_were_undone() {
 
 #[test]
 fn frames_that_netplay_takes_back_are_never_saved_and_two_instances_keep_each_others_numbers() {
-    let front = FrontEnd::playing("cartdata('g') function _update60() if (btn(4)) dset(0,7)\nif (btn(5)) dset(1,9)\nend");
+    let front =
+        FrontEnd::playing("cartdata('g') function _update60() if (btn(4)) dset(0,7)\nif (btn(5)) dset(1,9)\nend");
     let mut states = vec![Vec::new(); 30];
     front.hold(0, 40);
     for state in &mut states {

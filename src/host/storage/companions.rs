@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cart::Cart;
 use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
@@ -10,10 +9,34 @@ use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::library::names::{self, may_name};
 
-/// The first cart and those that it may open, directly or through others, each as one .p8 file.
-pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]) -> Result<bundle::Carts> {
+/// The carts of one game.
+pub struct Gathered {
+    /// By their paths from the game's folder. The first is the one that starts.
+    pub games: Vec<(String, Game)>,
+    /// Whether one of them may open the first by its name.
+    pub names_first: bool,
+}
+
+impl Gathered {
+    /// Each cart as one .p8 file.
+    pub fn packed(&self) -> Result<bundle::Carts> {
+        let pack = |(name, game): &(String, Game)| match game.cart.to_p8() {
+            Ok(text) => Ok((name.clone(), text)),
+            Err(cause) => Err(report::failure(format!("cannot pack {name}: {cause}"))),
+        };
+        self.games.iter().map(pack).collect()
+    }
+}
+
+/// The first cart and those that it may open, directly or through others. `opens_carts` tells whether a cart opens any.
+pub fn gather(
+    source: &Path,
+    library: &Library,
+    extras: &[PathBuf],
+    opens_carts: fn(&Game) -> bool,
+) -> Result<Gathered> {
     let first_name = library.carts()?.first_name().to_owned();
-    let (mut queue, mut carts) = (vec![(first_name.clone(), first.clone())], Vec::new());
+    let mut queue = vec![(first_name.clone(), library.first()?)];
     let mut unclaimed = library.carts()?.all();
     unclaimed.retain(|other| *other != first_name);
     for extra in extras.iter().filter(|extra| !files::is_same(extra, source)) {
@@ -22,13 +45,13 @@ pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]
         let name = unclaimed.extract_if(.., is_it).next().ok_or_else(not_found)?;
         queue.insert(0, (name.clone(), library.cart(&name).map_err(report::failure)?));
     }
-    let mut opens_carts = false;
+    let (mut games, mut names_first, mut any_opens) = (Vec::new(), false, false);
     while let Some((name, cart)) = queue.pop() {
-        let text = cart.to_p8().map_err(|cause| report::failure(format!("cannot pack {name}: {cause}")))?;
-        let game = Game::compile(&name, cart)?;
-        if ["load", "reload"].iter().any(|function| game.program.globals.contains_key(function.as_bytes())) {
+        let game = Game::compile(&name, cart.unstamped())?;
+        if opens_carts(&game) {
             let code = String::from_utf8_lossy(game.cart.code.text()).to_lowercase();
-            opens_carts |= code.contains(".p8") || game.program.globals.contains_key(&b"load"[..]);
+            any_opens = true;
+            names_first |= may_name_from(&name, &code, &first_name);
             for other in unclaimed.extract_if(.., |other| may_name_from(&name, &code, other)) {
                 match library.cart(&other) {
                     Ok(cart) => queue.push((other, cart)),
@@ -36,15 +59,15 @@ pub fn gather(source: &Path, library: &Library, first: &Cart, extras: &[PathBuf]
                 }
             }
         }
-        carts.push((name, text));
+        games.push((name, game));
     }
-    if let Some(example) = unclaimed.first().filter(|_| opens_carts) {
+    if let Some(example) = unclaimed.first().filter(|_| any_opens) {
         let count = unclaimed.len();
         report::notice(&format!(
             "left out what the code does not name ({count}, such as {example}); --with adds a cart"
         ));
     }
-    Ok(carts)
+    Ok(Gathered { games, names_first })
 }
 
 /// The files of a game and of the carts that it may open, if any of `outputs` exists and so could be one of them.

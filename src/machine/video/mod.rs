@@ -14,7 +14,7 @@ pub mod lines;
 pub mod map;
 mod mapping;
 pub mod palettes;
-mod registers;
+pub mod registers;
 pub mod rounds;
 pub mod shapes;
 pub mod sheet;

@@ -6,7 +6,7 @@ use super::{Kind, Product};
 use crate::cart::Cart;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle::{Bundle, Permissions};
-use crate::host::storage::companions;
+use crate::host::storage::companions::Gathered;
 use crate::host::storage::library::Library;
 use crate::host::storage::runtime::{Package, Runtime};
 use crate::machine::audio::{self, LAST_SOUND, Piece};
@@ -22,7 +22,7 @@ pub struct Args {
     /// Build it on this version of bonk8 for another system [default: this program]
     #[arg(long, value_name = "PATH", requires = "bin")]
     pub runtime: Option<PathBuf>,
-    /// Put this cart from the game's folder in the executable or the page too, if the game makes up its name as it runs
+    /// Export this cart from the game's folder too, if the game makes up its name as it runs
     #[arg(long, value_name = "CART", num_args = 1..)]
     pub with: Vec<PathBuf>,
     /// Let the exported game's players save states and rewind
@@ -97,7 +97,13 @@ impl PieceArgs {
 }
 
 /// What `args` ask for of `cart`, which is the first of `library` and was read from `source`.
-pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Result<Vec<Product>> {
+pub fn make(
+    source: &Path,
+    library: &Library,
+    cart: &Cart,
+    gathered: Option<&Gathered>,
+    args: &Args,
+) -> Result<Vec<Product>> {
     let mut products = Vec::new();
     let mut add =
         |asker, path: &Path, bytes, kind| products.push(Product { asker, path: path.to_owned(), bytes, kind });
@@ -119,8 +125,8 @@ pub fn make(source: &Path, library: &Library, cart: &Cart, args: &Args) -> Resul
             add("--wav", &path, wav, Kind::Other);
         }
     }
-    if let Some(path) = &args.bin {
-        let carts = companions::gather(source, library, cart, &args.with)?;
+    if let Some((path, gathered)) = args.bin.as_ref().zip(gathered) {
+        let carts = gathered.packed()?;
         let bundle = Bundle { carts, permissions: args.permissions() };
         let Package { program: (path, program), others } =
             Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &bundle)?;

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::{Args, Kind, Product, no_label};
-use crate::cart::Cart;
 use crate::host::commands::demos;
 use crate::host::report::{self, Result, cannot};
-use crate::host::storage::companions;
+use crate::host::storage::companions::Gathered;
 use crate::host::storage::library::Library;
 use crate::studio::page::Page;
 
@@ -18,8 +17,8 @@ pub fn is_page(path: &Path) -> bool {
     ends_in(path, &["html", "htm", "zip"])
 }
 
-pub fn of_game(args: &Args, source: &Path, library: &Library, cart: &Cart, out: &Path) -> Result<Product> {
-    let carts = companions::gather(source, library, cart, &args.files.with)?;
+pub fn of_game(args: &Args, source: &Path, library: &Library, gathered: &Gathered, out: &Path) -> Result<Product> {
+    let (carts, cart) = (gathered.packed()?, &gathered.games[0].1.cart);
     if cart.label.is_none() {
         report::notice(&no_label(source));
     }
