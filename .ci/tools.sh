@@ -12,7 +12,7 @@ debian() {
 
 # For the tests that open a real window and a real sound device.
 display() {
-    debian xvfb xdotool xclip x11-utils x11-xkb-utils imagemagick python3 libasound2 libudev1 libxcursor1 libxkbcommon0
+    debian xvfb xdotool xclip x11-utils x11-xkb-utils imagemagick procps python3 libasound2 libudev1 libxcursor1 libxkbcommon0
 }
 
 # Puts first in PATH a Rust that has the other targets, and the standard library's sources for the rest, and zig.

@@ -142,6 +142,28 @@ fn a_cart_writes_the_clipboard_and_reads_it_only_after_a_paste() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xclip"]
+fn the_clipboard_is_left_alone_while_another_window_has_the_focus() {
+    let code = "function _update() printh('game','@clip') if (t()%1==0) printh(t())\nend";
+    let folder = Folder::with(&[("game.lua", code), ("work.txt", "work")]);
+    let desktop = Desktop::open(&folder, "game.lua");
+    let clipboard = || desktop.tool("xclip", "-o -selection clipboard");
+    let let_it_play = || {
+        let seconds = desktop.out().lines().count();
+        desktop.until("two more seconds", || (desktop.out().lines().count() > seconds + 1).then_some(()));
+    };
+    desktop.until("the game's text", || (clipboard() == b"game").then_some(()));
+    let root = desktop.xdotool("search --maxdepth 0 --name ");
+    desktop.xdotool(&format!("mousemove 0 0 windowfocus {root}"));
+    let_it_play();
+    let mut owner = desktop.command("xclip");
+    owner.args(["-selection", "clipboard"]).arg(folder.path("work.txt")).stdout(Stdio::null()).stderr(Stdio::null());
+    assert!(owner.status().unwrap().success());
+    let_it_play();
+    assert_eq!(clipboard(), b"work");
+}
+
+#[test]
 #[ignore = "needs Xvfb"]
 fn a_dropped_file_reaches_the_cart() {
     let code = "function _update() if (stat(120)) printh(chr(peek(0,serial(0x800,0,99))))\nend";

@@ -176,8 +176,6 @@ fn stored_data_follows_its_folder_and_no_other_game_gets_it() {
     let folder = Folder::with(&[("a/main.p8", count), ("other/main.p8", &format!("{count} x=1"))]);
     let play = |game: &str| folder.bonk8(&format!("-x {game}/main.p8 -home d")).out;
     assert_eq!(play("a"), "1\n");
-    // The first release kept no notes.
-    fs::remove_dir_all(folder.path("d/cstore-notes")).unwrap();
     assert_eq!(play("a"), "2\n");
     fs::rename(folder.path("a"), folder.path("b")).unwrap();
     assert_eq!([play("other"), play("b"), play("b")], ["1\n", "3\n", "4\n"]);

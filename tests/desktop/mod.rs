@@ -49,7 +49,7 @@ impl<'a> Desktop<'a> {
         desktop
     }
 
-    /// The same for any program, on a screen of `depth` bits, and without waiting for a window.
+    /// Runs any program in `folder`, on a screen of `depth` bits, and does not wait for a window.
     pub fn start(folder: &'a Folder, mut program: Command, line: &str, depth: u8) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut server = Command::new("Xvfb");

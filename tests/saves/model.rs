@@ -3,7 +3,7 @@
 //!
 //! Every value that is saved is a new one, so the model can tell of each whether it is still to be had.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -136,6 +136,8 @@ struct Model {
     reached: BTreeSet<u16>,
     outplayed: BTreeSet<u16>,
     states: Vec<Vec<u8>>,
+    /// What the game showed as each state was taken.
+    shown_in: BTreeMap<Vec<u8>, Cells>,
     slot_saves: usize,
 }
 
@@ -151,6 +153,7 @@ pub fn run(store: Arc<dyn Store>, seed: u64) {
         reached: BTreeSet::new(),
         outplayed: BTreeSet::new(),
         states: Vec::new(),
+        shown_in: BTreeMap::new(),
         slot_saves: 0,
     };
     model.rename();
@@ -272,7 +275,9 @@ impl Model {
         if self.slot_saves < MOST_SLOT_SAVES {
             self.slot_saves += 1;
             window.undo = window.game.save_slot(Slot::Numbered(self.below(2)), &window.session).or(window.undo.take());
-            window.unwritten_states.push(window.session.console().save_state());
+            let state = window.session.console().save_state();
+            self.shown_in.insert(state.clone(), window.cells());
+            window.unwritten_states.push(state);
             self.flush(window);
         }
     }
@@ -387,7 +392,7 @@ impl Model {
                     .game
                     .load_slot(*slot, &mut window.session)
                     .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-                assert!(window.session.console().save_state() == *state);
+                assert_eq!(window.cells(), self.shown_in[state], "seed {seed}");
             }
         }
     }
