@@ -66,6 +66,9 @@ impl Heap {
             let lua = Lua::get_or_init_from_ptr(heap.0);
             script.map_or(Ok(()), |script| script.fill_globals(lua))?;
             let chunk = script::compile(lua, source)?;
+            // The copy drops this key, but not the serial number that it takes. Later objects' numbers decide the order
+            // of `pairs`, and so how stored replays play.
+            lua.set_named_registry_value("chunk", &chunk).expect("a name and a function can always be stored");
             layout::bonk8_adopt(heap.0, chunk.to_pointer(), MENU);
         }
         Ok(heap)
