@@ -20,7 +20,7 @@ use crate::machine::video::Picture;
 use crate::spec::hitbox::{Hitboxes, SpriteBoxes};
 use crate::spec::memory::{CART_DATA_SIZE, ROM_SIZE, SCREEN_SIZE};
 use crate::spec::palette::RGB;
-use crate::spec::stored::Possible;
+use crate::spec::stored::{self, Possible};
 
 const MAGIC: &[u8; 12] = b"bonk8 state\n";
 /// The magic, the version, and the length and CRC-32 of the rest.
@@ -75,9 +75,11 @@ struct Identity {
 
 /// The console's own parts of a fixed size.
 #[derive(BorshSerialize, BorshDeserialize)]
-struct Frame<'a> {
-    picture: Cow<'a, Picture>,
-    loaded_sheet: Cow<'a, [u8; SCREEN_SIZE]>,
+struct Frame {
+    #[borsh(deserialize_with = "stored::read_boxed")]
+    picture: Box<Picture>,
+    #[borsh(deserialize_with = "stored::read_boxed")]
+    loaded_sheet: Box<[u8; SCREEN_SIZE]>,
     ticks: u64,
     flips: u64,
     due: u64,
@@ -152,8 +154,8 @@ impl Console {
             (!is_first).then(|| Identity { name: game.name.clone(), fingerprint: game.fingerprint() })
         };
         let frame = Frame {
-            picture: Cow::Borrowed(self.picture()),
-            loaded_sheet: Cow::Borrowed(&self.loaded_sheet),
+            picture: Box::new(*self.picture()),
+            loaded_sheet: self.loaded_sheet.clone(),
             ticks: self.ticks,
             flips: self.flips,
             due: self.due,
@@ -218,7 +220,7 @@ impl Console {
         self.due = frame.due;
         self.shown.set_picture(&frame.picture);
         self.has_new_picture = false;
-        *self.loaded_sheet = *frame.loaded_sheet;
+        self.loaded_sheet = frame.loaded_sheet;
         self.trace = None;
         self.samples.clear();
         if !Arc::ptr_eq(&first, &self.services.first) {
@@ -260,7 +262,7 @@ impl Console {
     }
 }
 
-impl Possible for Frame<'_> {
+impl Possible for Frame {
     fn is_possible(&self) -> bool {
         usize::from(self.picture.iter().copied().max().unwrap_or(0)) < RGB.len()
             && self.ticks.max(self.flips) < MOST_TICKS
@@ -279,7 +281,7 @@ impl Possible for Rest<'_> {
 /// The body of a state, with all but its VM read and checked.
 struct Parts<'a> {
     fingerprint: Fingerprint,
-    frame: Frame<'a>,
+    frame: Frame,
     system: System,
     rest: Rest<'a>,
     vm: &'a [u8],
@@ -319,7 +321,7 @@ impl Summary {
         let later = rest.trail.into_iter().map(|(game, _)| game).chain([rest.game]).flatten();
         carts.extend(later.map(|Identity { name, fingerprint }| (name, fingerprint)));
         let ledger = Ledger { cartdata: rest.saves.into_owned(), stored: rest.stored.into_owned(), listings };
-        Ok(Self { picture: Box::new(*frame.picture), carts, saves: ledger.saves() })
+        Ok(Self { picture: frame.picture, carts, saves: ledger.saves() })
     }
 }
 

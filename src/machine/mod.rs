@@ -16,11 +16,12 @@ use self::controls::Controls;
 use self::drops::Drops;
 use self::video::Video;
 use crate::spec::memory::{self, RAM_SIZE, ROM_SIZE, Ram, Rom};
-use crate::spec::stored::possible;
+use crate::spec::stored::{self, possible};
 
 #[derive(BorshSerialize, BorshDeserialize)]
 pub struct Machine {
     /// Not to be replaced while the cart runs, as the interpreter keeps its address.
+    #[borsh(deserialize_with = "stored::read_boxed")]
     pub ram: Box<Ram>,
     pub video: Video,
     pub audio: Audio,

@@ -1,5 +1,12 @@
 //! What snapshots need of the types that they hold, beyond `borsh`. The order of such a type's fields is its format.
 
+/// Reads straight into the heap. `borsh` would go by the stack, which a build with no optimisation then overflows.
+pub fn read_boxed<const SIZE: usize>(input: &mut impl std::io::Read) -> std::io::Result<Box<[u8; SIZE]>> {
+    let mut bytes = vec![0; SIZE];
+    input.read_exact(&mut bytes)?;
+    Ok(bytes.try_into().expect("it has that size"))
+}
+
 /// A snapshot may come from a stranger, so nothing in it is used before it has passed this.
 pub trait Possible {
     /// Whether this is near enough to what a run can give that nothing will panic or hang on it.
