@@ -33,9 +33,11 @@ fn escape_sequences_do_not_reach_the_terminal() {
     // Windows allows no ESC in a file's name, but does allow the one character that stands for ESC [.
     let name = if cfg!(windows) { "a\u{9b}2J.lua" } else { "a\x1b[2J.lua" };
     let folder = Folder::with(&[(name, "printh'\\27[2J\\155\\r' assert(false,'\\27]0;x\\7') -- \x1b[1m")]);
-    for line in ["--\x1b[2J", "--frames \x1b[2J", "export a -\x1b[2J", "a.p8 -export \x1b[2J"] {
-        let ran = folder.bonk8(line);
-        assert!(ran.status == Some(2) && ran.err.contains('\u{fffd}') && !ran.err.contains('\x1b'), "{}", ran.err);
+    // The tests' harness gives clap its colours, with which it drops an ESC by itself. It never drops the other form.
+    for start in ["--", "--frames ", "export a -", "a.p8 -export "] {
+        let ran = folder.bonk8(&format!("{start}\u{9b}2J\x1b[2J"));
+        assert!(ran.status == Some(2) && ran.err.contains('\u{fffd}'), "{}", ran.err);
+        assert!(!ran.err.contains(['\x1b', '\u{9b}']), "{}", ran.err);
     }
     let ran = folder.bonk8(&format!("-x {name}"));
     assert!(ran.status == Some(1) && !(ran.out + &ran.err).contains(['\x1b', '\u{9b}', '\r', '\x07']));
