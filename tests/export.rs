@@ -29,7 +29,7 @@ fn so_do_those_of_masks_rules_and_pushes() {
 fn twins_agree(probe: &str) {
     let cart = fs::read_to_string(project(&format!("tests/probes/collision/{probe}.p8"))).unwrap();
     let folder = Folder::with(&[("game.p8", &cart)]);
-    folder.bonk8("export game.p8 stock.p8");
+    folder.bonk8("export game.p8 stock.p8 --no-check");
     for seed in 1..=12 {
         let [native, stock] =
             ["game.p8", "stock.p8"].map(|cart| folder.bonk8(&format!("run {cart} --headless -p {seed}")).out);
@@ -89,6 +89,25 @@ fn what_reaches_a_function_by_a_roundabout_way_still_works() {
     ] {
         let folder = Folder::with(&[("game.lua", &format!("{things} {code}"))]);
         assert_eq!(printed_by_both(&folder, "game.lua").trim_end(), printed, "{code}");
+    }
+}
+
+#[test]
+fn a_function_that_is_named_in_any_way_is_there_unless_the_cart_assigns_it() {
+    for (code, kind) in [
+        ("local g=_ENV f=g.collided", "function"),
+        ("n,g=1,_ENV f=g['collided']", "function"),
+        ("f=rawget(_ENV,'collided')", "function"),
+        ("for name in all{'collided'} do f=_ENV[name] end", "function"),
+        ("f=(function(_ENV) return collided end)(setmetatable({},{__index=_ENV}))", "function"),
+        ("g=_ENV f=g.collided g.collided=true", "nil"),
+        ("f=collided rawset(_ENV,'collided',true)", "nil"),
+        ("for name in all{'collided'} do f=_ENV[name] _ENV[name]=true end", "nil"),
+        ("o=setmetatable({},{__index=_ENV}) f=o.collided", "nil"),
+        ("o=setmetatable({},{__index=_ENV}) f=(function(_ENV) return collided end)(o) o.collided=true", "nil"),
+    ] {
+        let folder = Folder::with(&[("game.lua", &format!("{code} printh(type(f))"))]);
+        assert_eq!(printed_by_both(&folder, "game.lua").trim_end(), kind, "{code}");
     }
 }
 

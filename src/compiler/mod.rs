@@ -41,7 +41,7 @@ pub struct Program {
     pub lua: Vec<u8>,
     pub map: SourceMap,
     pub globals: Globals,
-    /// Those that are written as `_ENV.name` or `_ENV["name"]`.
+    /// Those that are written as keys of `_ENV`.
     pub keyed_globals: Globals,
     /// As PICO-8 counts them.
     pub tokens: usize,
