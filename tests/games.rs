@@ -32,7 +32,7 @@ fn ending(game: &str, frames: usize, expression: &str) -> String {
 fn each_game_and_its_export_show_what_pico8_showed() {
     for game in ["collide", "platformer", "crown", "shooter"] {
         let (folder, wanted) = (folder_for(game), read(&format!("tests/games/{game}.hashes")));
-        assert_eq!(folder.bonk8("export game.p8 stock.p8.png").status, Some(0));
+        assert_eq!(folder.bonk8("export game.p8 stock.p8.png --no-check").status, Some(0));
         for command in [&format!("demos {game}"), "run stock.p8.png"] {
             let frames = wanted.lines().count();
             let ran = folder.bonk8(&format!("{command} --headless --input play.txt --frames {frames} --hashes hashes"));
@@ -48,13 +48,9 @@ fn each_game_and_its_export_show_what_pico8_showed() {
 #[test]
 fn the_exported_shooter_stays_within_budget_to_its_end() {
     let folder = folder_for("shooter");
-    folder.bonk8("export game.p8 stock.p8");
-    let [native, stock] = ["game.p8", "stock.p8"].map(|cart| {
-        folder.bonk8(&format!("run {cart} --headless --input play.txt --frames 2768 --hashes {cart}.txt"));
-        folder.read(&format!("{cart}.txt"))
-    });
-    // A frame that is over budget is followed by two updates for one draw.
-    assert_eq!(native.lines().zip(stock.lines()).position(|(native, stock)| native != stock), None);
+    let ran = folder.bonk8("export game.p8 stock.p8 --input play.txt");
+    let peak: u32 = ran.out.split("% of the CPU").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(ran.status == Some(0) && peak <= 100, "{}{}", ran.out, ran.err);
 }
 
 #[test]

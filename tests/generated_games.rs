@@ -36,7 +36,7 @@ fn printed(cart: &str) -> Vec<String> {
 fn fault_in(seed: u64) -> Option<String> {
     let game = generator::game(seed);
     let (folder, native) = (Folder::with(&[("game.p8", &game)]), printed(&game));
-    let ran = folder.bonk8("export game.p8 stock.p8");
+    let ran = folder.bonk8("export game.p8 stock.p8 --no-check");
     let stock = fs::read_to_string(folder.path("stock.p8")).unwrap_or_default();
     if let Ok(kept) = env::var("BONK8_KEEP") {
         for (ending, text) in [("p8", &game), ("stock.p8", &stock), ("out", &(native.join("\n") + "\n"))] {

@@ -41,7 +41,9 @@ fn the_sounds_of_our_own_carts_come_back_the_same() {
     for cart in [files(&project("carts"), "p8"), files(&project("tests/sounds"), "p8")].concat() {
         fs::copy(&cart, folder.path("a.p8")).unwrap();
         folder.write("b.p8", GAME);
-        for line in ["export a.p8 a.p8.rom --sounds s.txt", "import b.p8 --sounds s.txt", "export b.p8 b.p8.rom"] {
+        for line in
+            ["export a.p8 a.p8.rom --sounds s.txt --no-check", "import b.p8 --sounds s.txt", "export b.p8 b.p8.rom"]
+        {
             assert_eq!(folder.bonk8(line).status, Some(0), "{}: {line}", cart.display());
         }
         let [a, b] = ["a.p8.rom", "b.p8.rom"].map(|name| fs::read(folder.path(name)).unwrap());

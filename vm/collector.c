@@ -5,6 +5,9 @@
 #define STRING_LIMIT (2 << 20)
 /* Garbage that may pile up however small the live heap is. */
 #define LEAST_GARBAGE (512 << 10)
+/* PICO-8's limit, in the sizes of `bonk8_stock_bytes`, and how far past it a cart may get before that is noticed. */
+#define STOCK_LIMIT (2 << 20)
+#define STOCK_SLACK (64 << 10)
 
 /* What the VM itself counts for, until the first collection and after it. Replays depend on these too. */
 #define FIXED_BYTES_AT_FIRST 856
@@ -12,6 +15,7 @@
 
 static l_noret out_of_memory(lua_State *L) {
   vm_of(L)->shared.halted = 1;
+  if (vm_of(L)->shared.is_stock) luaG_runerror(L, "out of memory: PICO-8 gives Lua %d MiB", STOCK_LIMIT >> 20);
   luaG_runerror(L, "out of memory: a cart may hold %d MiB, and %d MiB in one string", HEAP_LIMIT >> 20,
                 STRING_LIMIT >> 20);
 }
@@ -22,6 +26,34 @@ static void admit_string(lua_State *L, size_t length) {
 }
 
 #define wants_collection(vm) ((vm)->shared.heap_bytes > (vm)->collect_above)
+
+/* PICO-8's stat(0) shows that most objects take half of what heap.h gives them. This is what the others in a list add to
+   that, in half bytes. */
+static int64_t stock_excess(const GCObject *list) {
+  int64_t half_bytes = 0;
+  for (; list; list = list->gch.next) switch (novariant(list->gch.tt)) {
+    case LUA_TSTRING: half_bytes += list->ts.tsv.len + 1; break;
+    case LUA_TUPVAL: half_bytes += 2 * 12; break;
+    case LUA_TTHREAD: half_bytes -= 2 * 72; break;
+  }
+  return half_bytes;
+}
+
+/* What the heap would take on PICO-8, whose pointers have 32 bits. */
+int64_t bonk8_stock_bytes(lua_State *L) {
+  const global_State *g = G(L);
+  int64_t half_bytes = vm_of(L)->shared.heap_bytes + stock_excess(g->allgc);
+  for (int list = 0; list < g->strt.size; list++) half_bytes += stock_excess(g->strt.hash[list]);
+  return half_bytes / 2;
+}
+
+/* Has the next collection come before the cart can be far over the limit. */
+static void hold_to_stock_limit(lua_State *L) {
+  Vm *vm = vm_of(L);
+  int64_t room = STOCK_LIMIT - bonk8_stock_bytes(L), latest = vm->shared.heap_bytes + room + STOCK_SLACK;
+  if (room < 0) out_of_memory(L);
+  if (latest < vm->collect_above) vm->collect_above = latest;
+}
 
 /* No built-in function may be alive. */
 static void collect(lua_State *L) {
@@ -35,6 +67,7 @@ static void collect(lua_State *L) {
   vm->collect_above = live + (live > LEAST_GARBAGE ? live : LEAST_GARBAGE);
   add_host_work(vm, before / 4);
   if (live > HEAP_LIMIT) out_of_memory(L);
+  if (vm->shared.is_stock) hold_to_stock_limit(L);
 }
 
 /* At the end of an instruction. In a metamethod that a built-in function called, the cart is suspended first. */

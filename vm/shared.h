@@ -33,6 +33,8 @@ typedef struct Shared {
   unsigned char is_rerun;
   /* The cart is over: no coroutine may catch the error that is on its way out. */
   unsigned char halted;
+  /* The cart is held to the limits of stock PICO-8. */
+  unsigned char is_stock;
 } Shared;
 
 #define MOST_FORMS 104

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::{Diagnostic, Game};
 use crate::cart::{self, Cart};
 use crate::library::{GameCarts, MissingCart};
 use crate::lua::SaveName;
@@ -35,6 +36,9 @@ pub enum Finding {
     },
 }
 
+/// Makes a game into the one that stock PICO-8 would be given, or says why it cannot.
+pub(crate) type Export = fn(Game) -> Result<Game, Box<Diagnostic>>;
+
 /// All that a run reads from outside. Each question is answered once and for all, so a step that is run again, or run
 /// in a fork, finds what it found before. The default has no saves and no other carts.
 #[derive(Default)]
@@ -42,11 +46,26 @@ pub struct Environment {
     carts: Option<Arc<GameCarts>>,
     saves: Option<Arc<dyn SavedData>>,
     findings: Mutex<Vec<Finding>>,
+    export: Option<Export>,
 }
 
 impl Environment {
     pub fn new(carts: Arc<GameCarts>, saves: Option<Arc<dyn SavedData>>) -> Self {
-        Self { carts: Some(carts), saves, findings: Mutex::default() }
+        Self { carts: Some(carts), saves, ..Self::default() }
+    }
+
+    /// Holds the run to the limits of stock PICO-8. Each cart that it loads goes through `export`, as its first must have.
+    pub(crate) fn on_stock(self, export: Export) -> Self {
+        Self { export: Some(export), ..self }
+    }
+
+    pub(super) fn is_stock(&self) -> bool {
+        self.export.is_some()
+    }
+
+    /// Compiles a cart that the run has loaded.
+    pub(super) fn compile(&self, name: &str, cart: Cart) -> Result<Game, Box<Diagnostic>> {
+        Game::compile(name, cart).and_then(self.export.unwrap_or(Ok))
     }
 
     pub(crate) fn has_saves(&self) -> bool {

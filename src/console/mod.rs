@@ -149,7 +149,8 @@ impl Console {
             is_silent: false,
             counts: Vec::new(),
         };
-        console.prepare_system(console.options.parameter.clone());
+        let parameter = console.admit_parameter(console.options.parameter.clone());
+        console.prepare_system(parameter.unwrap_or_default());
         random::seed(&mut console.vm.system_mut().machine.ram, Fix(console.options.seed));
         Ok(console)
     }

@@ -66,8 +66,10 @@ impl Console {
 
     fn follow(&mut self, ending: Ending) {
         match ending {
-            Ending::Restart { parameter: None } => self.restart(),
-            Ending::Restart { parameter: Some(parameter) } => self.restart_with(parameter),
+            Ending::Restart { parameter } => {
+                let parameter = self.parameter_after_restart(parameter);
+                self.restart_with(parameter);
+            }
             Ending::GoBack if self.go_back() => {}
             Ending::Load { breadcrumb, parameter } => self.start_found_cart(breadcrumb, parameter),
             Ending::Stop | Ending::GoBack => {
@@ -77,9 +79,33 @@ impl Console {
         }
     }
 
+    /// The parameter stays as it is, unless `run` was given one that fits.
+    pub(super) fn parameter_after_restart(&mut self, given: Option<Vec<u8>>) -> Vec<u8> {
+        given.and_then(|given| self.admit_parameter(given)).unwrap_or_else(|| self.system().parameter.clone())
+    }
+
+    /// Stock PICO-8 ends a parameter at a zero byte, and ignores one that is too long.
+    pub(super) fn admit_parameter(&mut self, mut parameter: Vec<u8>) -> Option<Vec<u8>> {
+        const LONGEST: usize = 1024;
+        if !self.services.environment.is_stock() {
+            return Some(parameter);
+        }
+        let outbox = &mut self.system_mut().outbox;
+        if let Some(end) = parameter.iter().position(|&byte| byte == 0) {
+            outbox.say_once("PICO-8 ends a parameter at its first zero byte".to_owned());
+            parameter.truncate(end);
+        }
+        if parameter.len() > LONGEST {
+            outbox.say_once(format!("PICO-8 ignores a parameter of over {LONGEST} characters"));
+            return None;
+        }
+        Some(parameter)
+    }
+
     fn start_found_cart(&mut self, breadcrumb: Option<Vec<u8>>, parameter: Vec<u8>) {
+        let parameter = self.admit_parameter(parameter).unwrap_or_default();
         let (name, cart) = self.services.found.take().expect("`load` ends a cart only once it has found the next");
-        match Game::compile(&name, cart) {
+        match self.services.environment.compile(&name, cart) {
             Ok(game) => {
                 let trail = &mut self.services.trail;
                 trail.extend(breadcrumb.map(|label| (self.services.game.clone(), label)));
@@ -122,6 +148,7 @@ impl Console {
     pub(super) fn prepare_system(&mut self, parameter: Vec<u8>) {
         let game = self.services.game.clone();
         let rom = self.services.read_stored(&game.name);
+        self.vm.set_stock(self.services.environment.is_stock());
         let system = self.vm.system_mut();
         system.machine.start(rom.as_ref().unwrap_or(&game.cart.rom));
         *self.loaded_sheet = *video::sheet::bytes(&system.machine.ram);

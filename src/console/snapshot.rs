@@ -211,6 +211,7 @@ impl Console {
 
         vm.system_mut().outbox = std::mem::take(&mut self.system_mut().outbox);
         vm.system_mut().outbox.trace.iter_mut().for_each(|trace| *trace = Default::default());
+        vm.set_stock(self.services.environment.is_stock());
         self.vm = vm;
         self.options = rest.options;
         self.state = rest.state;
@@ -247,7 +248,7 @@ impl Console {
         }
         let cart =
             self.services.environment.cart(&name).map_err(|cause| StateError::MissingCart(name.clone(), cause))?;
-        let game = Game::compile(&name, cart).ok().filter(|game| game.fingerprint() == fingerprint);
+        let game = self.services.environment.compile(&name, cart).ok().filter(|game| game.fingerprint() == fingerprint);
         game.map(Arc::new).ok_or(StateError::ChangedCart(name))
     }
 

@@ -1,4 +1,4 @@
-//! What the profiler and `bonk8 test` need of a console.
+//! What the profiler, `bonk8 test` and `bonk8 export` need of a console.
 
 use std::sync::Arc;
 
@@ -27,8 +27,15 @@ impl Console {
 
     /// All of a restart but the new Lua, since a test has to outlast it.
     pub(crate) fn restart_for_test(&mut self, parameter: Option<Vec<u8>>) {
-        self.reset_machine(parameter.unwrap_or_else(|| self.system().parameter.clone()));
+        let parameter = self.parameter_after_restart(parameter);
+        self.reset_machine(parameter);
+        self.vm.forget_save_ids();
         self.system_mut().machine.ram[SCREEN..][..SCREEN_SIZE].fill(0);
+    }
+
+    /// Whether the cart is waiting because it has spent its frame's cycles, and not because it has finished a frame.
+    pub(crate) fn is_catching_up(&self) -> bool {
+        self.vm.is_catching_up()
     }
 
     /// An error with this message in these of the cart's functions.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::cart::Cart;
-use crate::console::{Environment, Game, LARGEST_DROP, LARGEST_STATE, Options};
+use crate::console::{LARGEST_DROP, LARGEST_STATE, Options};
 use crate::host::report::{self, Result, cannot};
 use crate::host::saving::Saving;
 #[cfg(feature = "window")]
@@ -19,10 +19,12 @@ use crate::player::camera::AskedScales;
 use crate::saves::Saves;
 use crate::session::{Action, Replay, Session, Start};
 use crate::spec::fix::Fix;
+use crate::studio::export::Target;
 
 #[derive(Default)]
 pub struct Launch {
     pub options: Options,
+    pub target: Target,
     /// Comes before any other seed.
     pub seed: Option<Fix>,
     pub script: Option<Replay>,
@@ -73,12 +75,12 @@ impl Launch {
         start.options.seed = self.seed.map_or(start.options.seed, |seed| seed.0);
         start.options.unthrottled |= self.options.unthrottled;
 
-        let (carts, game) = (library.carts()?.clone(), Game::compile("", cart)?);
+        let (carts, game) = (library.carts()?.clone(), self.target.compile(cart)?);
         let keeps_saves = !self.has_own_saves() && (self.is_live() || self.data_dir.is_some());
         // A window has its slots even while it shows a replay.
         let saves =
             (keeps_saves || !self.is_headless).then(|| self.saves().open(carts.clone(), &game.cart, library.place()));
-        let environment = Environment::new(carts, saves.clone().filter(|_| keeps_saves).map(|saves| saves as _));
+        let environment = self.target.environment(carts, saves.clone().filter(|_| keeps_saves).map(|saves| saves as _));
         let mut session = Session::start(game, environment, start, script)?;
         if let Some(path) = self.state.as_ref().filter(|_| !is_resumed) {
             let state = files::read_at_most(path, LARGEST_STATE).map_err(cannot("read", path))?;

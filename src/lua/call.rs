@@ -155,6 +155,14 @@ impl<'c> Call<'c> {
         self.shared().heap_bytes
     }
 
+    /// What the heap would take on stock PICO-8, garbage included.
+    pub fn stock_bytes(&mut self) -> i64 {
+        // SAFETY: the state is live, and this only reads it.
+        let bytes = unsafe { layout::bonk8_stock_bytes(self.state) };
+        self.add_host_work(bytes as usize / 4);
+        bytes
+    }
+
     #[inline]
     pub fn outbox(&mut self) -> &mut Outbox {
         &mut self.system().outbox

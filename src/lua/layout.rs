@@ -130,6 +130,7 @@ pub struct Shared {
     pub journal_length: u32,
     pub is_rerun: bool,
     pub halted: bool,
+    pub is_stock: bool,
 }
 
 macro_rules! size {
@@ -158,6 +159,7 @@ unsafe extern "C-unwind" {
     pub fn bonk8_open() -> *mut lua_State;
     pub fn bonk8_close(state: *mut lua_State);
     pub fn bonk8_adopt(state: *mut lua_State, function: *const c_void, places: c_int);
+    pub fn bonk8_stock_bytes(state: *mut lua_State) -> i64;
     pub fn bonk8_registry(state: *mut lua_State) -> *mut Table;
     pub fn bonk8_string(state: *mut lua_State, text: *const u8, length: usize) -> *mut Text;
     pub fn bonk8_lasting_string(state: *mut lua_State, text: *const u8, length: usize) -> *mut Text;

@@ -16,6 +16,7 @@ mod runtime;
 mod schedule;
 mod script;
 mod snapshot;
+mod stock;
 mod tally;
 mod threads;
 mod traceback;
@@ -23,6 +24,8 @@ mod value;
 mod vm;
 
 pub use outbox::{Event, SaveChange, SaveName};
+#[cfg(feature = "cli")]
+pub use outbox::{Gauges, Screenshot};
 pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, ServiceError, Services, System};
 pub use schedule::Stop;
 pub use script::Script;

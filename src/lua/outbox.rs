@@ -1,12 +1,13 @@
 //! What a step leaves for the host. A cart can read none of it back, so no snapshot holds it.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::tally::Tally;
 use super::traceback::Level;
 use crate::collision::Trace;
 use crate::machine::controls::PLAYERS;
 use crate::machine::video::Picture;
+use crate::spec::fix::Fix;
 
 #[derive(Default)]
 pub struct Outbox {
@@ -16,6 +17,9 @@ pub struct Outbox {
     pub test: TestState,
     /// Where the cycles have gone, while the profiler is on.
     pub tally: Option<Tally>,
+    pub gauges: Gauges,
+    /// The share of a frame that the main loop's latest update and draw took.
+    pub loop_load: Option<Fix>,
     said: HashSet<String>,
     last_loss: String,
 }
@@ -53,6 +57,37 @@ impl Outbox {
         if self.last_loss != loss {
             self.last_loss.clone_from(&loss);
             self.events.push(Event::DataLost(loss));
+        }
+    }
+}
+
+/// What `stat` tells a cart of its memory and its CPU. Two builds of one game differ in those, so for them to be
+/// compared, one is given the other's readings.
+#[derive(Default)]
+pub enum Gauges {
+    #[default]
+    Own,
+    /// It has its own readings, and they are noted.
+    Noted(VecDeque<Fix>),
+    /// It has these, for as long as they last.
+    Given(VecDeque<Fix>),
+}
+
+impl Gauges {
+    pub fn read(&mut self, own: Fix) -> Fix {
+        match self {
+            Self::Own => {}
+            Self::Noted(readings) => readings.push_back(own),
+            Self::Given(readings) => return readings.pop_front().unwrap_or(own),
+        }
+        own
+    }
+
+    /// Those that were noted, or are left. The cart has its own from now on.
+    pub fn take_readings(&mut self) -> VecDeque<Fix> {
+        match std::mem::take(self) {
+            Self::Own => VecDeque::new(),
+            Self::Noted(readings) | Self::Given(readings) => readings,
         }
     }
 }

@@ -98,6 +98,10 @@ impl Vm {
         self.go_on(services, 0)
     }
 
+    pub fn is_catching_up(&self) -> bool {
+        matches!(self.schedule.phase, Phase::CatchingUp(_))
+    }
+
     /// While the cart waits, runs a menu item's callback with the buttons that chose it.
     pub fn run_menu_item(&mut self, item: usize, buttons: u8, services: &mut dyn Services) -> Stop {
         let (phase, depth) = (self.schedule.phase, self.schedule.interruptions.len());

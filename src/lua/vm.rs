@@ -21,7 +21,9 @@ use super::value::{Kind, Table, Value};
 /// The registry's place for the menu's table, after Lua's own two and the cart's code. That table is made on first use,
 /// and has the callbacks, then the threads of those that are under way.
 const MENU: i32 = 4;
-/// The places that the table starts with. It grows if many callbacks are under way.
+/// The registry's place for the ids that a cart has given to `cartdata`, if it is held to PICO-8's limits.
+pub(super) const SAVE_IDS: i32 = MENU + 1;
+/// The places that the menu's table starts with. It grows if many callbacks are under way.
 const MENU_PLACES: usize = 16;
 /// Where the registry has the globals. The type of mlua's constant depends on the platform.
 pub const GLOBALS: i32 = ffi::LUA_RIDX_GLOBALS as _;
@@ -174,7 +176,7 @@ impl Vm {
     }
 
     /// For reading and making values while the cart is not running.
-    fn at_rest(&mut self) -> Call<'_> {
+    pub(super) fn at_rest(&mut self) -> Call<'_> {
         // SAFETY: the main thread always has a frame, and the collector cannot run while the VM is borrowed.
         unsafe { Call::new(self.heap.0) }
     }

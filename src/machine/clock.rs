@@ -63,6 +63,11 @@ impl Clock {
         Fix(((u64::from(self.ticks) << 16) / u64::from(TICKS_PER_SECOND)) as i32)
     }
 
+    /// Whether the cart is still in the frame that it started in, and has not begun its main loop's first update.
+    pub fn is_starting(&self) -> bool {
+        self.ticks == Self::default().ticks
+    }
+
     pub fn advance(&mut self, ticks: u32) {
         self.ticks = self.ticks.wrapping_add(ticks);
     }
@@ -120,6 +125,11 @@ impl Clock {
 
     pub fn begin_update(&mut self, used: i64) {
         self.update_began = used;
+    }
+
+    /// The share of a frame that has gone since the latest update began.
+    pub fn loop_load(&self, used: i64) -> Fix {
+        self.share(used - self.update_began)
     }
 
     /// Whether an update has begun since the last flip.

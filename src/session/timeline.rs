@@ -151,6 +151,11 @@ impl Inputs {
         self.changes.len()
     }
 
+    pub(super) fn load_a_state(&self) -> bool {
+        let mut actions = self.changes.iter().flat_map(|change| &change.whole).flat_map(|whole| &whole.actions);
+        actions.any(|action| matches!(action, Action::Load(_)))
+    }
+
     fn changes_through(&self, step: u64) -> usize {
         self.changes.partition_point(|change| change.step <= step)
     }
@@ -159,8 +164,7 @@ impl Inputs {
 impl Timeline {
     /// Whether it holds a state, and so fits only the version of the cart that it was made with.
     pub fn has_state(&self) -> bool {
-        let mut actions = self.inputs.changes.iter().flat_map(|change| &change.whole).flat_map(|whole| &whole.actions);
-        self.start.state.is_some() || actions.any(|action| matches!(action, Action::Load(_)))
+        self.start.state.is_some() || self.inputs.load_a_state()
     }
 }
 

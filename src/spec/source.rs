@@ -57,6 +57,20 @@ impl Source {
         self.text.extend_from_slice(text);
     }
 
+    /// Puts the whole lines of another file in at `offset`, which must be where a line starts.
+    #[cfg(feature = "cli")]
+    pub fn insert(&mut self, offset: usize, file: &str, text: &[u8]) {
+        let Place { file: broken_file, line, .. } = self.locate(offset);
+        let resumed = Run { offset: offset + text.len(), file: broken_file.to_owned(), first_line: line };
+        let later = self.runs.split_off(self.runs.partition_point(|run| run.offset <= offset));
+        let rest = self.text.split_off(offset);
+        self.line_ends.retain(|&end| end < offset);
+        self.append(file, 1, text);
+        self.runs.push(resumed);
+        self.runs.extend(later.into_iter().map(|run| Run { offset: run.offset + text.len(), ..run }));
+        self.push(&rest);
+    }
+
     /// Adds other code, on a line of its own.
     pub fn extend(&mut self, other: &Self) {
         self.push(b"\n");

@@ -1,11 +1,9 @@
 //! Runs a game's own tests: the `test_` functions of a Lua file, each in a new game.
 
-use std::sync::Arc;
-
 use crate::cart::Cart;
 use crate::compiler;
-use crate::console::{Diagnostic, Environment, Event, Game, Input, State};
-use crate::library::GameCarts;
+use crate::console::{Diagnostic, Environment, Event, Game, Input, Options, State};
+use crate::lua::Screenshot;
 use crate::machine::clock::TICKS_PER_SECOND;
 use crate::machine::video::Picture;
 use crate::session::{Session, Start};
@@ -17,7 +15,7 @@ const GAME_MARK: &str = "--[[ the game, and one file of its tests ]]";
 const DRIVER_NAME: &str = "(bonk8 test)";
 /// In seconds of the game's time.
 const LONGEST_FRAME: u64 = 10;
-const LONGEST_TEST: u64 = 3600;
+pub const LONGEST_TEST: u64 = 3600;
 
 /// The names of the tests in a file, in its order.
 pub fn names(tests: &Source) -> Result<Vec<Vec<u8>>, Box<Diagnostic>> {
@@ -39,13 +37,14 @@ pub trait Bench {
     fn print(&mut self, line: &str);
 }
 
-pub fn run(
+/// A session that plays one test, when it is driven by [`step`].
+pub fn start(
     mut cart: Cart,
     tests: &Source,
     name: &[u8],
-    carts: Arc<GameCarts>,
-    bench: &mut dyn Bench,
-) -> Result<(), Box<Diagnostic>> {
+    environment: Environment,
+    options: Options,
+) -> Result<Session, Box<Diagnostic>> {
     let driver = DRIVER.replace("THE_TEST", &p8scii::to_unicode(name));
     let halves = driver.split_once(GAME_MARK).expect("the driver has a place for the game");
     let [before, after] =
@@ -53,39 +52,64 @@ pub fn run(
     let game = std::mem::replace(&mut cart.code, before);
     [&game, tests, &after].into_iter().for_each(|part| cart.code.extend(part));
     let game = Game { is_test: true, ..Game::compile("", cart)? };
-    let mut session = Session::start(game, Environment::new(carts, None), Start::default(), None)?;
+    let mut session = Session::start(game, environment, Start { options, ..Start::default() }, None)?;
     session.set_checkpoints(false);
     session.set_silent(true);
-    play(&mut session, bench).map_err(|mut failure| {
-        if !failure.traceback.is_empty() {
-            if failure.traceback[0].1.file == DRIVER_NAME {
-                failure.locals.clear();
-            }
-            failure.locals.retain(|(name, _)| name != "game");
-            failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
-            failure.location = failure.traceback.first().map(|(_, location)| location.clone());
+    Ok(session)
+}
+
+/// What came of one step of a test.
+pub struct TestStep {
+    pub flipped: bool,
+    /// With the game's effects.
+    pub events: Vec<Event>,
+    pub screens: Vec<Screenshot>,
+}
+
+/// Runs a step with the buttons that the test holds, and then restarts the game if the test has asked for that.
+pub fn step(session: &mut Session) -> TestStep {
+    let step = session.step(&Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() });
+    let (flipped, events) = (step.flipped, step.events);
+    let events = session.take_effects().into_iter().map(|effect| effect.event).chain(events).collect();
+    let console = session.console_mut();
+    let screens = std::mem::take(&mut console.system_mut().outbox.test.screens);
+    if let Some(parameter) = console.system_mut().outbox.test.restart.take() {
+        console.restart_for_test(parameter);
+    }
+    TestStep { flipped, events, screens }
+}
+
+/// Plays a test to its end.
+pub fn run(mut session: Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
+    play(&mut session, bench).map_err(without_driver)
+}
+
+/// Leaves only the author's own code in a failure.
+pub fn without_driver(mut failure: Box<Diagnostic>) -> Box<Diagnostic> {
+    if !failure.traceback.is_empty() {
+        if failure.traceback[0].1.file == DRIVER_NAME {
+            failure.locals.clear();
         }
-        failure
-    })
+        failure.locals.retain(|(name, _)| name != "game");
+        failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
+        failure.location = failure.traceback.first().map(|(_, location)| location.clone());
+    }
+    failure
 }
 
 fn play(session: &mut Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
     let seconds = |ticks: u64| ticks / u64::from(TICKS_PER_SECOND);
     let mut latest_flip = 0;
     loop {
-        let step = session.step(&Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() });
-        let (flipped, events) = (step.flipped, step.events);
-        for event in session.take_effects().into_iter().map(|effect| effect.event).chain(events) {
+        let TestStep { flipped, events, screens } = step(session);
+        for event in events {
             if let Event::Printed(line) | Event::Notice(line) | Event::DataLost(line) = event {
                 bench.print(&line);
             }
         }
-        let console = session.console_mut();
-        for shot in std::mem::take(&mut console.system_mut().outbox.test.screens) {
+        let console = session.console();
+        for shot in screens {
             bench.compare(&shot.name, &shot.picture).map_err(|message| console.explain(&message, shot.levels))?;
-        }
-        if let Some(parameter) = console.system_mut().outbox.test.restart.take() {
-            console.restart_for_test(parameter);
         }
         if flipped {
             latest_flip = console.ticks();

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cart;
-use crate::console::Game;
+use crate::console::Options;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
@@ -13,6 +13,7 @@ use crate::machine::video::Picture;
 use crate::player::pictures;
 use crate::spec::p8scii;
 use crate::spec::palette::RGB;
+use crate::studio::export::Target;
 use crate::studio::testing::{self, Bench};
 
 #[derive(clap::Args, Debug)]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Store the screens as they are now, in place of comparing them
     #[arg(long)]
     update: bool,
+    /// Test what `export` would write, under the limits of stock PICO-8
+    #[arg(long)]
+    stock: bool,
 }
 
 pub fn run(args: &Args) -> Result {
@@ -37,21 +41,24 @@ pub fn run(args: &Args) -> Result {
     let path = projects::cart_or_only(args.cart.as_deref().filter(|_| lone_filter.is_none()))?;
     let filter = lone_filter.or(args.filter.clone());
     let library = Library::new(Origin::File(path.clone()));
-    let cart = library.first()?;
+    let (cart, target) = (library.first()?, Target::stock_if(args.stock));
     // One report of a mistake in the game, and not one for each test.
-    Game::compile("", cart.clone())?.load()?;
+    target.compile(cart.clone())?.load()?;
     let read = library.take_files_read();
     let place = args.tests.clone().unwrap_or_else(|| path.with_file_name(projects::TESTS));
     let (mut passed, mut failed) = (0, 0);
     for file in test_files(&place)? {
         let tests = files::load_cart(&file)?.code;
         let mut bench = Screens { folder: file.with_file_name("screens"), update: args.update, read: &read };
-        for name in testing::names(&tests)? {
+        let (names, cart) = (testing::names(&tests)?, target.cart_under_test(cart.clone(), &tests)?);
+        for name in names {
             let shown = p8scii::to_unicode(&name);
             if !shown.contains(filter.as_deref().unwrap_or_default()) {
                 continue;
             }
-            let outcome = testing::run(cart.clone(), &tests, &name, library.carts()?.clone(), &mut bench);
+            let environment = target.environment(library.carts()?.clone(), None);
+            let session = testing::start(cart.clone(), &tests, &name, environment, Options::default());
+            let outcome = session.and_then(|session| testing::run(session, &mut bench));
             report::print(&format!("{} {shown}\n", if outcome.is_ok() { "ok    " } else { "FAILED" }));
             *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
             if let Err(failure) = outcome {

@@ -110,6 +110,7 @@ fn update_framerate(call: &mut Call) -> Outcome {
         return Err(call.next_stage_after(Wait::Overrun, 1, &[]));
     }
     let (used, system) = (call.used_cycles(), call.system());
+    system.outbox.loop_load = Some(system.machine.clock.loop_load(used));
     if !system.unthrottled {
         system.machine.clock.judge_frame(used);
     }

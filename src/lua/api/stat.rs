@@ -25,8 +25,7 @@ const HAS_COLLECTED: u8 = 1;
 
 fn stat(call: &mut Call) -> Outcome {
     if call.stage() == HAS_COLLECTED {
-        let in_use = memory_in_use(call.heap_bytes());
-        return call.give(in_use);
+        return memory_in_use(call);
     }
     call.charge_system(32);
     let (index, used) = (call.int(0), call.used_cycles());
@@ -39,8 +38,10 @@ fn stat(call: &mut Call) -> Outcome {
     let clock = &system.machine.clock;
     let value: Value = match index {
         0 => return Err(call.next_stage_after_collecting(HAS_COLLECTED)),
-        1 => clock.share(used).into(),
-        2 => clock.share(clock.system_cycles).into(),
+        1 | 2 => {
+            let share = clock.share(if index == 1 { used } else { clock.system_cycles });
+            return gauge(call, share);
+        }
         4 | 6 | 100 => {
             let text = if index == 4 {
                 Some(&system.clipboard)
@@ -62,7 +63,7 @@ fn stat(call: &mut Call) -> Outcome {
         28..=39 => return devices(call, index),
         80..=85 => date_part(system.date, 0, index - 80).into(),
         90..=95 => date_part(system.date, system.utc_offset, index - 90).into(),
-        99 => memory_in_use(call.heap_bytes()).into(),
+        99 => return memory_in_use(call),
         64..=71 | 101 => Value::NIL,
         120 => system.machine.drops.file.has_more().into(),
         121 => system.machine.drops.image.has_more().into(),
@@ -78,9 +79,16 @@ fn stat(call: &mut Call) -> Outcome {
     call.give(value)
 }
 
-/// PICO-8's objects are about half the size of ours.
-fn memory_in_use(heap_bytes: i64) -> Fix {
-    Fix::ratio(heap_bytes / 2, 1024)
+/// A reading of the memory or the CPU that the cart uses.
+fn gauge(call: &mut Call, reading: Fix) -> Outcome {
+    let reading = call.outbox().gauges.read(reading);
+    call.give(reading)
+}
+
+/// In KiB. PICO-8's objects are about half the size of ours.
+fn memory_in_use(call: &mut Call) -> Outcome {
+    let bytes = if call.is_stock() { call.stock_bytes() } else { call.heap_bytes() / 2 };
+    gauge(call, Fix::ratio(bytes, 1024))
 }
 
 fn devices(call: &mut Call, index: i32) -> Outcome {

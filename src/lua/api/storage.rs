@@ -63,6 +63,7 @@ fn cartdata(call: &mut Call) -> Outcome {
     if !is_save_id(id) {
         return Err(call.fatal("cartdata() takes an id of up to 64 letters, digits, _ and -"));
     }
+    call.admit_save_id(id)?;
     call.add_host_work(FILE_WORK);
     let (services, system) = call.services();
     let save = services.open_save(&p8scii::to_unicode(id), system);

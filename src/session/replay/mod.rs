@@ -34,6 +34,11 @@ impl Replay {
     pub fn length(&self) -> u64 {
         self.end.unwrap_or(self.inputs.last_step())
     }
+
+    /// As [`Timeline::has_state`].
+    pub fn has_state(&self) -> bool {
+        self.start.as_ref().is_some_and(|start| start.state.is_some()) || self.inputs.load_a_state()
+    }
 }
 
 impl From<Timeline> for Replay {

@@ -47,7 +47,8 @@ pub fn tab(game: &Game, inference: &Inference, functions: &[&str]) -> String {
     };
     let kept = api::functions().filter(may_change).map(api::Function::name).collect::<Vec<_>>().join(",");
     let keep = if kept.is_empty() { String::new() } else { format!("local {kept}={kept}\n") };
-    format!("-- collision, from bonk8\ndo\n{keep}{}end\n-->8\n", code.replace(BOXES, &boxes(cart, &parts)))
+    // A comment on a line of its own would be taken for the title of a cart that has none.
+    format!("do -- collision, from bonk8\n{keep}{}end\n-->8\n", code.replace(BOXES, &boxes(cart, &parts)))
 }
 
 fn is_in_name(character: char) -> bool {

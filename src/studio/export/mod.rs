@@ -1,10 +1,13 @@
 //! Making a cart that runs on stock PICO-8: Lua versions of the collision functions that it uses, and its boxes.
 
+pub mod comparison;
 mod inference;
 mod library;
 mod parts;
+mod target;
 
 use inference::{Inference, Value};
+pub use target::Target;
 
 use crate::cart::{Cart, MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
 use crate::compiler::Tree;
@@ -13,7 +16,7 @@ use crate::lua::api;
 
 pub const MAX_TOKENS: usize = 8192;
 /// The file that messages say the library's lines are in.
-pub const LIBRARY_FILE: &str = "(collision, from bonk8)";
+const LIBRARY_FILE: &str = "(collision, from bonk8)";
 
 pub struct Exported {
     /// Its code still knows the author's files and lines.
@@ -88,17 +91,7 @@ fn with_library(mut cart: Cart, user: &Game) -> Cart {
     }
     let tree = Tree::parse(user.cart.code.text());
     let tab = library::tab(user, &Inference::of(&tree), &functions);
-
-    let original = std::mem::take(&mut cart.code);
-    let (library_at, mut offset) = (title_length(original.text()), 0);
-    for line in original.text().split_inclusive(|&byte| byte == b'\n') {
-        if offset == library_at {
-            cart.code.append(LIBRARY_FILE, 1, tab.as_bytes());
-        }
-        let place = original.locate(offset);
-        cart.code.append(place.file, place.line, line);
-        offset += line.len();
-    }
+    cart.code.insert(title_length(cart.code.text()), LIBRARY_FILE, tab.as_bytes());
     cart
 }
 

@@ -8,6 +8,7 @@ use crate::console::Game;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::companions::Gathered;
 use crate::host::storage::files;
+use crate::host::storage::guard::{Content, Guard};
 use crate::studio::cartridge;
 use crate::studio::export::{self, Exported};
 
@@ -19,11 +20,12 @@ pub enum Format {
 }
 
 /// The game's first cart at `out`, and the others beside that under their own names, by which its code opens them.
-pub fn make(source: &Path, gathered: &Gathered, out: &Path) -> Result<Vec<Product>> {
+pub fn make(source: &Path, gathered: &Gathered, out: &Path, guard: &mut Guard) -> Result<Vec<Product>> {
     let format = Format::of(out)?;
     if files::is_same(source, out) {
         return Err(report::failure(format!("{} is the game itself; export it under another name", out.display())));
     }
+    guard.allow("export", out, Content::Cart)?;
     let (first_name, first) = &gathered.games[0];
     let mut products = vec![convert(first, out, format)?];
     if format == Format::Png && first.cart.label.is_none() {
@@ -33,6 +35,7 @@ pub fn make(source: &Path, gathered: &Gathered, out: &Path) -> Result<Vec<Produc
     for (name, game) in gathered.games.iter().skip(usize::from(!(gathered.names_first && is_renamed))) {
         let (original, path) = (source.with_file_name(name), out.with_file_name(name));
         if !files::is_same(&original, &path) {
+            guard.allow("export", &path, Content::Cart)?;
             report::print(&format!("{name}:\n"));
             products.push(convert(game, &path, Format::of(&path).unwrap_or(Format::Png))?);
         } else if runs_as_it_is(game, &original)? {

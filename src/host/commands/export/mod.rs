@@ -3,6 +3,7 @@
 mod carts;
 mod other_files;
 mod replacing;
+mod self_check;
 mod web;
 
 use std::collections::BTreeSet;
@@ -32,6 +33,8 @@ pub struct Args {
     /// Write a web page that plays any cart, in place of a game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "files"])]
     web_player: Option<PathBuf>,
+    #[command(flatten)]
+    check: self_check::Args,
     #[command(flatten)]
     files: other_files::Args,
 }
@@ -67,11 +70,17 @@ impl Kind {
 
 /// Any refusal comes before the first file changes.
 pub fn run(args: &Args) -> Result {
-    let products = match (&args.game, &args.web_player) {
-        (Some(game), _) => make(args, game)?,
+    let library = args.game.clone().map(|game| Library::new(Origin::File(game)));
+    let game = args.game.as_deref().zip(library.as_ref());
+    let stock_cart = args.out.as_deref().filter(|out| !web::is_page(out));
+    if stock_cart.is_none() && !args.check.input.is_empty() {
+        return Err(report::failure("--input checks a cart for stock PICO-8, and this makes none"));
+    }
+    let products = match (game, &args.web_player) {
+        (Some((game, library)), _) => make(args, game, library)?,
         (None, Some(out)) => {
             let player = web::of_player(out)?;
-            Guard::new([]).allow(player.asker, out, player.content())?;
+            Guard::new([]).allow(player.asker, out, Content::Page)?;
             vec![player]
         }
         (None, None) => return Err(report::failure("name a game to export")),
@@ -79,21 +88,13 @@ pub fn run(args: &Args) -> Result {
     if !args.force {
         products.iter().try_for_each(replacing::check)?;
     }
+    if let Some(((game, library), out)) = game.zip(stock_cart) {
+        self_check::run(&args.check, game, &library.first()?, library.carts()?, out)?;
+    }
     write(&products)
 }
 
-impl Product {
-    fn content(&self) -> Content {
-        match self.kind {
-            Kind::Cart(_) => Content::Cart,
-            Kind::Page(_) => Content::Page,
-            _ => Content::Other,
-        }
-    }
-}
-
-fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
-    let library = Library::new(Origin::File(game.to_owned()));
+fn make(args: &Args, game: &Path, library: &Library) -> Result<Vec<Product>> {
     let cart = library.first()?.unstamped();
     for warning in &cart.warnings {
         report::notice(warning);
@@ -102,21 +103,22 @@ fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
     if !args.files.with.is_empty() && !is_whole_game {
         return Err(report::failure("--with adds carts to an exported game, and this makes none"));
     }
-    let gathered = is_whole_game.then(|| companions::gather(game, &library, &args.files.with, export::opens_carts));
+    let gathered = is_whole_game.then(|| companions::gather(game, library, &args.files.with, export::opens_carts));
     let gathered = gathered.transpose()?;
-    let converted = match (&args.out, &gathered) {
-        (Some(out), Some(gathered)) if web::is_page(out) => vec![web::of_game(args, game, &library, gathered, out)?],
-        (Some(out), Some(gathered)) => carts::make(game, gathered, out)?,
-        _ => Vec::new(),
-    };
-    let mut products = other_files::make(game, &library, &cart, gathered.as_ref(), &args.files)?;
     let files_read = library.take_files_read();
     name_outside_files(game, &files_read);
     let mut guard = Guard::new(files_read);
-    for product in &converted {
-        guard.allow(product.asker, &product.path, product.content())?;
-    }
-    guard.spare(companions::files_of(&library, products.iter().map(|product| product.path.as_path())));
+    guard.spare(args.check.input.clone());
+    let converted = match (&args.out, &gathered) {
+        (Some(out), Some(gathered)) if web::is_page(out) => {
+            guard.allow("export", out, Content::Page)?;
+            vec![web::of_game(args, game, library, gathered, out)?]
+        }
+        (Some(out), Some(gathered)) => carts::make(game, gathered, out, &mut guard)?,
+        _ => Vec::new(),
+    };
+    let mut products = other_files::make(game, library, &cart, gathered.as_ref(), &args.files)?;
+    guard.spare(companions::files_of(library, products.iter().map(|product| product.path.as_path())));
     guard.spare(args.files.runtime.clone());
     for Product { asker, path, .. } in &products {
         guard.allow(asker, path, Content::Other)?;

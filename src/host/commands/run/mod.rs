@@ -17,6 +17,7 @@ use crate::player::camera::{AskedScales, Scales};
 use crate::session::Replay;
 use crate::spec::fix::Fix;
 use crate::spec::p8scii;
+use crate::studio::export::Target;
 
 #[derive(clap::Args, Debug)]
 #[group(id = "run")]
@@ -50,6 +51,9 @@ pub struct Args {
     /// Lift the CPU's budget, so that a heavy cart does not slow down
     #[arg(long)]
     unthrottled: bool,
+    /// Run what `export` would write, under the limits of stock PICO-8
+    #[arg(long)]
+    stock: bool,
     /// Draw the boxes that the cart tests over each frame, as F2 does
     #[arg(long)]
     hitboxes: bool,
@@ -112,6 +116,7 @@ fn play_with(origin: Origin, args: &Args, permissions: Permissions, title: Optio
     };
     let launch = Launch {
         options,
+        target: Target::stock_if(args.stock),
         seed: args.seed,
         is_headless: args.headless.headless,
         script,
@@ -168,7 +173,7 @@ fn guard_outputs(origin: &Origin, args: &Args) -> Result {
     others.iter().try_for_each(|&(flag, path, content)| guard.allow(flag, path, content))
 }
 
-fn read_replay(path: &Path) -> Result<Replay> {
+pub fn read_replay(path: &Path) -> Result<Replay> {
     /// Hours of mouse movement.
     const LARGEST: usize = 64 << 20;
     Replay::parse(&path.to_string_lossy(), &files::read_at_most(path, LARGEST).map_err(cannot("read", path))?)
