@@ -26,6 +26,8 @@ pub fn sound_slips(file: &[u8], cart: &Cart) -> Vec<(SourceLine, String)> {
             let digits = line.text.iter().filter(|byte| byte.is_ascii_hexdigit()).count();
             let slip = match section {
                 _ if number >= 64 => Some(format!("there is no {noun} {number}, so this row is ignored")),
+                // PICO-8 itself wrote these short rows, before it had music.
+                DataSection::Music if cart.version <= 2 && digits == MUSIC_DIGITS - 2 => None,
                 DataSection::Music if digits < MUSIC_DIGITS => Some(format!(
                     "pattern {number} has {digits} of its {MUSIC_DIGITS} digits, so its last channels play sfx 0; 40 is off"
                 )),

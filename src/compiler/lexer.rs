@@ -44,6 +44,17 @@ fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || matches!(byte, b'_' | 30 | 31 | 128..)
 }
 
+/// Whether a name may have this character after its first.
+pub fn is_in_name(byte: u8) -> bool {
+    is_letter(byte) || byte.is_ascii_digit()
+}
+
+pub fn is_name(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| is_letter(first))
+        && text.iter().all(|&byte| is_in_name(byte))
+        && token::keyword(text).is_none()
+}
+
 struct Lexer<'a> {
     code: &'a [u8],
     at: usize,
@@ -84,7 +95,7 @@ impl<'a> Lexer<'a> {
             [] => return Some(TokenKind::EndOfCode),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return Some(self.number()),
             [first, ..] if is_letter(*first) => {
-                self.skip_while(|byte| is_letter(byte) || byte.is_ascii_digit());
+                self.skip_while(is_in_name);
                 return Some(token::keyword(&self.code[start..self.at]).map_or(TokenKind::Name, TokenKind::Word));
             }
             [quote @ (b'"' | b'\''), ..] => self.quoted(*quote),

@@ -20,9 +20,10 @@ use std::ops::Range;
 
 pub use emitter::SourceMap;
 pub use globals::{Globals, Usage};
+pub use lexer::{is_in_name, is_name};
 pub use outline::{Definition, Meaning, Mention, Outline};
 #[allow(unused_imports, reason = "the tools are moving to it")]
-pub use syntax::{Syntax, Value};
+pub use syntax::{Lexeme, Syntax, Value};
 pub use token::{KEYWORDS, TokenKind};
 #[allow(unused_imports, reason = "the tools are moving to it")]
 pub use tree::{Access, Binding, Form, Kind, Node, NodeId, Nodes, Tree, Visit};

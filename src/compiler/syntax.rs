@@ -1,9 +1,10 @@
 //! What each node is made of, in a form to match on, and the questions that tools ask of a tree. Playing a cart needs
 //! none of this.
 
-use std::iter;
+use std::ops::Range;
+use std::{iter, mem};
 
-use super::token::TokenKind;
+use super::token::{KEYWORDS, TokenKind};
 use super::tree::{Binding, Kind, Node, Nodes, Tree, Visit};
 use crate::spec::fix::Fix;
 
@@ -226,6 +227,52 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether it is the declaration of a local that lasts to the end of the code.
+    pub fn is_top_level_local(self) -> bool {
+        let is_top_level = |statement: Self| statement.parent() == Some(self.tree.root());
+        let is_local = |it: &Self| matches!(it.kind(), Kind::Local | Kind::LocalFunction | Kind::LocalCompound);
+        self.kind() == Kind::Declaration && self.parent().filter(is_local).is_some_and(is_top_level)
+    }
+
+    /// The declarations of the locals that are in scope here, innermost first.
+    pub fn locals_in_scope(self) -> Vec<Self> {
+        let is_declaration = |node: &Self| node.kind() == Kind::Declaration;
+        let mut locals = Vec::new();
+        for (child, parent) in iter::once(self).chain(self.ancestors()).zip(self.ancestors()) {
+            let earlier = parent.children().take_while(|&sibling| sibling != child);
+            let visible: Vec<_> = match parent.kind() {
+                Kind::Block => earlier.flat_map(Self::declared).collect(),
+                Kind::Repeat => earlier.flat_map(Self::children).flat_map(Self::declared).collect(),
+                Kind::LocalFunction => earlier.filter(is_declaration).collect(),
+                _ if child.kind() == Kind::Block => earlier.filter(is_declaration).collect(),
+                _ => Vec::new(),
+            };
+            locals.extend(visible.into_iter().rev());
+        }
+        locals
+    }
+
+    /// The locals that a statement leaves in scope.
+    fn declared(self) -> Nodes<'a> {
+        if let Syntax::Local { names, .. } = self.syntax() { names } else { Nodes { next: None, end: None } }
+    }
+
+    /// The position of the argument that `offset` is in, if this is a call and that is between its round brackets,
+    /// which need not be closed yet.
+    pub fn argument_at(self, offset: usize) -> Option<usize> {
+        let (before, arguments) = match self.syntax() {
+            Syntax::Call { callee, arguments } if self.kind() == Kind::Call => (callee, arguments),
+            Syntax::MethodCall { key, arguments, .. } => (key, arguments),
+            _ => return None,
+        };
+        let (tokens, opening) = (&self.tree.tokens, before.tokens().end);
+        let closing = &tokens[arguments.clone().last().map_or(opening + 1, |last| last.tokens().end).min(tokens.len() - 1)];
+        let is_inside = tokens[opening].kind == TokenKind::Word("(")
+            && (tokens[opening].span.end..=closing.span.start).contains(&offset);
+        let commas = arguments.map(|argument| &tokens[argument.tokens().end]);
+        is_inside.then(|| commas.filter(|it| it.kind == TokenKind::Word(",") && it.span.end <= offset).count())
+    }
+
     /// What is stored in this target, declared name or entry's key. A parameter, a loop's variable and the target of
     /// `+=` have no answer.
     pub fn stored_value(self) -> Option<Value<'a>> {
@@ -239,7 +286,34 @@ impl<'a> Node<'a> {
     }
 }
 
+/// What sort of text a stretch of the code is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lexeme {
+    Name,
+    Keyword,
+    Number,
+    String,
+    Punctuation,
+    /// All that is between two tokens: spaces and comments.
+    Gap,
+}
+
 impl Tree {
+    /// The whole code in order, as it is coloured.
+    pub fn lexemes(&self) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
+        let mut end = 0;
+        self.tokens.iter().flat_map(move |token| {
+            let lexeme = match token.kind {
+                TokenKind::Name => Lexeme::Name,
+                TokenKind::Number(_) => Lexeme::Number,
+                TokenKind::Text(_) => Lexeme::String,
+                TokenKind::Word(word) if KEYWORDS.contains(&word) => Lexeme::Keyword,
+                _ => Lexeme::Punctuation,
+            };
+            [(Lexeme::Gap, mem::replace(&mut end, token.span.end)..token.span.start), (lexeme, token.span.clone())]
+        })
+    }
+
     /// The innermost node that covers the byte at `offset`.
     pub fn node_at(&self, offset: usize) -> Node<'_> {
         let mut node = self.root();

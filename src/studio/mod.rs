@@ -4,6 +4,7 @@ pub mod cartridge;
 pub mod check;
 pub mod editor;
 pub mod export;
+mod flow;
 pub mod language;
 pub mod page;
 pub mod profile;

@@ -5,6 +5,28 @@ use std::fmt::Write;
 use crate::lua::api::{self, Availability, Function, SECTIONS};
 use crate::spec::p8scii;
 
+/// The globals that the console looks for, in the order that it first calls them.
+pub const CALLBACKS: [(&str, &str); 4] = [
+    ("_init", "Called once, as the cart starts."),
+    ("_update", "Called 30 times a second."),
+    ("_update60", "Called 60 times a second, in place of `_update`."),
+    ("_draw", "Called after each update that there is time to show."),
+];
+
+/// The modes of the collision functions.
+pub const MODES: [(&str, &str); 2] =
+    [("screen", "Floors positions first, as drawing does."), ("pixel", "Also compares the sprites' pixels.")];
+
+/// The keys of a table of rules, for `hbmove` and `hbpush`.
+pub const RULES: [(&str, &str); 6] = [
+    ("solid", "The flags of the tiles that block, as a bit mask. It is 1 if left out."),
+    ("oneway", "The flags of the tiles that only stop a move down, as a bit mask."),
+    ("list", "The objects that block."),
+    ("step", "The pixels of a step or a slope that it goes up and down."),
+    ("nudge", "The pixels that it gives way by to get through a doorway."),
+    ("nudge_up", "The pixels that it gives way by to jump past a corner."),
+];
+
 /// A field of what `bonk8 test` gives each test function.
 pub struct TestFunction {
     pub name: &'static str,
