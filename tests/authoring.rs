@@ -39,7 +39,8 @@ fn new_overwrites_nothing() {
 #[test]
 fn check_finds_globals_that_are_never_set() {
     let code = "function f(_ENV) return x end\nscore=0 local lives\nprint(scroe+lives+❎)";
-    let folder = Folder::with(&[("read.lua", code), ("called.lua", "if (false) circfil()"), ("goto.lua", "goto a")]);
+    let folder =
+        Folder::with(&[("read.lua", code), ("called.lua", "function _draw() circfil() end"), ("goto.lua", "goto a")]);
     let ran = folder.bonk8("check read.lua");
     assert_eq!((ran.status, ran.err.matches("warning").count()), (Some(0), 1), "{}", ran.err);
     assert!(ran.err.contains("read.lua:3:7") && ran.err.contains("did you mean `score`?"));

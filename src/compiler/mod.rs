@@ -5,28 +5,27 @@ mod emitter;
 mod expressions;
 mod globals;
 mod lexer;
-mod outline;
 mod parser;
 mod statements;
-#[allow(dead_code, reason = "the tools are moving to it")]
+#[cfg(any(test, feature = "cli"))]
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod token;
-#[allow(dead_code, reason = "the tools are moving to it")]
 mod tree;
 
 use std::ops::Range;
 
 pub use emitter::SourceMap;
-pub use globals::{Globals, Usage};
-pub use lexer::{is_in_name, is_name};
-pub use outline::{Definition, Meaning, Mention, Outline};
-#[allow(unused_imports, reason = "the tools are moving to it")]
-pub use syntax::{Lexeme, Syntax, Value};
-pub use token::{KEYWORDS, TokenKind};
-#[allow(unused_imports, reason = "the tools are moving to it")]
-pub use tree::{Access, Binding, Form, Kind, Node, NodeId, Nodes, Tree, Visit};
+pub use globals::Globals;
+pub use tree::Tree;
+#[cfg(any(test, feature = "cli"))]
+pub use {
+    lexer::{is_in_name, is_name},
+    syntax::{Lexeme, Syntax, Value},
+    token::KEYWORDS,
+    tree::{Access, Binding, Kind, Node, NodeId, Nodes, Visit},
+};
 
 /// A mistake, and where it is in the code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,7 +11,6 @@ use crate::spec::fix::Fix;
 /// A node with its parts named. Different spellings of one thing are one variant, and [`Node::kind`] tells them apart.
 #[derive(Clone, Debug)]
 pub enum Syntax<'a> {
-    Block(Nodes<'a>),
     /// Also `local function f() end`.
     Local {
         names: Nodes<'a>,
@@ -41,13 +40,10 @@ pub enum Syntax<'a> {
     },
     NumericFor {
         name: Node<'a>,
-        bounds: Nodes<'a>,
-        body: Node<'a>,
     },
     GenericFor {
         names: Nodes<'a>,
         values: Nodes<'a>,
-        body: Node<'a>,
     },
     Return(Nodes<'a>),
 
@@ -135,7 +131,6 @@ impl<'a> Node<'a> {
             _ => "",
         };
         match self.kind() {
-            Kind::Block => Syntax::Block(rest),
             Kind::Local | Kind::LocalFunction | Kind::LocalCompound => {
                 let (names, values) = rest.split_names();
                 Syntax::Local { names, values }
@@ -154,15 +149,10 @@ impl<'a> Node<'a> {
             }
             Kind::Call | Kind::Print => Syntax::Call { callee: child(), arguments: rest },
             Kind::MethodCall => Syntax::MethodCall { object: child(), key: child(), arguments: rest },
-            Kind::NumericFor => {
-                let name = child();
-                let (bounds, body) = rest.split_body();
-                Syntax::NumericFor { name, bounds, body }
-            }
+            Kind::NumericFor => Syntax::NumericFor { name: child() },
             Kind::GenericFor => {
-                let (header, body) = rest.split_body();
-                let (names, values) = header.split_names();
-                Syntax::GenericFor { names, values, body }
+                let (names, values) = rest.split_body().0.split_names();
+                Syntax::GenericFor { names, values }
             }
             Kind::Return => Syntax::Return(rest),
             Kind::Literal => match self.tree.tokens[self.tokens().start].kind {
@@ -266,7 +256,8 @@ impl<'a> Node<'a> {
             _ => return None,
         };
         let (tokens, opening) = (&self.tree.tokens, before.tokens().end);
-        let closing = &tokens[arguments.clone().last().map_or(opening + 1, |last| last.tokens().end).min(tokens.len() - 1)];
+        let closing =
+            &tokens[arguments.clone().last().map_or(opening + 1, |last| last.tokens().end).min(tokens.len() - 1)];
         let is_inside = tokens[opening].kind == TokenKind::Word("(")
             && (tokens[opening].span.end..=closing.span.start).contains(&offset);
         let commas = arguments.map(|argument| &tokens[argument.tokens().end]);

@@ -32,3 +32,5 @@ pub use script::Script;
 pub use tally::{Callee, Tally};
 pub use traceback::{Failure, Level, TOO_DEEP};
 pub use vm::Vm;
+#[cfg(feature = "cli")]
+pub use {names::Name, script::PRELUDE};

@@ -6,7 +6,8 @@ use mlua::chunk::ChunkMode;
 use super::api::{self, Availability};
 use super::traceback::{Failure, Level};
 
-const PRELUDE: &str = include_str!("prelude.lua");
+/// The main loop, which is one chunk with the cart.
+pub const PRELUDE: &str = include_str!("prelude.lua");
 const CART_MARK: &str = "--[[ the cart's code ]]";
 
 /// A cart's generated Lua, and how the cart uses the names that it does not declare.

@@ -80,6 +80,26 @@ impl Source {
         self.spellings.extend(other.spellings.clone());
     }
 
+    /// The same code with one more letter on a line.
+    #[cfg(feature = "cli")]
+    pub fn with_letter(mut self, offset: usize, letter: u8) -> Self {
+        self.text.insert(offset, letter);
+        for run in self.runs.iter_mut().filter(|run| run.offset > offset) {
+            run.offset += 1;
+        }
+        for end in self.line_ends.iter_mut().filter(|end| **end >= offset) {
+            *end += 1;
+        }
+        self
+    }
+
+    /// Where each line starts, with its place in the author's files.
+    #[cfg(feature = "cli")]
+    pub fn lines(&self) -> impl Iterator<Item = (usize, Place<'_>)> {
+        let starts = [0].into_iter().chain(self.line_ends.iter().map(|end| end + 1));
+        starts.map(|start| (start, self.locate(start)))
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.text
     }

@@ -12,11 +12,14 @@ const DEEPEST: usize = 32;
 /// What each such call calls, by the end of the first frame.
 pub fn certain_callees<'a>(tree: &'a Tree, variables: &Variables<'a>) -> HashSet<NodeId> {
     let mut run = Run { variables, callees: HashSet::new(), outcomes: HashMap::new() };
-    let setters = tree.nodes().filter(|node| node.kind() == Kind::Name(Binding::Global) && node.access() == Access::Assign);
+    let setters =
+        tree.nodes().filter(|node| node.kind() == Kind::Name(Binding::Global) && node.access() == Access::Assign);
     let is_unconditional = |node: &Node| node.parent().and_then(Node::parent) == Some(tree.root());
     let setters: Vec<_> = setters.filter(is_unconditional).collect();
-    let callbacks = CALLBACKS.iter().filter_map(|(name, _)| setters.iter().find(|setter| setter.name() == name.as_bytes()));
-    let has_both_rates = ["_update", "_update60"].iter().all(|name| setters.iter().any(|it| it.name() == name.as_bytes()));
+    let callbacks =
+        CALLBACKS.iter().filter_map(|(name, _)| setters.iter().find(|setter| setter.name() == name.as_bytes()));
+    let has_both_rates =
+        ["_update", "_update60"].iter().all(|name| setters.iter().any(|it| it.name() == name.as_bytes()));
     let callbacks = callbacks.filter(|setter| !has_both_rates || setter.name() != b"_update");
     for body in [tree.root()].into_iter().chain(callbacks.filter_map(|&setter| body_of(variables.resolve(setter)))) {
         if !run.comes_back(body, true, 0) {
@@ -63,7 +66,9 @@ impl<'a> Run<'a, '_> {
                 Visit::Leave(node) => node,
             };
             match (node.kind(), node.first_child()) {
-                (Kind::Call, Some(callee)) if !self.call(callee, is_certain && branch.is_none(), depth) => return false,
+                (Kind::Call, Some(callee)) if !self.call(callee, is_certain && branch.is_none(), depth) => {
+                    return false;
+                }
                 (Kind::While(_) | Kind::Repeat | Kind::Goto, _) => return false,
                 (Kind::Return, _) => is_certain = false,
                 _ => {}

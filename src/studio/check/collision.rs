@@ -46,7 +46,9 @@ impl<'a> CollisionCall<'a> {
             let value_at = |position| arguments.clone().nth(position).map(|argument| variables.resolve(argument));
             let mut names: Vec<_> = function.signature[name.len()..].trim_matches(['(', ')']).split(',').collect();
             match function.name() {
-                "hbmove" if value_at(3).is_some_and(|it| it.kind() == Kind::Table) => drop(names.splice(3.., ["rules"])),
+                "hbmove" if value_at(3).is_some_and(|it| it.kind() == Kind::Table) => {
+                    drop(names.splice(3.., ["rules"]))
+                }
                 "hbpairs" if value_at(1).is_some_and(|it| it.as_string().is_some()) => drop(names.remove(1)),
                 _ => {}
             }
@@ -57,7 +59,7 @@ impl<'a> CollisionCall<'a> {
     }
 
     /// Each argument that has a parameter, with what it is for.
-    pub fn roles(&self) -> impl Iterator<Item = (Node<'a>, Role)> {
+    fn roles(&self) -> impl Iterator<Item = (Node<'a>, Role)> {
         self.arguments.clone().zip(self.parameters.iter().map(|parameter| parameter.role))
     }
 }
@@ -80,7 +82,11 @@ impl Parameter {
 }
 
 /// The names that the cart and its calls of `hbset` give to boxes, and whether those are all that there can be.
-pub fn box_names<'a>(boxes: &'a Hitboxes, calls: &[CollisionCall<'a>], variables: &Variables<'a>) -> (Vec<&'a [u8]>, bool) {
+pub fn box_names<'a>(
+    boxes: &'a Hitboxes,
+    calls: &[CollisionCall<'a>],
+    variables: &Variables<'a>,
+) -> (Vec<&'a [u8]>, bool) {
     let mut names: Vec<_> = boxes.described().flat_map(|(_, boxes)| boxes.all_named()).map(|(name, _)| name).collect();
     let mut are_all = true;
     for call in calls.iter().filter(|call| call.function.name() == "hbset") {
@@ -94,8 +100,19 @@ pub fn box_names<'a>(boxes: &'a Hitboxes, calls: &[CollisionCall<'a>], variables
     (names, are_all)
 }
 
+/// Each expression that may be an argument of these calls or an object's `hb`, with what it is for.
+pub fn values_with_roles<'a>(
+    tree: &'a Tree,
+    calls: &[CollisionCall<'a>],
+    variables: &Variables<'a>,
+) -> Vec<(Node<'a>, Role)> {
+    let boxes = tree.nodes().filter_map(stored_box).map(|value| (value, Role::BoxName));
+    let places = calls.iter().flat_map(CollisionCall::roles).chain(boxes);
+    places.flat_map(|(node, role)| variables.alternatives(node).into_iter().map(move |value| (value, role))).collect()
+}
+
 /// What this node stores in an object's `hb`, if it is the key of an entry or a field that is assigned.
-pub fn stored_box(node: Node<'_>) -> Option<Node<'_>> {
+fn stored_box(node: Node<'_>) -> Option<Node<'_>> {
     let key = node.as_field().map(|(_, key)| key).or(node.as_key());
     match key.filter(|&key| key == b"hb").and_then(|_| node.stored_value())? {
         Value::Of(value, _) => Some(value),
@@ -115,14 +132,17 @@ impl<'a> Checker<'a> {
             for (argument, parameter) in call.arguments.clone().zip(&call.parameters) {
                 for value in self.variables.alternatives(argument) {
                     self.check_argument(call, parameter, argument, value);
-                    rule_tables.extend((parameter.role == Role::Rules && value.kind() == Kind::Table).then(|| value.id()));
+                    rule_tables
+                        .extend((parameter.role == Role::Rules && value.kind() == Kind::Table).then(|| value.id()));
                 }
             }
         }
         for node in self.tree.nodes() {
             let is_rules = |table: Node<'a>| rule_tables.contains(&self.variables.resolve(table).id());
             match (node.syntax(), node.parent().filter(|parent| parent.kind() == Kind::Table)) {
-                (Syntax::Index { table, key }, _) if node.access().is_write() && is_rules(table) => self.check_rule(key),
+                (Syntax::Index { table, key }, _) if node.access().is_write() && is_rules(table) => {
+                    self.check_rule(key)
+                }
                 (Syntax::Entry { key, .. }, Some(table)) if is_rules(table) => self.check_rule(key),
                 (_, Some(table)) if is_rules(table) && !node.is_multiple() && table.first_child() == Some(node) => {
                     let message = "this is a list, where a table of rules is expected: write `{list=objects}`";
@@ -175,7 +195,8 @@ impl<'a> Checker<'a> {
             Role::Mode | Role::BoxName => "a string",
             _ => "a table",
         };
-        let message = format!("`{}` takes {wanted} for `{}`, and this is {found}", call.function.name(), parameter.name);
+        let message =
+            format!("`{}` takes {wanted} for `{}`, and this is {found}", call.function.name(), parameter.name);
         // Something that is not seen here may set a variable, or keep an alternative from being chosen.
         self.report(if value == argument { Severity::Error } else { Severity::Warning }, argument, message);
     }
@@ -186,7 +207,10 @@ impl<'a> Checker<'a> {
         if let Some(name) = key.as_key().filter(|name| !rules.contains(name) && !name.starts_with(b"__")) {
             let message = format!("`{}` is not a rule", shown(name));
             let mut finding = self.finding(Severity::Error, key, message).suggesting(key, &rules);
-            finding.diagnostic.help.get_or_insert_with(|| format!("there are {}", RULES.map(|(rule, _)| rule).join(", ")));
+            finding
+                .diagnostic
+                .help
+                .get_or_insert_with(|| format!("there are {}", RULES.map(|(rule, _)| rule).join(", ")));
             self.findings.push(finding);
         }
     }
@@ -194,9 +218,8 @@ impl<'a> Checker<'a> {
     /// An object whose box has a name that no sprite knows hits nothing, and says nothing of it.
     fn check_box_names(&mut self, calls: &[CollisionCall<'a>]) {
         let (known, true) = box_names(&self.game.cart.hitboxes, calls, self.variables) else { return };
-        let passed = calls.iter().flat_map(CollisionCall::roles).filter(|&(_, role)| role == Role::BoxName);
-        let named = passed.map(|(argument, _)| argument).chain(self.tree.nodes().filter_map(stored_box));
-        for value in named.flat_map(|node| self.variables.alternatives(node)).collect::<Vec<_>>() {
+        let values = values_with_roles(self.tree, calls, self.variables);
+        for (value, _) in values.into_iter().filter(|&(_, role)| role == Role::BoxName) {
             let Some(name) = value.as_string().filter(|name| !known.contains(name)) else { continue };
             let message = format!("no sprite has a box called `{}`", shown(name));
             self.findings.push(self.finding(Severity::Warning, value, message).suggesting(value, &known));

@@ -10,7 +10,7 @@ mod variables;
 use std::fmt;
 use std::ops::Range;
 
-pub use collision::{CollisionCall, Role, box_names, stored_box};
+pub use collision::{CollisionCall, Role, box_names, values_with_roles};
 pub use variables::Variables;
 
 use crate::cart::{self, Cart, CartError, Problem};
@@ -18,7 +18,8 @@ use crate::compiler::{Node, Tree};
 use crate::console::{Diagnostic, Game};
 use crate::spec::source::Source;
 use crate::spec::suggestion;
-use crate::studio::export::{self, Count};
+use crate::studio::export::{self, Count, Exported};
+use crate::studio::flow::key_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -44,8 +45,7 @@ impl Finding {
 
     /// Offers the one of `known` that a name or a string is likely a slip for.
     fn suggesting(mut self, node: Node, known: &[&[u8]]) -> Self {
-        let written = node.as_string().unwrap_or(node.name());
-        if let Some(meant) = suggestion::nearest(written, known.iter().copied()) {
+        if let Some(meant) = suggestion::nearest(key_name(node), known.iter().copied()) {
             self.diagnostic.help = Some(suggestion::offer(&meant));
             let quote = if node.text().starts_with(b"'") { '\'' } else { '"' };
             self.replacement = match node.as_string() {
@@ -68,14 +68,14 @@ pub struct Totals {
 impl Totals {
     /// Fails with the reason why the game cannot be exported.
     pub fn of(game: &Game) -> Result<Self, Box<Diagnostic>> {
-        let counts = export::for_pico8(game)?.counts;
-        let own = own_counts(game);
-        Ok(Self { library: [0, 1].map(|index| counts[index].used.saturating_sub(own[index])), counts })
+        let Exported { cart, counts, library_tokens, .. } = export::for_pico8(game)?;
+        Ok(Self { counts, library: [library_tokens, cart.code.text().len() - game.cart.code.text().len()] })
     }
 
     /// Follows an edit of the game quickly, by taking the library and the compressed size to be as they were.
     pub fn follow(&mut self, game: &Game) {
-        for ((count, own), library) in self.counts.iter_mut().zip(own_counts(game)).zip(self.library) {
+        let own = [game.program.tokens, game.cart.code.text().len()];
+        for ((count, own), library) in self.counts.iter_mut().zip(own).zip(self.library) {
             count.used = own + library;
         }
     }
@@ -86,14 +86,11 @@ impl Totals {
 
     pub fn warnings(&self) -> impl Iterator<Item = Finding> {
         self.counts.iter().filter(|count| count.used > count.limit).map(|Count { unit, limit, .. }| {
-            let message = format!("PICO-8 takes {limit} {unit}, so this cart plays in bonk8 but cannot be exported to it");
+            let message =
+                format!("PICO-8 takes {limit} {unit}, so this cart plays in bonk8 but cannot be exported to it");
             Finding::new(Severity::Warning, Diagnostic::new(message))
         })
     }
-}
-
-fn own_counts(game: &Game) -> [usize; 2] {
-    [game.program.tokens, game.cart.code.text().len()]
 }
 
 impl fmt::Display for Totals {

@@ -22,7 +22,9 @@ fn fails_when_run(code: &str) -> bool {
 
 #[test]
 fn a_call_of_an_unset_global_is_an_error_only_if_the_game_must_make_it() {
-    for code in ["hook()", "function f() x=1+hook() end function _draw() cls() f() end", "if (hook()) x=1", "do hook() end"] {
+    for code in
+        ["hook()", "function f() x=1+hook() end function _draw() cls() f() end", "if (hook()) x=1", "do hook() end"]
+    {
         assert_eq!((found(code), fails_when_run(code)), (vec!["Error hook".to_owned()], true), "{code}");
     }
     for code in [

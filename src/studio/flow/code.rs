@@ -1,9 +1,9 @@
 //! What each kind of node does with values.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::calls::{Call, Function, List, Purpose};
-use super::fields::key_span;
+use super::fields::{key_name, key_span};
 use super::graph::Cell;
 use super::{Flow, Lookup, Site, Slot, Symbol, Table, Text, Use, Value};
 use crate::compiler::{self, Access, Binding, Kind, Node, NodeId, Nodes, Syntax, Tree, Visit};
@@ -53,6 +53,8 @@ pub struct Analysis<'a> {
     chunk_locals: HashMap<&'a [u8], Cell>,
     /// The symbols of the metamethods that go in [`Slot::Operators`].
     operators: Vec<Symbol>,
+    /// Those that the game does not replace with its own.
+    pub(super) collision_functions: Vec<&'static str>,
     /// All that any coroutine is resumed with, and all that any yields.
     pub(super) resumed: Cell,
     pub(super) yielded: Cell,
@@ -65,10 +67,20 @@ impl<'a> Analysis<'a> {
         let mut flow = Flow::default();
         flow.cells = tree.nodes().map(|_| flow.graph.cell()).collect();
         let [resumed, yielded, nothing] = [(); 3].map(|()| flow.graph.cell());
-        let (loads, chains, calls, implicit_calls, functions, lists, chunk_locals, operators) = Default::default();
-        #[rustfmt::skip]
         let mut analysis = Self {
-            tree, flow, loads, chains, calls, implicit_calls, functions, lists, chunk_locals, operators, resumed, yielded,
+            tree,
+            flow,
+            loads: HashMap::new(),
+            chains: HashMap::new(),
+            calls: Vec::new(),
+            implicit_calls: HashMap::new(),
+            functions: HashMap::new(),
+            lists: HashMap::new(),
+            chunk_locals: HashMap::new(),
+            operators: Vec::new(),
+            collision_functions: Vec::new(),
+            resumed,
+            yielded,
             nothing,
         };
         analysis.provide_built_ins();
@@ -82,8 +94,17 @@ impl<'a> Analysis<'a> {
     fn provide_built_ins(&mut self) {
         let environment = self.flow.graph.cell_of(Value::Table(Table::Globals));
         self.chunk_locals.insert(b"_ENV", environment);
+        let globals =
+            self.tree.nodes().filter(|it| matches!(it.kind(), Kind::Name(Binding::Global | Binding::EnvField(_))));
+        let assigned: HashSet<_> = globals.filter(|it| it.access().is_write()).map(Node::name).collect();
         for function in api::functions() {
             let name = function.name();
+            if function.is_ours() {
+                if assigned.contains(name.as_bytes()) {
+                    continue;
+                }
+                self.collision_functions.push(name);
+            }
             self.provide(Table::Globals, name);
             if function.availability == Availability::Local {
                 self.chunk_locals.insert(name.as_bytes(), self.flow.graph.cell_of(Value::BuiltIn(name)));
@@ -161,7 +182,9 @@ impl<'a> Analysis<'a> {
             Syntax::Local { names: targets, values } | Syntax::Assign { targets, values } => {
                 self.pass(&self.list(values), &self.list(targets));
             }
-            Syntax::Compound { target, operator, value } => self.operate(node, operator, [target, value], self.cell(target)),
+            Syntax::Compound { target, operator, value } => {
+                self.operate(node, operator, [target, value], self.cell(target))
+            }
             Syntax::Call { callee, arguments } => {
                 let results = self.call(id, self.cell(callee), self.list(arguments));
                 self.give(node, results);
@@ -173,7 +196,7 @@ impl<'a> Analysis<'a> {
                 let results = self.call(id, method, self.list(arguments).after(&[object]));
                 self.give(node, results);
             }
-            Syntax::GenericFor { names, values, .. } => {
+            Syntax::GenericFor { names, values } => {
                 let (values, names) = (self.list(values), self.list(names));
                 let [iterator, state, start] = [0, 1, 2].map(|position| values.at(position).unwrap_or(self.nothing));
                 let control = self.gather(&List::of(&[start]));
@@ -251,7 +274,7 @@ impl<'a> Analysis<'a> {
 
     /// An access by a key that `node` spells out.
     fn site(&mut self, tables: Cell, node: Node, value: Cell, is_write: bool) {
-        let (name, tables) = (self.symbol(node.as_string().unwrap_or(node.name())), self.reached(tables, is_write));
+        let (name, tables) = (self.symbol(key_name(node)), self.reached(tables, is_write));
         self.flow.sites.push(Site { node: node.id(), name, tables, is_write });
         self.move_value(tables, Slot::Named(name), value, is_write);
         if is_write {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::graph::Cell;
 use super::{Flow, Lookup, Site, Slot, Table, Text, Value};
 use crate::compiler::{self, Binding, Kind, Node, NodeId, Syntax, Tree};
+use crate::lua::Name;
 use crate::spec::p8scii;
 
 type Tables = HashSet<Table>;
@@ -34,7 +35,7 @@ pub enum Obstacle<'a> {
     UsedAsText(Node<'a>),
     /// This function is an `__index` or a `__newindex`, and so gets the key as a string.
     Handled(Option<Node<'a>>),
-    /// The table is made by a built-in function, which gives it that key.
+    /// A built-in function gives the table that key, or looks for it.
     BuiltIn(Option<Node<'a>>),
     /// The analysis gave up.
     TooMuchCode,
@@ -45,11 +46,17 @@ pub fn key_span(node: Node) -> Option<Range<usize>> {
     let span = node.span();
     match node.syntax() {
         Syntax::String(text) => {
-            let is_key = matches!(node.parent()?.syntax(), Syntax::Index { key, .. } | Syntax::Entry { key, .. } if key == node);
+            let is_key =
+                matches!(node.parent()?.syntax(), Syntax::Index { key, .. } | Syntax::Entry { key, .. } if key == node);
             (is_key && compiler::is_name(text) && span.len() == text.len() + 2).then(|| span.start + 1..span.end - 1)
         }
         _ => matches!(node.kind(), Kind::Name(_) | Kind::Declaration | Kind::Key | Kind::LabelName).then_some(span),
     }
+}
+
+/// What a node that has a [`key_span`] is called.
+pub fn key_name(node: Node<'_>) -> &[u8] {
+    node.as_string().unwrap_or(node.name())
 }
 
 impl Flow {
@@ -93,7 +100,8 @@ impl Flow {
     pub fn fields_beside<'a>(&self, tree: &'a Tree, key: Node) -> Vec<Node<'a>> {
         let mut tables = self.tables_at(&HashSet::from([key.id()]));
         // One table may have been filled from another, and a write's tables leave out those that they inherit from.
-        let slots = tables.iter().flat_map(|&table| [Slot::Keys, Slot::Index].map(|slot| self.slots.get(&(table, slot))));
+        let slots =
+            tables.iter().flat_map(|&table| [Slot::Keys, Slot::Index].map(|slot| self.slots.get(&(table, slot))));
         let more: Tables = slots.flatten().flat_map(|&cell| self.key_sources(cell).chain(self.tables(cell))).collect();
         tables.extend(more);
         let setters = self.sites.iter().filter(|site| site.is_write && self.meets(site.tables, &tables));
@@ -160,7 +168,9 @@ impl Flow {
             let fits = has_fields || !is_field(tree.node(id));
             if is_unambiguous && fits { &mut places } else { &mut others }.insert(id);
         }
-        let made = tables.intersection(&holders).filter_map(|table| if let Table::Made(id) = table { Some(*id) } else { None });
+        let made = tables
+            .intersection(&holders)
+            .filter_map(|table| if let Table::Made(id) = table { Some(*id) } else { None });
         let nodes = |ids: BTreeSet<NodeId>| ids.into_iter().map(|id| tree.node(id)).collect();
         Related {
             constructors: nodes(made.collect()),
@@ -181,6 +191,11 @@ impl Flow {
         if let Some(site) = self.sites_of(new).find(|site| self.meets(site.tables, tables)) {
             return Some(Obstacle::Taken(tree.node(site.node)));
         }
+        if [old, new].iter().any(|name| Name::TEXTS.iter().any(|text| text.as_bytes() == *name))
+            && let Some(&(call, _)) = self.collisions.iter().find(|(_, cell)| self.meets(*cell, tables))
+        {
+            return Some(Obstacle::BuiltIn(Some(tree.node(call))));
+        }
         let new_holders = self.holders(new);
         for lookup in self.lookups.iter().filter(|lookup| self.meets(lookup.tables, tables)) {
             if self.key_sources(lookup.key).any(|table| new_holders.contains(&table)) {
@@ -195,7 +210,8 @@ impl Flow {
         }
 
         let holders = &self.holders(old) & tables;
-        let could_equal = |text| matches!(text, Text::KeyOf(_)) || [old, new].iter().any(|it| self.may_be(tree, text, it).is_some());
+        let could_equal =
+            |text| matches!(text, Text::KeyOf(_)) || [old, new].iter().any(|it| self.may_be(tree, text, it).is_some());
         let mut uses = self.uses.iter().filter(|it| self.key_sources(it.string).any(|table| holders.contains(&table)));
         if let Some(found) = uses.find(|it| it.compared_with.is_none_or(|other| self.texts(other).any(could_equal))) {
             return Some(Obstacle::UsedAsText(tree.node(found.node)));
@@ -203,6 +219,15 @@ impl Flow {
         let mut ordered: Vec<_> = tables.iter().copied().collect();
         ordered.sort_unstable();
         ordered.into_iter().find_map(|table| self.obstacle_in(tree, table, [old, new]))
+    }
+
+    /// A place where `pairs` or `next` walks a table that has this key. The order depends on the keys' letters.
+    pub fn walk_over<'a>(&self, tree: &'a Tree, related: &Related, name: &[u8]) -> Option<Node<'a>> {
+        let keys = |table| self.slots.get(&(table, Slot::Keys)).into_iter().flat_map(|&cell| self.key_sources(cell));
+        let holders = &self.holders(name) & &related.tables;
+        let has_key = |table| keys(table).any(|source| holders.contains(&source));
+        let walks = self.walks.iter().filter(|(_, cell)| self.tables(*cell).any(has_key));
+        walks.map(|&(id, _)| id).min().map(|id| tree.node(id))
     }
 
     fn obstacle_in<'a>(&self, tree: &'a Tree, table: Table, names: [&[u8]; 2]) -> Option<Obstacle<'a>> {
@@ -249,7 +274,9 @@ impl Flow {
                 }
                 for text in self.texts(self.cells[operand.id().index()]) {
                     match text {
-                        Text::Literal(id) => shorter.extend(rest.strip_prefix(tree.node(id).as_string().unwrap_or_default())),
+                        Text::Literal(id) => {
+                            shorter.extend(rest.strip_prefix(tree.node(id).as_string().unwrap_or_default()))
+                        }
                         _ => shorter.extend((0..=rest.len()).map(|length| &rest[length..])),
                     }
                 }

@@ -10,6 +10,13 @@ impl Analysis<'_> {
     pub(super) fn call_built_in(&mut self, name: &str, call: &Call) {
         let Call { node, ref arguments, ref results, .. } = *call;
         let [first, second, third] = [0, 1, 2].map(|position| arguments.at(position).unwrap_or(self.nothing));
+        if self.collision_functions.contains(&name) {
+            let held = self.gather(arguments);
+            for slot in [Slot::All, Slot::Index, Slot::NewIndex] {
+                self.flow.graph.watch(held, Rule::Load(slot, held));
+            }
+            self.flow.collisions.push((node, held));
+        }
         let given = match name {
             "add" => {
                 let lists = self.reached(first, true);
@@ -49,6 +56,7 @@ impl Analysis<'_> {
                 List::of(&[step, first])
             }
             "next" => {
+                self.flow.walks.push((node, first));
                 self.flow.lookups.push(Lookup { node, key: second, tables: first, is_write: false });
                 List::of(&[self.load(first, Slot::Keys), self.load(first, Slot::All)])
             }
@@ -213,6 +221,7 @@ impl Analysis<'_> {
             "hbmove" => {
                 // The list of cells stands for the cells in it too.
                 let cells = self.flow.graph.cell_of(Value::Table(Table::Given(*node)));
+                self.flow.collisions.push((*node, cells));
                 self.new_list(*node, cells).after(&[self.nothing, self.nothing, objects])
             }
             _ => self.new_list(*node, objects),

@@ -12,7 +12,7 @@ mod library;
 
 use std::collections::HashMap;
 
-pub use fields::{Obstacle, Related, key_span};
+pub use fields::{Obstacle, Related, key_name, key_span};
 use graph::{Cell, Graph};
 
 use crate::compiler::{NodeId, Tree};
@@ -118,6 +118,10 @@ pub struct Flow {
     uses: Vec<Use>,
     /// The tables of each are compared key by key, by a test.
     comparisons: Vec<Cell>,
+    /// The tables that each call of `next` may walk.
+    walks: Vec<(NodeId, Cell)>,
+    /// The tables whose fields each call of a collision function may read.
+    collisions: Vec<(NodeId, Cell)>,
     /// Where the console looks for `_update` and for what its main loop calls.
     console_tables: Option<Cell>,
     /// Or else the code was too much for it, and it has found too little.

@@ -1,14 +1,16 @@
 //! The names that can be typed at a place.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use super::Project;
 use super::explanation::{Explanation, GLYPHS};
-use super::navigation::CALLBACKS;
-use crate::compiler::{KEYWORDS, Meaning, Mention, TokenKind as Kind};
+use super::{Project, function_named_by, is_set, table_of};
+use crate::compiler::{Binding, KEYWORDS, Kind, Node};
+use crate::spec::hitbox::Hitboxes;
 use crate::spec::p8scii;
-use crate::studio::reference;
+use crate::studio::check::{self, CollisionCall, Role, Variables};
+use crate::studio::flow::key_name;
+use crate::studio::reference::{self, CALLBACKS, MODES, RULES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -17,6 +19,8 @@ pub enum Sort {
     Field,
     Keyword,
     Glyph,
+    /// A mode, or the name of a box.
+    Choice,
 }
 
 pub struct Completion {
@@ -36,86 +40,135 @@ impl Completion {
 
 impl Project {
     /// The start of a word that an offset is at the end of, and what could replace it, the likeliest first.
-    pub fn completions(&self, offset: usize) -> (Range<usize>, Vec<Completion>) {
-        let typed =
-            self.code()[..offset].iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_');
-        let start = offset - typed.count();
-        // The word's token, or the one that it would be.
-        let token = self.tokens_before(start);
-        let last = token.checked_sub(1).map(|last| &self.outline.tokens[last]);
-        let after_last = last.map_or(0, |last| last.span.end);
-        let mut completions = match last {
-            Some(last) if after_last > start => {
-                if matches!(last.kind, Kind::Text(_)) {
-                    glyphs().collect()
-                } else {
-                    Vec::new()
+    pub fn completions(&self, offset: usize, boxes: &Hitboxes) -> (Range<usize>, Vec<Completion>) {
+        let code = self.tree.code();
+        let start =
+            offset - code[..offset].iter().rev().take_while(|it| it.is_ascii_alphanumeric() || **it == b'_').count();
+        // With a letter typed there, the tree has a node for the word, and `a.` does not take the next line's name.
+        let game_length = self.game_length + usize::from(offset <= self.game_length);
+        let draft = Self::parse(self.source.clone().with_letter(offset, b'_'), game_length);
+        let word = draft.tree.node_at(offset);
+        let mut completions = match word.kind() {
+            Kind::Literal if word.as_string().is_some() => {
+                let choices = Collisions::of(&draft).choices(word, boxes);
+                if let [b'"' | b'\'', ..] = word.text()
+                    && !choices.is_empty()
+                {
+                    return (word.span().start + 1..offset, choices);
                 }
+                glyphs().collect()
             }
-            _ if ends_in_comment(&self.code()[after_last..start])
-                || self.code().get(start).is_some_and(u8::is_ascii_digit) =>
-            {
-                Vec::new()
+            _ if code[start..offset].first().is_some_and(u8::is_ascii_digit) => Vec::new(),
+            Kind::Key if draft.is_of_test_game(word) => test_functions().collect(),
+            Kind::Key => Collisions::of(&draft).rules(word).chain(draft.fields(word)).collect(),
+            Kind::LabelName => draft.labels(word),
+            Kind::Name(_) => {
+                let collisions = Collisions::of(&draft);
+                let quoted = |it: Completion| Completion { text: format!("\"{}\"", it.text), ..it };
+                let choices = collisions.choices(word, boxes).into_iter().map(quoted);
+                collisions.rules(word).chain(choices).chain(draft.variables(word)).collect()
             }
-            _ => match self.outline.word(token.wrapping_sub(1)) {
-                "." if self.is_of_test_game(token) => test_functions().collect(),
-                "." | ":" => self.fields(token),
-                "goto" => self.own(token, |it| it.meaning == Meaning::Label && it.is_set).collect(),
-                _ => self.variables(start, token),
-            },
+            _ => Vec::new(),
         };
         let mut seen = HashSet::new();
         completions.retain(|completion| seen.insert(completion.text.clone()));
         (start..offset, completions)
     }
 
-    /// The first mention of each name that is wanted, other than the one being typed.
-    fn own(&self, typed: usize, is_wanted: impl Fn(&Mention) -> bool) -> impl Iterator<Item = Completion> {
+    /// The first of each name, other than the word that is being typed.
+    fn offer<'a>(&self, word: Node, names: impl IntoIterator<Item = Node<'a>>) -> Vec<Completion> {
         let mut seen = HashSet::new();
-        let mentions = self
-            .outline
-            .mentions
-            .iter()
-            .filter(move |it| it.token != typed && is_wanted(it) && seen.insert(self.name(it)));
-        mentions.map(|mention| self.completion(mention))
-    }
-
-    fn completion(&self, mention: &Mention) -> Completion {
-        let sort = match self.function_named_by(mention) {
-            Some(_) => Sort::Function,
-            None if mention.meaning == Meaning::Field => Sort::Field,
-            None => Sort::Variable,
+        let firsts = names.into_iter().filter(|&name| name.id() != word.id() && seen.insert(key_name(name)));
+        let completion = |name: Node| {
+            let sort = match name.kind() {
+                _ if function_named_by(name).is_some() => Sort::Function,
+                Kind::Key | Kind::Literal => Sort::Field,
+                _ => Sort::Variable,
+            };
+            Completion::new(&p8scii::to_unicode(key_name(name)), sort, self.explain_origin(name))
         };
-        Completion::new(&p8scii::to_unicode(self.name(mention)), sort, self.explain_origin(mention))
+        firsts.map(completion).collect()
     }
 
-    /// Those that have been seen on a table of the same name come first.
-    fn fields(&self, token: usize) -> Vec<Completion> {
-        let is_field = |it: &Mention| it.meaning == Meaning::Field;
-        let holder = self.holder(token);
-        let is_near = |it: &Mention| is_field(it) && it.is_set && holder.is_some() && self.table_of(it) == holder;
-        let set = self.own(token, |it| is_field(it) && it.is_set);
-        self.own(token, is_near).chain(set).chain(self.own(token, is_field)).collect()
+    /// The table's own come first, and after a `:` its functions. A table may have others that cannot be seen.
+    fn fields(&self, word: Node) -> Vec<Completion> {
+        let is_method = word.parent().is_some_and(|parent| parent.kind() == Kind::MethodCall);
+        let mut own = self.flow().fields_beside(&self.tree, word);
+        own.sort_by_key(|&it| (it.kind() == Kind::Name(Binding::Global), is_method && function_named_by(it).is_none()));
+        let keys = self.names().filter(|name| matches!(name.kind(), Kind::Key | Kind::Literal));
+        let (set, read): (Vec<_>, Vec<_>) = keys.partition(|&key| is_set(key));
+        self.offer(word, own.into_iter().chain(set).chain(read))
     }
 
-    fn variables(&self, offset: usize, token: usize) -> Vec<Completion> {
-        let locals = self
-            .outline
-            .locals_at(offset)
-            .map(|local| self.outline.locals[local].token)
-            .filter(|&it| it != Some(token));
-        let locals = locals.map(|declared| match declared.and_then(|token| self.mention_of(token)) {
-            Some(mention) => self.completion(mention),
-            None => Completion::new("self", Sort::Variable, Explanation::default()),
-        });
-        let is_visible = |it: &Mention| offset > self.game_length || self.span(it).end <= self.game_length;
-        let globals = self.own(token, |it| it.meaning == Meaning::Global && it.is_set && is_visible(it));
-        let built_in = reference::functions()
-            .map(|it| Completion::new(it.name(), Sort::Function, Explanation::new(it.signature, it.help)));
-        let callbacks = CALLBACKS
-            .map(|(name, help)| Completion::new(name, Sort::Function, Explanation::new(&format!("{name}()"), help)));
-        let keywords = KEYWORDS.map(|keyword| Completion::new(keyword, Sort::Keyword, Explanation::default()));
-        locals.chain(globals).chain(built_in).chain(callbacks).chain(keywords).chain(glyphs()).collect()
+    fn labels(&self, word: Node) -> Vec<Completion> {
+        let labels = self.names().filter(|&name| name.kind() == Kind::LabelName && is_set(name));
+        self.offer(word, labels.filter(|label| label.enclosing_function() == word.enclosing_function()))
+    }
+
+    fn variables<'a>(&'a self, word: Node<'a>) -> Vec<Completion> {
+        let fields = match word.kind() {
+            Kind::Name(Binding::EnvField(_)) => self.flow().fields_beside(&self.tree, word),
+            _ => Vec::new(),
+        };
+        let is_visible = |name: Node| self.is_in_tests(word) || !self.is_in_tests(name);
+        let is_global = |name: Node| name.kind() == Kind::Name(Binding::Global) && is_set(name);
+        let globals = self.names().filter(|&name| is_global(name) && is_visible(name));
+        let mut completions = self.offer(word, word.locals_in_scope().into_iter().chain(fields).chain(globals));
+        for function in reference::functions() {
+            completions.push(Completion::new(
+                function.name(),
+                Sort::Function,
+                Explanation::new(function.signature, function.help),
+            ));
+        }
+        for (name, help) in CALLBACKS {
+            completions.push(Completion::new(name, Sort::Function, Explanation::new(&format!("{name}()"), help)));
+        }
+        completions.extend(KEYWORDS.map(|keyword| Completion::new(keyword, Sort::Keyword, Explanation::default())));
+        completions.extend(glyphs());
+        completions
+    }
+}
+
+/// What a game passes to the collision functions.
+struct Collisions<'a> {
+    variables: Variables<'a>,
+    calls: Vec<CollisionCall<'a>>,
+    values: Vec<(Node<'a>, Role)>,
+}
+
+impl<'a> Collisions<'a> {
+    fn of(project: &'a Project) -> Self {
+        let variables = Variables::of(&project.tree);
+        let calls = CollisionCall::all(&project.tree, &variables);
+        Self { values: check::values_with_roles(&project.tree, &calls, &variables), variables, calls }
+    }
+
+    /// The rules, if the word is a key of a table of rules, or is about to be.
+    fn rules(&self, word: Node<'a>) -> impl Iterator<Item = Completion> + use<> {
+        let item = word.parent().filter(|it| it.kind() == Kind::Entry && word.kind() == Kind::Key).unwrap_or(word);
+        let table = table_of(word).map(|table| self.variables.resolve(table)).or(item.parent());
+        let is_rule =
+            table.is_some_and(|table| table.kind() == Kind::Table && self.values.contains(&(table, Role::Rules)));
+        let rules = RULES.into_iter().filter(move |_| is_rule);
+        rules.map(|(rule, help)| Completion::new(rule, Sort::Field, Explanation::new(rule, help)))
+    }
+
+    /// The strings that have a meaning in the word's place, without their quotes.
+    fn choices(&self, word: Node<'a>, boxes: &'a Hitboxes) -> Vec<Completion> {
+        if self.values.contains(&(word, Role::Mode)) {
+            return MODES.map(|(mode, help)| Completion::new(mode, Sort::Choice, Explanation::new(mode, help))).into();
+        }
+        if !self.values.contains(&(word, Role::BoxName)) {
+            return Vec::new();
+        }
+        let names: BTreeSet<_> = check::box_names(boxes, &self.calls, &self.variables).0.into_iter().collect();
+        let others = names.into_iter().filter(|&name| Some(name) != word.as_string()).map(p8scii::to_unicode);
+        let completion = |name: String| Completion {
+            text: name.replace('\\', "\\\\").replace('"', "\\\"").replace('\'', "\\'"),
+            ..Completion::new(&name, Sort::Choice, Explanation::new(&name, "The name of a box."))
+        };
+        others.map(completion).collect()
     }
 }
 
@@ -131,12 +184,4 @@ fn test_functions() -> impl Iterator<Item = Completion> {
     reference::TEST_FUNCTIONS
         .iter()
         .map(|it| Completion::new(it.name, Sort::Function, Explanation::new(&it.signature(), it.help)))
-}
-
-/// Whether the blanks and comments between two tokens leave a comment open.
-fn ends_in_comment(gap: &[u8]) -> bool {
-    let last = |text: &[u8], wanted: &[u8]| text.windows(wanted.len()).rposition(|part| part == wanted);
-    let closed = last(gap, b"]]").map_or(gap, |at| &gap[at..]);
-    let line = closed.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    last(closed, b"--[[").or(last(line, b"--")).or(last(line, b"//")).is_some()
 }

@@ -1,27 +1,36 @@
 //! The answers of the language server. They go by offsets in a game's whole code, and [`Texts`] turns those into places
-//! in the author's files.
+//! in the author's files. Nothing here knows the protocol.
 
 mod completion;
 mod explanation;
+mod highlighting;
 mod navigation;
 mod places;
+mod rename;
+#[cfg(test)]
+mod tests;
 
-use std::ops::Range;
+use std::cell::OnceCell;
 
 pub use completion::Sort;
+pub use explanation::{Explanation, Markup};
+pub use highlighting::{Class, Highlight};
 pub use navigation::Symbol;
-pub use places::{Position, Stretch, Texts};
+pub use places::{Encoding, Position, Stretch, Texts};
+pub use rename::{Refusal, Rename};
 
-use crate::compiler::{Definition, Meaning, Mention, Outline, TokenKind as Kind};
-use crate::spec::p8scii;
+use super::flow::{Flow, key_span};
+use crate::compiler::{Kind, Node, Syntax, Tree, Value};
 use crate::spec::source::Source;
 
 /// A game's code with its includes and then its tests, mistakes and all.
 pub struct Project {
     source: Source,
-    outline: Outline,
+    tree: Tree,
     /// The length of the game's own code.
     game_length: usize,
+    /// Only some questions need it, and it takes far longer than parsing.
+    flow: OnceCell<Flow>,
 }
 
 impl Project {
@@ -29,9 +38,15 @@ impl Project {
         let game_length = source.text().len();
         // Each file of tests sees the game's locals, and not those of another.
         for test in tests {
-            [&Source::new("", b"do"), test, &Source::new("", b"end")].into_iter().for_each(|part| source.extend(part));
+            for part in [&Source::new("", b"do"), test, &Source::new("", b"end")] {
+                source.extend(part);
+            }
         }
-        Self { outline: Outline::of(source.text()), source, game_length }
+        Self::parse(source, game_length)
+    }
+
+    fn parse(source: Source, game_length: usize) -> Self {
+        Self { tree: Tree::parse(source.text()), source, game_length, flow: OnceCell::new() }
     }
 
     pub fn source(&self) -> &Source {
@@ -40,67 +55,64 @@ impl Project {
 
     /// As PICO-8 counts them, without the tests.
     pub fn tokens(&self) -> usize {
-        self.outline.count(0..self.tokens_before(self.game_length))
+        self.tree.root().children().filter(|&statement| !self.is_in_tests(statement)).map(Node::token_count).sum()
     }
 
-    fn code(&self) -> &[u8] {
-        self.source.text()
+    fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Flow::of(&self.tree, self.game_length))
     }
 
-    fn text(&self, tokens: Range<usize>) -> String {
-        p8scii::to_unicode(&self.code()[self.outline.span(tokens)])
+    fn is_in_tests(&self, node: Node) -> bool {
+        node.span().start > self.game_length
     }
 
-    fn name(&self, mention: &Mention) -> &[u8] {
-        self.outline.name(self.code(), mention)
+    /// Every variable, key and label, in the order of the code.
+    fn names(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tree.nodes().filter(|&node| key_span(node).is_some())
     }
 
-    fn span(&self, mention: &Mention) -> Range<usize> {
-        self.outline.tokens[mention.token].span.clone()
+    /// The one of [`Self::names`] that an offset is in, or just after.
+    fn name_at(&self, offset: usize) -> Option<Node<'_>> {
+        let near = [offset, offset.saturating_sub(1)].map(|offset| self.tree.node_at(offset));
+        near.into_iter().find(|&node| key_span(node).is_some())
     }
 
-    /// How many tokens start before an offset.
-    fn tokens_before(&self, offset: usize) -> usize {
-        self.outline.tokens.partition_point(|token| token.span.start < offset && token.kind != Kind::EndOfCode)
+    /// Whether a key is that of `game.step`, or of whatever else a test calls its argument.
+    fn is_of_test_game(&self, key: Node) -> bool {
+        let Some(parameter) = table_of(key).and_then(Node::declaration) else { return false };
+        let function = parameter.parent().filter(|function| function.first_child() == Some(parameter));
+        let is_of_test = function.and_then(Node::function_name).is_some_and(|name| name.text().starts_with(b"test_"));
+        is_of_test || parameter.name() == b"game" && self.is_in_tests(parameter)
     }
+}
 
-    fn mention_of(&self, token: usize) -> Option<&Mention> {
-        let mentions = &self.outline.mentions;
-        mentions.binary_search_by_key(&token, |mention| mention.token).ok().map(|index| &mentions[index])
+/// The `a` of `a.key`, `a["key"]` or `a:key()`.
+fn table_of(key: Node<'_>) -> Option<Node<'_>> {
+    match key.parent()?.syntax() {
+        Syntax::Index { table, key: own } | Syntax::MethodCall { object: table, key: own, .. } if own == key => {
+            Some(table)
+        }
+        _ => None,
     }
+}
 
-    /// The name that an offset is in, or just after.
-    fn mention_at(&self, offset: usize) -> Option<&Mention> {
-        let before = self.tokens_before(offset + 1);
-        (before.saturating_sub(2)..before)
-            .rev()
-            .filter_map(|token| self.mention_of(token))
-            .find(|it| self.span(it).end >= offset)
-    }
+/// All of `a.key` for its key, and any other name itself.
+fn whole(name: Node<'_>) -> Node<'_> {
+    let field = name.parent().filter(|parent| parent.kind() != Kind::MethodCall && table_of(name).is_some());
+    field.unwrap_or(name)
+}
 
-    /// The name before the `.` or `:` that comes before a token.
-    fn holder(&self, token: usize) -> Option<&[u8]> {
-        let holder =
-            self.mention_of(token.checked_sub(2)?).filter(|_| matches!(self.outline.word(token - 1), "." | ":"));
-        holder.map(|holder| self.name(holder))
-    }
+/// Whether a name is given a value here, or is a label that stands here.
+fn is_set(name: Node) -> bool {
+    let is_first_of =
+        |parent: Node| matches!(parent.kind(), Kind::Entry | Kind::Label) && parent.first_child() == Some(name);
+    whole(name).access().is_write() || !matches!(name.kind(), Kind::Name(_)) && name.parent().is_some_and(is_first_of)
+}
 
-    /// Whether a token comes after `game.`, or whatever else a test calls its argument.
-    fn is_of_test_game(&self, token: usize) -> bool {
-        let Some(holder) = token.checked_sub(2).and_then(|token| self.mention_of(token)) else { return false };
-        let Meaning::Local(local) = holder.meaning else { return false };
-        let declared = self.outline.locals[local].token;
-        let is_test =
-            |it: &Definition| Some(it.parameters.start) == declared && self.text(it.name.clone()).starts_with("test_");
-        self.outline.word(token - 1) == "."
-            && (self.name(holder) == b"game" && self.span(holder).start > self.game_length
-                || self.outline.functions.iter().any(is_test))
-    }
-
-    /// The function that a mention names, if that is where it is defined.
-    fn function_named_by(&self, mention: &Mention) -> Option<&Definition> {
-        let functions = &self.outline.functions;
-        let before = &functions[..functions.partition_point(|function| function.whole.start <= mention.token)];
-        before.last().filter(|function| !function.name.is_empty() && function.name.end == mention.token + 1)
+/// The function that is defined under a name, if that is done here.
+fn function_named_by(name: Node<'_>) -> Option<Node<'_>> {
+    match is_set(name).then(|| whole(name).stored_value())?? {
+        Value::Of(value, _) if value.kind() == Kind::Function => Some(value),
+        _ => None,
     }
 }

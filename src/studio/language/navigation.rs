@@ -1,22 +1,13 @@
-//! Definitions, references, renaming and the list of symbols.
-//!
-//! Nothing is known of which table a value is, so a field is all the fields of its name.
+//! Definitions, references and the list of symbols.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Project, Sort};
-use crate::compiler::{Meaning, Mention, Outline, TokenKind as Kind};
-use crate::lua::api;
+use super::{Project, Sort, function_named_by, is_set, whole};
+use crate::compiler::{Binding, Kind, Node};
+use crate::lua::api::{self, Availability};
 use crate::spec::p8scii;
-
-/// The globals that the console looks for.
-pub(super) const CALLBACKS: [(&str, &str); 4] = [
-    ("_init", "Called once, as the cart starts."),
-    ("_update", "Called 30 times a second."),
-    ("_update60", "Called 60 times a second, in place of `_update`."),
-    ("_draw", "Called after each update that there is time to show."),
-];
+use crate::studio::flow::{key_name, key_span};
 
 pub struct Symbol {
     pub name: String,
@@ -28,143 +19,86 @@ pub struct Symbol {
 }
 
 impl Project {
-    /// The mentions of the same thing.
-    fn kin<'a>(&'a self, mention: &'a Mention) -> impl Iterator<Item = &'a Mention> {
-        let name = self.name(mention);
-        // A label reaches no further than its function.
-        let function_of =
-            |it: &Mention| self.outline.functions.iter().rposition(|function| function.whole.contains(&it.token));
-        self.outline.mentions.iter().filter(move |other| {
-            other.meaning == mention.meaning
-                && self.name(other) == name
-                && (mention.meaning != Meaning::Label || function_of(other) == function_of(mention))
+    /// The names that mean the same as this one, where the tree alone tells. The rest are keys of tables.
+    pub(super) fn lexical_kin<'a>(&'a self, name: Node<'a>) -> Option<Vec<Node<'a>>> {
+        let namesakes = self.names().filter(|&other| key_name(other) == key_name(name));
+        let is_free = |it: &Node| matches!(it.kind(), Kind::Name(Binding::Global | Binding::EnvField(_)));
+        if let Some(declaration) = name.declaration() {
+            Some(namesakes.filter(|other| other.declaration() == Some(declaration)).collect())
+        } else if name.kind() == Kind::LabelName {
+            let label = label_of(name);
+            Some(namesakes.filter(|&other| other.kind() == Kind::LabelName && label_of(other) == label).collect())
+        } else if is_free(&name) && (is_local_of_console(name.name()) || !self.names().any(|it| it.name() == b"_ENV")) {
+            Some(namesakes.filter(is_free).collect())
+        } else {
+            None
+        }
+    }
+
+    /// The names that mean the same as this one. In a function that nothing calls yet, a key may mean any of its name.
+    fn kin<'a>(&'a self, name: Node<'a>) -> Vec<Node<'a>> {
+        self.lexical_kin(name).unwrap_or_else(|| {
+            if self.flow().is_live(name) {
+                return self.flow().related(&self.tree, key_name(name), &[name]).places;
+            }
+            let is_key = |it: &Node| it.declaration().is_none() && it.kind() != Kind::LabelName;
+            let is_bare = |it: Node| matches!(it.kind(), Kind::Name(_));
+            let may_be_meant = |it: &Node| is_bare(name) || it.kind() != Kind::Name(Binding::Global);
+            self.names().filter(|&it| key_name(it) == key_name(name)).filter(is_key).filter(may_be_meant).collect()
         })
     }
 
-    /// A local's declaration; else the functions of that name; else where it is first set. A field prefers what is set
-    /// on a table of the same name.
-    pub(super) fn origins<'a>(&'a self, mention: &'a Mention) -> Vec<&'a Mention> {
-        if let Meaning::Local(local) = mention.meaning {
-            return self.outline.locals[local].token.and_then(|token| self.mention_of(token)).into_iter().collect();
+    /// A local's declaration; else the functions that are defined under the name; else where it is first set.
+    pub(super) fn origins<'a>(&'a self, name: Node<'a>) -> Vec<Node<'a>> {
+        if let Some(declaration) = name.declaration() {
+            return vec![declaration];
         }
-        let mut settings: Vec<_> = self.kin(mention).filter(|it| it.is_set).collect();
-        let mut prefer = |is_better: &dyn Fn(&Mention) -> bool| {
-            let has_better = settings.iter().any(|it| is_better(it));
-            settings.retain(|it| !has_better || is_better(it));
-            has_better
-        };
-        let are_functions = prefer(&|it| self.function_named_by(it).is_some());
-        prefer(&|it| self.table_of(it).is_some() && self.table_of(it) == self.table_of(mention));
-        settings.truncate(if are_functions { usize::MAX } else { 1 });
-        settings
-    }
-
-    /// The `hero` of `hero.x`, or of `hero={x=1}`.
-    pub(super) fn table_of(&self, field: &Mention) -> Option<&[u8]> {
-        /// Further back than this, the brace is not worth looking for.
-        const REACH: usize = 400;
-        if field.meaning != Meaning::Field || matches!(self.outline.word(field.token.wrapping_sub(1)), "." | ":") {
-            return self.holder(field.token);
-        }
-        let mut depth = 0;
-        let brace = (field.token.saturating_sub(REACH)..field.token).rfind(|&token| {
-            depth += i32::from(self.outline.word(token) == "}") - i32::from(self.outline.word(token) == "{");
-            depth < 0
-        })?;
-        self.mention_of(brace.checked_sub(2)?).filter(|_| self.outline.word(brace - 1) == "=").map(|it| self.name(it))
+        let settings = self.kin(name).into_iter().filter(|&it| is_set(it));
+        let (functions, others): (Vec<_>, Vec<_>) = settings.partition(|&it| function_named_by(it).is_some());
+        if functions.is_empty() { others.into_iter().take(1).collect() } else { functions }
     }
 
     pub fn definitions(&self, offset: usize) -> Vec<Range<usize>> {
-        self.mention_at(offset).map_or(Vec::new(), |it| self.origins(it).into_iter().map(|it| self.span(it)).collect())
+        self.name_at(offset).into_iter().flat_map(|name| self.origins(name)).filter_map(key_span).collect()
     }
 
     pub fn references(&self, offset: usize) -> Vec<Range<usize>> {
-        self.mention_at(offset).map_or(Vec::new(), |it| self.kin(it).map(|it| self.span(it)).collect())
-    }
-
-    /// The name at an offset, if it is the author's to change.
-    pub fn renamable(&self, offset: usize) -> Result<Range<usize>, String> {
-        let mention = self.mention_at(offset).ok_or("there is no name here")?;
-        let name = p8scii::to_unicode(self.name(mention));
-        if self.origins(mention).is_empty() {
-            Err(format!("`{name}` is not set anywhere in this game"))
-        } else if name == "_ENV" || self.is_reserved(mention.meaning, self.name(mention)) {
-            Err(format!("the console goes by the name `{name}`"))
-        } else {
-            Ok(self.span(mention))
-        }
-    }
-
-    fn is_reserved(&self, meaning: Meaning, name: &[u8]) -> bool {
-        const OF_OBJECTS: &str = "x y spr hb flip_x flip_y oneway x1 y1 x2 y2 solid list step nudge nudge_up nx ny";
-        let uses_collision =
-            || api::functions().any(|it| it.is_ours() && self.outline.reads(self.code(), it.name()).next().is_some());
-        match meaning {
-            Meaning::Global => CALLBACKS.iter().any(|(callback, _)| callback.as_bytes() == name),
-            Meaning::Field => {
-                name.starts_with(b"__") || OF_OBJECTS.split(' ').any(|it| it.as_bytes() == name) && uses_collision()
-            }
-            Meaning::Local(_) | Meaning::Label => false,
-        }
-    }
-
-    /// The places to write `new_name` in. It is refused if any name would then mean something else.
-    pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<Range<usize>>, String> {
-        let (old, spans, new) =
-            (self.renamable(offset)?, self.references(offset), p8scii::from_unicode(new_name.as_bytes()));
-        if !matches!(&Outline::of(&new).tokens[..], [name, _] if name.kind == Kind::Name && name.span.len() == new.len())
-        {
-            return Err(format!("`{new_name}` cannot be a name"));
-        }
-        let meaning = self.mention_at(offset).map_or(Meaning::Global, |mention| mention.meaning);
-        let is_taken = match meaning {
-            _ if self.code()[old] == new => false,
-            Meaning::Global if api::functions().any(|it| it.name().as_bytes() == new && !it.is_ours()) => true,
-            Meaning::Local(_) => false,
-            _ => self.outline.mentions.iter().any(|it| it.meaning == meaning && self.name(it) == new),
-        };
-        let mut renamed = self.code().to_vec();
-        spans.iter().rev().for_each(|span| drop(renamed.splice(span.clone(), new.iter().copied())));
-        if is_taken || Outline::of(&renamed).mentions != self.outline.mentions {
-            return Err(format!("`{new_name}` is already in use there"));
-        }
-        Ok(spans)
+        let kin = self.name_at(offset).into_iter().flat_map(|name| self.kin(name));
+        kin.filter_map(key_span).filter(|span| !span.is_empty()).collect()
     }
 
     /// The functions that have names, each global where it is first set, and the locals of the top level, in order.
     pub fn symbols(&self) -> Vec<Symbol> {
-        let mut seen = HashSet::new();
-        let symbols = self.outline.mentions.iter().filter(|mention| mention.is_set).filter_map(|mention| {
-            let is_first = match mention.meaning {
-                Meaning::Global => seen.insert(self.name(mention)),
-                Meaning::Local(local) => {
-                    let local = &self.outline.locals[local];
-                    local.token == Some(mention.token)
-                        && local.scope.end >= self.game_length
-                        && self.span(mention).end <= self.game_length
-                        && !self.outline.functions.iter().any(|function| function.whole.contains(&mention.token))
-                }
-                Meaning::Field | Meaning::Label => false,
-            };
-            let name_span = self.span(mention);
-            let Some(function) = self.function_named_by(mention) else {
-                let name = p8scii::to_unicode(self.name(mention));
-                return is_first.then(|| Symbol {
-                    name,
-                    sort: Sort::Variable,
-                    span: name_span.clone(),
-                    name_span,
-                    tokens: None,
-                });
-            };
-            Some(Symbol {
-                name: self.text(function.name.clone()),
-                sort: Sort::Function,
-                span: self.outline.span(function.whole.clone()),
-                tokens: (name_span.end <= self.game_length).then(|| self.outline.count(function.whole.clone())),
-                name_span,
-            })
-        });
-        symbols.collect()
+        let (mut symbols, mut globals) = (Vec::new(), HashSet::new());
+        for name in self.names().filter(|&name| is_set(name)) {
+            let is_new_global = name.kind() == Kind::Name(Binding::Global) && globals.insert(name.name());
+            let (text, name_span) = (p8scii::to_unicode(whole(name).text()), name.span());
+            if let Some(function) = function_named_by(name) {
+                let definition = definition_of(function);
+                let span = definition.span().start.min(whole(name).span().start)..function.span().end;
+                let tokens = (!self.is_in_tests(name)).then(|| definition.token_count());
+                symbols.push(Symbol { name: text, sort: Sort::Function, name_span, span, tokens });
+            } else if is_new_global || name.is_top_level_local() {
+                symbols.push(Symbol { name: text, sort: Sort::Variable, span: name.span(), name_span, tokens: None });
+            }
+        }
+        symbols
     }
+}
+
+/// A function with its name, unless the statement that it is in sets other things too.
+pub(super) fn definition_of(function: Node<'_>) -> Node<'_> {
+    function.parent().filter(|parent| parent.children().count() == 2).unwrap_or(function)
+}
+
+/// Whether the console declares this name as a local before the cart's code, so that no `_ENV` is asked for it.
+fn is_local_of_console(name: &[u8]) -> bool {
+    name == b"_ENV" || api::functions().any(|it| it.availability == Availability::Local && it.name().as_bytes() == name)
+}
+
+/// The name in the label that a `goto` leads to, or in the label itself.
+fn label_of(name: Node<'_>) -> Node<'_> {
+    let blocks = name.ancestors().take_while(|it| it.kind() != Kind::Function);
+    let labels = blocks.flat_map(Node::children).filter(|it| it.kind() == Kind::Label);
+    labels.filter_map(Node::first_child).find(|label| label.name() == name.name()).unwrap_or(name)
 }

@@ -1,239 +1,215 @@
 //! The studio's answers, as the protocol spells them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
-use lsp_server::ErrorCode;
-use serde_json::{Value, json};
+use lsp_types::{self as lsp, CompletionItemKind, MarkupKind, SymbolKind};
 
-use super::workspace::{Workspace, file_of};
-use crate::studio::check::Findings;
+use super::Server;
+use super::workspace::Reading;
+use crate::console::Game;
+use crate::studio::check::Totals;
 use crate::studio::export::MAX_TOKENS;
-use crate::studio::language::{Position, Project, Sort, Stretch, Symbol, Texts};
+use crate::studio::language::{Explanation, Markup, Position, Sort, Stretch, Symbol};
 
-type Answer = Result<Value, (ErrorCode, String)>;
+pub fn range(Stretch { start, end, .. }: &Stretch) -> lsp::Range {
+    let [start, end] = [start, end].map(|&Position { line, column }| lsp::Position::new(line as u32, column as u32));
+    lsp::Range { start, end }
+}
 
-pub fn capabilities() -> Value {
-    const WHOLE_TEXTS: u8 = 1;
-    json!({
-        "textDocumentSync": {"openClose": true, "change": WHOLE_TEXTS, "save": true},
-        "completionProvider": {"triggerCharacters": [".", ":"]},
-        "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
-        "renameProvider": {"prepareProvider": true},
-        "codeLensProvider": {"resolveProvider": false},
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentSymbolProvider": true,
-        "workspaceSymbolProvider": true,
+fn documentation(explanation: &Explanation, markup: Markup) -> Option<lsp::Documentation> {
+    let value = Some(explanation.prose(markup)).filter(|prose| !prose.is_empty())?;
+    Some(match markup {
+        Markup::Plain => lsp::Documentation::String(value),
+        Markup::Markdown => lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: MarkupKind::Markdown, value }),
     })
 }
 
-/// Each with its file. One that has no place goes at the top of the cart.
-pub fn findings<'a>(
-    findings: &'a Findings,
-    texts: &'a Texts,
-    cart: &'a str,
-) -> impl Iterator<Item = (String, Value)> + 'a {
-    const ERROR: u8 = 1;
-    const WARNING: u8 = 2;
-    let all = findings.errors.iter().map(|it| (it, ERROR)).chain(findings.warnings.iter().map(|it| (it, WARNING)));
-    all.map(move |(finding, severity)| {
-        let top = || Stretch { file: cart.to_owned(), start: Position::default(), end: Position::default() };
-        let stretch = finding.location.as_ref().map_or_else(top, |location| texts.stretch_of(location));
-        let message = finding.help.iter().fold(finding.message.clone(), |message, help| format!("{message}; {help}"));
-        let finding = json!({"range": range(&stretch), "severity": severity, "source": "bonk8", "message": message});
-        (stretch.file, finding)
-    })
+fn symbol_kind(symbol: &Symbol) -> SymbolKind {
+    if symbol.sort == Sort::Function { SymbolKind::FUNCTION } else { SymbolKind::VARIABLE }
 }
 
-pub fn answer(workspace: &mut Workspace, method: &str, params: &Value) -> Answer {
-    let at_cursor: fn(&Question, usize) -> Answer = match method {
-        "workspace/symbol" => return Ok(search(workspace, params["query"].as_str().unwrap_or_default())),
-        "textDocument/documentSymbol" => return Ok(Question::new(workspace, params)?.symbols()),
-        "textDocument/codeLens" => return Ok(Question::new(workspace, params)?.token_counts()),
-        "textDocument/completion" => |question, offset| Ok(question.completions(offset)),
-        "textDocument/hover" => |question, offset| Ok(question.hover(offset).into()),
-        "textDocument/signatureHelp" => |question, offset| Ok(question.signature(offset).into()),
-        "textDocument/definition" => |question, offset| Ok(question.locations(question.project.definitions(offset))),
-        "textDocument/references" => |question, offset| Ok(question.references(offset)),
-        "textDocument/prepareRename" => {
-            |question, offset| Ok(question.range(question.project.renamable(offset).map_err(refused)?))
+fn symbols_in(reading: &Reading, file: &str) -> Vec<Symbol> {
+    reading.project.symbols().into_iter().filter(|symbol| reading.is_in(file, symbol.name_span.start)).collect()
+}
+
+impl Server {
+    pub(super) fn completion(&mut self, params: &lsp::CompletionParams) -> Option<lsp::CompletionResponse> {
+        let (reading, offset) = self.workspace.read_at(&params.text_document_position)?;
+        let boxes = self.workspace.reader().cart(&reading.cart).map(|cart| cart.hitboxes).unwrap_or_default();
+        let (typed, completions) = reading.project.completions(offset, &boxes);
+        let typed = range(&reading.stretch(typed));
+        let items = completions.into_iter().enumerate().map(|(rank, completion)| {
+            // Every editor knows these kinds.
+            let (kind, label) = match completion.sort {
+                Sort::Function => (CompletionItemKind::FUNCTION, completion.name.clone()),
+                Sort::Field => (CompletionItemKind::FIELD, completion.name.clone()),
+                Sort::Variable => (CompletionItemKind::VARIABLE, completion.name.clone()),
+                Sort::Keyword => (CompletionItemKind::KEYWORD, completion.name.clone()),
+                Sort::Choice => (CompletionItemKind::VALUE, completion.text.clone()),
+                Sort::Glyph => (CompletionItemKind::TEXT, format!("{} {}", completion.name, completion.text)),
+            };
+            lsp::CompletionItem {
+                label,
+                kind: Some(kind),
+                filter_text: Some(completion.name),
+                sort_text: Some(format!("{rank:05}")),
+                documentation: documentation(&completion.explanation, self.client.completion_markup),
+                detail: Some(completion.explanation.code),
+                text_edit: Some(lsp::TextEdit::new(typed, completion.text).into()),
+                ..Default::default()
+            }
+        });
+        Some(items.collect::<Vec<_>>().into())
+    }
+
+    pub(super) fn hover(&mut self, params: &lsp::HoverParams) -> Option<lsp::Hover> {
+        let (reading, offset) = self.workspace.read_at(&params.text_document_position_params)?;
+        let (span, explanation) = reading.project.hover(offset)?;
+        let markup = self.client.hover_markup;
+        let kind = if markup == Markup::Markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+        let contents = lsp::HoverContents::Markup(lsp::MarkupContent { kind, value: explanation.in_full(markup) });
+        Some(lsp::Hover { contents, range: Some(range(&reading.stretch(span))) })
+    }
+
+    pub(super) fn signature(&mut self, params: &lsp::SignatureHelpParams) -> Option<lsp::SignatureHelp> {
+        let (reading, offset) = self.workspace.read_at(&params.text_document_position_params)?;
+        let signature = reading.project.signature(offset)?;
+        let label = &signature.explanation.code;
+        let units = |offset: usize| label[..offset].chars().map(|it| self.client.encoding.width(it) as u32).sum();
+        let parameter = |span: &Range<usize>| lsp::ParameterInformation {
+            label: if self.client.takes_parameter_offsets {
+                lsp::ParameterLabel::LabelOffsets([span.start, span.end].map(units))
+            } else {
+                lsp::ParameterLabel::Simple(label[span.clone()].to_owned())
+            },
+            documentation: None,
+        };
+        let only = lsp::SignatureInformation {
+            label: label.clone(),
+            documentation: documentation(&signature.explanation, self.client.signature_markup),
+            parameters: Some(signature.parameters.iter().map(parameter).collect()),
+            active_parameter: None,
+        };
+        let active_parameter = Some(signature.active as u32);
+        Some(lsp::SignatureHelp { signatures: vec![only], active_signature: Some(0), active_parameter })
+    }
+
+    pub(super) fn definitions(&mut self, params: &lsp::GotoDefinitionParams) -> Option<lsp::GotoDefinitionResponse> {
+        let (reading, offset) = self.workspace.read_at(&params.text_document_position_params)?;
+        Some(self.locations(&reading, reading.project.definitions(offset)).into())
+    }
+
+    pub(super) fn references(&mut self, params: &lsp::ReferenceParams) -> Option<Vec<lsp::Location>> {
+        let (reading, offset) = self.workspace.read_at(&params.text_document_position)?;
+        let mut spans = reading.project.references(offset);
+        if !params.context.include_declaration {
+            let definitions = reading.project.definitions(offset);
+            spans.retain(|span| !definitions.contains(span));
         }
-        "textDocument/rename" => |question, offset| question.rename(offset),
-        _ => return Err((ErrorCode::MethodNotFound, format!("bonk8 does not know {method}"))),
-    };
-    let number = |name: &str| params["position"][name].as_u64().and_then(|number| usize::try_from(number).ok());
-    let (line, column) = number("line").zip(number("character")).ok_or_else(|| missing("position"))?;
-    let question = Question::new(workspace, params)?;
-    let offset = question.texts.offset(question.project.source(), &question.file, Position { line, column });
-    offset.map_or(Ok(Value::Null), |offset| at_cursor(&question, offset))
-}
-
-fn missing(parameter: &str) -> (ErrorCode, String) {
-    (ErrorCode::InvalidParams, format!("the request has no {parameter}"))
-}
-
-fn refused(reason: String) -> (ErrorCode, String) {
-    (ErrorCode::RequestFailed, reason)
-}
-
-fn range(Stretch { start, end, .. }: &Stretch) -> Value {
-    let [start, end] = [start, end].map(|Position { line, column }| json!({"line": line, "character": column}));
-    json!({"start": start, "end": end})
-}
-
-fn markdown(text: &str) -> Value {
-    json!({"kind": "markdown", "value": text})
-}
-
-/// The protocol's `SymbolKind`.
-fn kind(symbol: &Symbol) -> u8 {
-    if symbol.sort == Sort::Function { 12 } else { 13 }
-}
-
-/// In every game that has a file open.
-fn search(workspace: &mut Workspace, query: &str) -> Value {
-    let carts: BTreeSet<String> = workspace.open_files().iter().map(|file| workspace.cart_of(file)).collect();
-    let mut found = Vec::new();
-    for cart in carts {
-        let question = Question::about(workspace, cart, &Value::Null);
-        let symbols =
-            question.project.symbols().into_iter().filter(|it| it.name.to_lowercase().contains(&query.to_lowercase()));
-        found.extend(symbols.map(|it| json!({"name": it.name, "kind": kind(&it), "location": question.location(&question.stretch(it.name_span))})));
-    }
-    found.into()
-}
-
-/// A request about one file, with its game as it now is.
-struct Question<'a> {
-    workspace: &'a Workspace,
-    params: &'a Value,
-    file: String,
-    project: Project,
-    texts: Texts,
-}
-
-impl<'a> Question<'a> {
-    fn new(workspace: &'a mut Workspace, params: &'a Value) -> Result<Self, (ErrorCode, String)> {
-        let uri = params["textDocument"]["uri"].as_str().ok_or_else(|| missing("document"))?;
-        Ok(Self::about(workspace, file_of(uri), params))
+        Some(self.locations(&reading, spans))
     }
 
-    fn about(workspace: &'a mut Workspace, file: String, params: &'a Value) -> Self {
-        let (project, texts) = workspace.project(&file);
-        Self { workspace, params, file, project, texts }
-    }
-
-    fn stretch(&self, span: Range<usize>) -> Stretch {
-        self.texts.stretch(self.project.source(), span)
-    }
-
-    fn range(&self, span: Range<usize>) -> Value {
-        range(&self.stretch(span))
+    fn location(&self, stretch: &Stretch) -> lsp::Location {
+        lsp::Location::new(self.workspace.documents.uri(&stretch.file), range(stretch))
     }
 
     /// Each once, though its file is included twice.
-    fn stretches(&self, spans: Vec<Range<usize>>) -> BTreeSet<Stretch> {
-        spans.into_iter().map(|span| self.stretch(span)).collect()
+    fn locations(&self, reading: &Reading, spans: Vec<Range<usize>>) -> Vec<lsp::Location> {
+        let stretches: BTreeSet<_> = spans.into_iter().map(|span| reading.stretch(span)).collect();
+        stretches.iter().map(|stretch| self.location(stretch)).collect()
     }
 
-    fn location(&self, stretch: &Stretch) -> Value {
-        json!({"uri": self.workspace.uri(&stretch.file), "range": range(stretch)})
+    #[allow(deprecated, reason = "the type cannot be made without its old field")]
+    fn flat_symbol(&self, reading: &Reading, symbol: Symbol) -> lsp::SymbolInformation {
+        let (kind, location) = (symbol_kind(&symbol), self.location(&reading.stretch(symbol.span)));
+        lsp::SymbolInformation { name: symbol.name, kind, location, tags: None, deprecated: None, container_name: None }
     }
 
-    fn locations(&self, spans: Vec<Range<usize>>) -> Value {
-        self.stretches(spans).iter().map(|stretch| self.location(stretch)).collect()
-    }
-
-    fn completions(&self, offset: usize) -> Value {
-        let (typed, completions) = self.project.completions(offset);
-        let typed = self.range(typed);
-        let items = completions.into_iter().enumerate().map(|(rank, completion)| {
-            // The protocol's `CompletionItemKind`.
-            let (kind, label) = match completion.sort {
-                Sort::Function => (3, completion.name.clone()),
-                Sort::Field => (5, completion.name.clone()),
-                Sort::Variable => (6, completion.name.clone()),
-                Sort::Keyword => (14, completion.name.clone()),
-                Sort::Glyph => (21, format!("{} {}", completion.name, completion.text)),
-            };
-            json!({
-                "label": label,
-                "kind": kind,
-                "filterText": completion.name,
-                "sortText": format!("{rank:05}"),
-                "detail": completion.explanation.code,
-                "documentation": markdown(&completion.explanation.help),
-                "textEdit": {"range": typed, "newText": completion.text},
-            })
-        });
-        items.collect()
-    }
-
-    fn hover(&self, offset: usize) -> Option<Value> {
-        let (span, explanation) = self.project.hover(offset)?;
-        let text = format!("```lua\n{}\n```\n{}", explanation.code, explanation.help);
-        Some(json!({"contents": markdown(&text), "range": self.range(span)}))
-    }
-
-    fn signature(&self, offset: usize) -> Option<Value> {
-        let signature = self.project.signature(offset)?;
-        let (label, help) = (&signature.explanation.code, &signature.explanation.help);
-        let units = |offset: usize| label[..offset].encode_utf16().count();
-        let parameters: Value =
-            signature.parameters.iter().map(|it| json!({"label": [units(it.start), units(it.end)]})).collect();
-        let only = json!({"label": label, "documentation": markdown(help), "parameters": parameters});
-        Some(json!({"signatures": [only], "activeSignature": 0, "activeParameter": signature.active}))
-    }
-
-    fn references(&self, offset: usize) -> Value {
-        let mut spans = self.project.references(offset);
-        if self.params["context"]["includeDeclaration"] == false {
-            let definitions = self.project.definitions(offset);
-            spans.retain(|span| !definitions.contains(span));
+    #[allow(deprecated, reason = "the type cannot be made without its old field")]
+    pub(super) fn symbols(&mut self, params: &lsp::DocumentSymbolParams) -> Option<lsp::DocumentSymbolResponse> {
+        let (reading, file) = self.workspace.read_whole(&params.text_document.uri);
+        let symbols = symbols_in(&reading, &file).into_iter();
+        if !self.client.takes_symbol_trees {
+            return Some(symbols.map(|symbol| self.flat_symbol(&reading, symbol)).collect::<Vec<_>>().into());
         }
-        self.locations(spans)
-    }
-
-    fn rename(&self, offset: usize) -> Answer {
-        let name = self.params["newName"].as_str().ok_or_else(|| missing("new name"))?;
-        let mut changes: BTreeMap<String, Vec<Value>> = BTreeMap::new();
-        for stretch in self.stretches(self.project.rename(offset, name).map_err(refused)?) {
-            if stretch.file.to_ascii_lowercase().ends_with(".png") {
-                return Err(refused(format!("it is also in {}, which is not text", stretch.file)));
+        let symbols = symbols.map(|symbol| {
+            let [whole, name] = [&symbol.span, &symbol.name_span].map(|span| range(&reading.stretch(span.clone())));
+            lsp::DocumentSymbol {
+                kind: symbol_kind(&symbol),
+                name: symbol.name,
+                detail: symbol.tokens.map(|tokens| format!("{tokens} tokens")),
+                range: lsp::Range::new(whole.start.min(name.start), whole.end.max(name.end)),
+                selection_range: name,
+                tags: None,
+                deprecated: None,
+                children: None,
             }
-            changes
-                .entry(self.workspace.uri(&stretch.file))
-                .or_default()
-                .push(json!({"range": range(&stretch), "newText": name}));
-        }
-        Ok(json!({"changes": changes}))
-    }
-
-    fn own_symbols(&self) -> impl Iterator<Item = Symbol> {
-        self.project
-            .symbols()
-            .into_iter()
-            .filter(|it| self.project.source().locate(it.name_span.start).file == self.file)
-    }
-
-    fn symbols(&self) -> Value {
-        let symbols = self.own_symbols().map(|symbol| {
-            let (mut whole, name) = (self.stretch(symbol.span.clone()), self.stretch(symbol.name_span.clone()));
-            whole.end = whole.end.max(name.end);
-            let detail = symbol.tokens.map(|tokens| format!("{tokens} tokens")).unwrap_or_default();
-            json!({"name": symbol.name, "kind": kind(&symbol), "detail": detail, "range": range(&whole), "selectionRange": range(&name)})
         });
-        symbols.collect()
+        Some(symbols.collect::<Vec<_>>().into())
     }
 
-    fn token_counts(&self) -> Value {
-        let lens = |range: Value, title: String| json!({"range": range, "command": {"title": title, "command": ""}});
-        let (top, tokens) = (json!({"line": 0, "character": 0}), self.project.tokens());
-        let total = format!("cart: {tokens} of {MAX_TOKENS} tokens ({}%)", 100 * tokens / MAX_TOKENS);
-        let functions =
-            self.own_symbols().filter_map(|it| Some(lens(self.range(it.name_span), format!("{} tokens", it.tokens?))));
-        [lens(json!({"start": top, "end": top}), total)].into_iter().chain(functions).collect()
+    /// In every game that has a file open.
+    pub(super) fn search(&mut self, params: &lsp::WorkspaceSymbolParams) -> Option<lsp::WorkspaceSymbolResponse> {
+        let open: Vec<_> = self.workspace.documents.files().cloned().collect();
+        let carts: BTreeSet<_> = open.iter().flat_map(|file| self.workspace.first_and_own(file)).collect();
+        let (query, mut seen, mut found) = (params.query.to_lowercase(), BTreeSet::new(), Vec::new());
+        for cart in carts {
+            let reading = self.workspace.read(&cart);
+            for symbol in reading.project.symbols() {
+                if symbol.name.to_lowercase().contains(&query) && seen.insert(reading.stretch(symbol.name_span.clone()))
+                {
+                    found.push(self.flat_symbol(&reading, symbol));
+                }
+            }
+        }
+        Some(lsp::WorkspaceSymbolResponse::Flat(found))
+    }
+
+    pub(super) fn lenses(&mut self, params: &lsp::CodeLensParams) -> Option<Vec<lsp::CodeLens>> {
+        let (reading, file) = self.workspace.read_whole(&params.text_document.uri);
+        let lens = |range, title| lsp::CodeLens {
+            range,
+            command: Some(lsp::Command::new(title, String::new(), None)),
+            data: None,
+        };
+        let mut lenses = vec![lens(lsp::Range::default(), self.total(&reading))];
+        for symbol in symbols_in(&reading, &file) {
+            let name = range(&reading.stretch(symbol.name_span));
+            lenses.extend(symbol.tokens.map(|tokens| lens(name, format!("{tokens} tokens"))));
+        }
+        Some(lenses)
+    }
+
+    /// The tokens that stock PICO-8 will count. While the code has a mistake, the library is taken to be as it was.
+    fn total(&mut self, reading: &Reading) -> String {
+        let game = self.workspace.reader().cart(&reading.cart).ok().and_then(|cart| Game::compile("", cart).ok());
+        let totals = game.and_then(|game| Totals::of(&game).ok());
+        self.workspace.totals.extend(totals.map(|totals| (reading.cart.clone(), totals)));
+        let library = self.workspace.totals.get(&reading.cart).map_or(0, Totals::library_tokens);
+        let tokens = reading.project.tokens() + library;
+        let name = Path::new(&reading.cart).file_name().unwrap_or_default().to_string_lossy();
+        let share = if library > 0 { format!(", of which {library} are the collision library") } else { String::new() };
+        format!("{name}: {tokens} of {MAX_TOKENS} tokens ({}%){share}", 100 * tokens / MAX_TOKENS)
+    }
+
+    pub(super) fn semantic_tokens(&mut self, params: &lsp::SemanticTokensParams) -> Option<lsp::SemanticTokensResult> {
+        let (reading, file) = self.workspace.read_whole(&params.text_document.uri);
+        let own = reading.project.highlights().into_iter().filter(|it| reading.is_in(&file, it.span.start));
+        let mut placed: Vec<_> =
+            own.filter_map(|it| Some((self.client.token_kind(&it)?, range(&reading.stretch(it.span))))).collect();
+        // A file may be included twice, and its tabs in any order.
+        placed.sort_by_key(|(_, range)| range.start);
+        placed.dedup_by_key(|(_, range)| range.start);
+        let (mut data, mut previous) = (Vec::new(), lsp::Position::default());
+        for ((token_type, token_modifiers_bitset), lsp::Range { start, end }) in placed {
+            let delta_line = start.line - previous.line;
+            let delta_start = start.character - if delta_line == 0 { previous.character } else { 0 };
+            let length = end.character.saturating_sub(start.character);
+            data.push(lsp::SemanticToken { delta_line, delta_start, length, token_type, token_modifiers_bitset });
+            previous = start;
+        }
+        Some(lsp::SemanticTokens { result_id: None, data }.into())
     }
 }

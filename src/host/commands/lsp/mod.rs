@@ -1,16 +1,33 @@
 //! `bonk8 lsp`: the language server's side of the conversation.
 
 mod answers;
+mod client;
+mod documents;
+mod edits;
+mod findings;
+mod includers;
+mod reader;
 mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
+use client::Client;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::notification::{self as news, Notification as _};
+use lsp_types::request::{self, Request as _};
+use lsp_types::{self as lsp, MessageType, Uri};
+use serde_json::Value;
 use workspace::Workspace;
 
 use crate::host::report::{self, Result};
+use crate::studio::language::Refusal;
+
+/// All that a cart can be, include, or have for its sheet.
+const WATCHED_FILES: &str = "*.{p8,lua,p8l,txt,png}";
+
+type Outcome<T> = std::result::Result<T, Failure>;
 
 #[derive(clap::Args, Debug)]
 #[group(id = "lsp")]
@@ -23,54 +40,117 @@ pub struct Args {
 pub fn run(_: &Args) -> Result {
     let broken = |cause: &dyn std::fmt::Display| report::failure(format!("cannot talk to the editor: {cause}"));
     let (connection, threads) = Connection::stdio();
-    let (id, _) = connection.initialize_start().map_err(|cause| broken(&cause))?;
-    let server = json!({"name": "bonk8", "version": env!("CARGO_PKG_VERSION")});
-    let greeting = json!({"capabilities": answers::capabilities(), "serverInfo": server});
-    connection.initialize_finish(id, greeting).map_err(|cause| broken(&cause))?;
+    let (id, params) = connection.initialize_start().map_err(|cause| broken(&cause))?;
+    let params: lsp::InitializeParams = serde_json::from_value(params).map_err(|cause| broken(&cause))?;
+    let client = Client::new(&params.capabilities);
+    let server_info = lsp::ServerInfo { name: "bonk8".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+    let greeting = lsp::InitializeResult { capabilities: client.offer(), server_info: Some(server_info) };
+    connection.initialize_finish(id, serde_json::json!(greeting)).map_err(|cause| broken(&cause))?;
 
-    let mut server =
-        Server { connection, workspace: Workspace::default(), published: BTreeSet::new(), is_stale: false };
+    #[allow(deprecated, reason = "an editor with no workspace folders has only this")]
+    let folders: Vec<_> = match params.workspace_folders {
+        Some(folders) => folders.into_iter().map(|folder| folder.uri).collect(),
+        None => params.root_uri.into_iter().collect(),
+    };
+    let mut workspace = Workspace::new(client.encoding);
+    workspace.change_folders(&folders, &[]);
+    let (published, watched) = (BTreeSet::new(), BTreeSet::new());
+    let mut server = Server { connection, client, workspace, published, watched, requests: 0, is_stale: false };
     let was_shut_down = server.serve();
     drop(server);
     threads.join().map_err(|cause| broken(&cause))?;
     if was_shut_down { Ok(()) } else { Err(broken(&"it left without asking for a shutdown")) }
 }
 
+/// Why a message got no answer.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("bonk8 does not know {0}")]
+    UnknownMethod(String),
+    #[error("the parameters are not the protocol's: {0}")]
+    BadParameters(#[from] serde_json::Error),
+    #[error("cannot rename: {0}")]
+    Refused(#[from] Refusal),
+    #[error("the server has shut down")]
+    ShutDown,
+    #[error("bonk8 has a bug here")]
+    Bug,
+}
+
+impl Failure {
+    fn code(&self) -> ErrorCode {
+        match self {
+            Self::UnknownMethod(_) => ErrorCode::MethodNotFound,
+            Self::BadParameters(_) => ErrorCode::InvalidParams,
+            Self::Refused(_) => ErrorCode::RequestFailed,
+            Self::ShutDown => ErrorCode::InvalidRequest,
+            Self::Bug => ErrorCode::InternalError,
+        }
+    }
+}
+
 struct Server {
     connection: Connection,
+    client: Client,
     workspace: Workspace,
     /// The URIs for which the editor has been given findings.
-    published: BTreeSet<String>,
-    /// Whether files have changed since.
+    published: BTreeSet<Uri>,
+    /// The folders outside its workspace that the editor has been asked to watch.
+    watched: BTreeSet<PathBuf>,
+    /// How many have been sent to the editor.
+    requests: i32,
+    /// Whether files have changed since the findings were published.
     is_stale: bool,
 }
 
 impl Server {
     /// Tells whether the editor asked for a shutdown before it left.
     fn serve(&mut self) -> bool {
+        if self.client.watches_files {
+            self.watch(lsp::GlobPattern::String(format!("**/{WATCHED_FILES}")));
+        }
         let mut is_shut_down = false;
         loop {
             // While the author types faster than the cart can be checked, only the last text is.
             if self.connection.receiver.is_empty() && std::mem::take(&mut self.is_stale) && !is_shut_down {
-                let _ = catch_unwind(AssertUnwindSafe(|| self.publish()));
+                self.log_failure("checking", |server| {
+                    server.publish();
+                    Ok(())
+                });
             }
             match self.connection.receiver.recv() {
-                Ok(Message::Request(request)) if is_shut_down => {
-                    self.send(Response::new_err(
-                        request.id,
-                        ErrorCode::InvalidRequest as i32,
-                        "it has shut down".into(),
-                    ));
+                Ok(Message::Request(Request { id, method, params })) => {
+                    let answer = match &method[..] {
+                        _ if is_shut_down => Err(Failure::ShutDown),
+                        request::Shutdown::METHOD => {
+                            is_shut_down = true;
+                            Ok(Value::Null)
+                        }
+                        _ => self.guarded(|server| server.answer(&method, params)),
+                    };
+                    self.send(match answer {
+                        Ok(result) => Response { id, response_result: Ok(result) },
+                        Err(failure) => Response::new_err(id, failure.code() as i32, failure.to_string()),
+                    });
                 }
-                Ok(Message::Request(request)) if request.method == "shutdown" => {
-                    is_shut_down = true;
-                    self.send(Response::new_ok(request.id, ()));
+                Ok(Message::Notification(Notification { method, params })) if method != news::Exit::METHOD => {
+                    self.log_failure(&method, |server| server.hear(&method, params));
                 }
-                Ok(Message::Request(request)) => self.answer(request),
-                Ok(Message::Notification(news)) if news.method != "exit" => self.hear(&news),
                 Ok(Message::Response(_)) => {}
                 Ok(Message::Notification(_)) | Err(_) => return is_shut_down,
             }
+        }
+    }
+
+    /// A bug in one answer should not end the author's session.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(Failure::Bug))
+    }
+
+    fn log_failure(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Outcome<()>) {
+        if let Err(failure) = self.guarded(work) {
+            let message = format!("{what}: {failure}");
+            self.notify::<news::LogMessage>(lsp::LogMessageParams { typ: MessageType::ERROR, message });
         }
     }
 
@@ -79,47 +159,123 @@ impl Server {
         let _ = self.connection.sender.send(message.into());
     }
 
-    fn answer(&mut self, Request { id, method, params }: Request) {
-        let answer = catch_unwind(AssertUnwindSafe(|| answers::answer(&mut self.workspace, &method, &params)));
-        self.send(
-            match answer.unwrap_or_else(|_| Err((ErrorCode::InternalError, "bonk8 has a bug here".to_owned()))) {
-                Ok(result) => Response::new_ok(id, result),
-                Err((code, message)) => Response::new_err(id, code as i32, message),
-            },
-        );
+    fn notify<N: news::Notification>(&self, params: N::Params) {
+        self.send(Notification::new(N::METHOD.to_owned(), params));
     }
 
-    fn hear(&mut self, Notification { method, params }: &Notification) {
-        let document = &params["textDocument"];
-        let changed = params["contentChanges"].as_array().and_then(|changes| changes.last()?["text"].as_str());
-        match (method.as_str(), document["uri"].as_str()) {
-            ("textDocument/didOpen", Some(uri)) => self.workspace.set(uri, document["text"].as_str()),
-            ("textDocument/didChange", Some(uri)) if changed.is_some() => self.workspace.set(uri, changed),
-            ("textDocument/didClose", Some(uri)) => self.workspace.set(uri, None),
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => self.workspace.forget_carts(),
-            _ => return,
+    /// Nothing depends on the editor's answers.
+    fn request<R: request::Request>(&mut self, params: R::Params) {
+        self.requests += 1;
+        self.send(Request::new(self.requests.into(), R::METHOD.to_owned(), params));
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Outcome<Value> {
+        use request::*;
+        match method {
+            Completion::METHOD => self.reply::<Completion>(params, Self::completion),
+            HoverRequest::METHOD => self.reply::<HoverRequest>(params, Self::hover),
+            SignatureHelpRequest::METHOD => self.reply::<SignatureHelpRequest>(params, Self::signature),
+            GotoDefinition::METHOD => self.reply::<GotoDefinition>(params, Self::definitions),
+            References::METHOD => self.reply::<References>(params, Self::references),
+            DocumentSymbolRequest::METHOD => self.reply::<DocumentSymbolRequest>(params, Self::symbols),
+            WorkspaceSymbolRequest::METHOD => self.reply::<WorkspaceSymbolRequest>(params, Self::search),
+            CodeLensRequest::METHOD => self.reply::<CodeLensRequest>(params, Self::lenses),
+            SemanticTokensFullRequest::METHOD => self.reply::<SemanticTokensFullRequest>(params, Self::semantic_tokens),
+            CodeActionRequest::METHOD => self.reply::<CodeActionRequest>(params, Self::quick_fixes),
+            PrepareRenameRequest::METHOD => {
+                Ok(serde_json::to_value(self.prepare_rename(&serde_json::from_value(params)?)?)?)
+            }
+            Rename::METHOD => Ok(serde_json::to_value(self.rename(&serde_json::from_value(params)?)?)?),
+            _ => Err(Failure::UnknownMethod(method.to_owned())),
+        }
+    }
+
+    fn reply<R: request::Request>(
+        &mut self,
+        params: Value,
+        answer: fn(&mut Self, &R::Params) -> R::Result,
+    ) -> Outcome<Value> {
+        Ok(serde_json::to_value(answer(self, &serde_json::from_value(params)?))?)
+    }
+
+    fn hear(&mut self, method: &str, params: Value) -> Outcome<()> {
+        match method {
+            news::DidOpenTextDocument::METHOD => {
+                let document = serde_json::from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
+                self.workspace.write(document.uri, document.version, document.text);
+            }
+            news::DidChangeTextDocument::METHOD => {
+                let mut params: lsp::DidChangeTextDocumentParams = serde_json::from_value(params)?;
+                if let Some(change) = params.content_changes.pop() {
+                    self.workspace.write(params.text_document.uri, params.text_document.version, change.text);
+                }
+            }
+            news::DidCloseTextDocument::METHOD => {
+                let document = serde_json::from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document;
+                self.workspace.close(&document.uri);
+                self.published.insert(document.uri);
+            }
+            news::DidChangeWorkspaceFolders::METHOD => {
+                let event = serde_json::from_value::<lsp::DidChangeWorkspaceFoldersParams>(params)?.event;
+                let [added, removed] =
+                    [event.added, event.removed].map(|it| Vec::from_iter(it.into_iter().map(|it| it.uri)));
+                self.workspace.change_folders(&added, &removed);
+            }
+            news::DidSaveTextDocument::METHOD | news::DidChangeWatchedFiles::METHOD => {
+                self.workspace.forget();
+                if self.client.refreshes_lenses {
+                    self.request::<request::CodeLensRefresh>(());
+                }
+                if self.client.refreshes_tokens {
+                    self.request::<request::SemanticTokensRefresh>(());
+                }
+            }
+            _ => return Ok(()),
         }
         self.is_stale = true;
+        Ok(())
     }
 
     /// Gives the findings for every open file and the rest of its game, and takes back those that no longer hold.
+    #[allow(clippy::mutable_key_type, reason = "a URI is ordered by its text, which does not change")]
     fn publish(&mut self) {
-        let open = self.workspace.open_files();
-        let carts: BTreeSet<String> = open.iter().map(|file| self.workspace.cart_of(file)).collect();
-        let cleared = open.iter().map(|file| self.workspace.uri(file)).chain(std::mem::take(&mut self.published));
-        let mut by_uri: BTreeMap<String, Vec<Value>> = cleared.map(|uri| (uri, Vec::new())).collect();
-        for cart in carts {
-            let (findings, texts) = self.workspace.findings(&cart);
-            for (file, finding) in answers::findings(&findings, &texts, &cart) {
-                by_uri.entry(self.workspace.uri(&file)).or_default().push(finding);
+        let mut reports = findings::of_open_files(&mut self.workspace);
+        if self.client.watches_folders {
+            for folder in self.workspace.outside_folders(reports.keys()) {
+                let base_uri = lsp::OneOf::Right(self.workspace.documents.uri(&folder.to_string_lossy()));
+                if self.watched.insert(folder) {
+                    self.watch(lsp::GlobPattern::Relative(lsp::RelativePattern {
+                        base_uri,
+                        pattern: WATCHED_FILES.into(),
+                    }));
+                }
             }
         }
-        for (uri, diagnostics) in by_uri {
-            self.published.extend((!diagnostics.is_empty()).then(|| uri.clone()));
-            self.send(Notification::new(
-                "textDocument/publishDiagnostics".into(),
-                json!({"uri": uri, "diagnostics": diagnostics}),
-            ));
+        let documents = &self.workspace.documents;
+        let mut by_uri: BTreeMap<_, _> =
+            std::mem::take(&mut self.published).into_iter().map(|uri| (uri, (None, Vec::new()))).collect();
+        reports.retain(|file, reports| !reports.is_empty() || documents.get(file).is_some());
+        for (file, reports) in reports {
+            let diagnostics: Vec<_> = reports.iter().map(findings::Report::diagnostic).collect();
+            for (uri, version) in documents.versions(&file) {
+                by_uri.insert(uri, (version.filter(|_| self.client.takes_versioned_findings), diagnostics.clone()));
+            }
         }
+        for (uri, (version, diagnostics)) in by_uri {
+            if !diagnostics.is_empty() {
+                self.published.insert(uri.clone());
+            }
+            self.notify::<news::PublishDiagnostics>(lsp::PublishDiagnosticsParams { uri, diagnostics, version });
+        }
+    }
+
+    fn watch(&mut self, glob_pattern: lsp::GlobPattern) {
+        let watchers = vec![lsp::FileSystemWatcher { glob_pattern, kind: None }];
+        let registration = lsp::Registration {
+            id: format!("files-{}", self.requests),
+            method: news::DidChangeWatchedFiles::METHOD.to_owned(),
+            register_options: serde_json::to_value(lsp::DidChangeWatchedFilesRegistrationOptions { watchers }).ok(),
+        };
+        self.request::<request::RegisterCapability>(lsp::RegistrationParams { registrations: vec![registration] });
     }
 }
