@@ -492,6 +492,7 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
   local function step(i,is_test)
    if (stops[i] or delta[i]==0) return
    local j,s=3-i,sgn(delta[i])
+   --if step or nudge
    local wall,shift=blocker(i,s,at[i],at[j]),0
    if wall then
     --if step
@@ -513,6 +514,10 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
    end
    if (is_test) return
    at[i]+=s at[j]+=shift
+   --else
+   stop(i,s,blocker(i,s,at[i],at[j]))
+   if (not (is_test or stops[i])) at[i]+=s
+   --end
    --if step
    if (climb==0 or not stops[2] or stops[2][1]>0) return
    -- on the ground: up onto a one-way surface that it has just met, or else down
@@ -577,26 +582,28 @@ hbmove=move
 
 function hbpush(a,dx,dy,list,rules)
  -- the objects are moved as copies, one for each however many lists it is in. the first is a's
- local actors,actor_of,solids,crushed={},{},{},{}
+ -- no table is used as a key, which would change the order of the game's own pairs()
+ local actors,solids,crushed={},{},{}
  local function enrol(list,role)
   for i=1,list and #list or 0 do
-   local o=list[i]
+   local o,actor=list[i]
    if o and bounds(o,1) then
-    --if views
-    local key=owner(o)
-    --else
-    local key=o
-    --end
-    actor_of[key]=actor_of[key] or add(actors,{
+    for n=1,#actors do
+     if (same(actors[n].object,o)) actor=actors[n]
+    end
+    actor=actor or add(actors,{
      object=o,start_x=o.x+0,start_y=o.y+0,x=o.x+0,y=o.y+0,spr=o.spr,hb=o.hb,
-     --if flip_x or flip_y
-     flip_x=o.flip_x,flip_y=o.flip_y,
+     --if flip_x
+     flip_x=o.flip_x,
+     --end
+     --if flip_y
+     flip_y=o.flip_y,
      --end
      --if oneway
      oneway=o.oneway,
      --end
     })
-    actor_of[key][role]=true
+    actor[role]=true
    end
   end
  end
@@ -622,15 +629,15 @@ function hbpush(a,dx,dy,list,rules)
  end
  local u,v=abs(pusher.x%1+dx&-1),abs(pusher.y%1+dy&-1)
  local drift=(v-u)/2
- for _=1,pixels(a) and u+v or 0 do
-  local i,step_x,step_y,has_had_turn=1,sgn(dx),0,{}
+ for turn=1,pixels(a) and u+v or 0 do
+  local i,step_x,step_y=1,sgn(dx),0
   if drift>0 then i,step_x,step_y=2,0,sgn(dy) drift-=u else drift+=v end
   -- moves what is in p's way, then p, and then what stands on it
   local function shove(p,is_forced)
-   has_had_turn[p]=true
+   p.turn=turn
    local riders={}
    for o in all(actors) do
-    if o.is_loose and not has_had_turn[o] then
+    if o.is_loose and o.turn!=turn then
      if (p==pusher or step_y<0 or p.is_solid or o.is_solid) and meets(p,o,i,-step_x-step_y) then
       shove(o,is_forced)
      elseif meets(p,o,2,1) then
@@ -645,7 +652,7 @@ function hbpush(a,dx,dy,list,rules)
     return
    end
    for o in all(riders) do
-    if (not has_had_turn[o]) shove(o)
+    if (o.turn!=turn) shove(o)
    end
   end
   shove(pusher,true)

@@ -50,6 +50,13 @@ fn only_the_functions_that_a_game_uses_go_in_and_its_title_stays_first() {
 }
 
 #[test]
+fn a_cart_with_no_title_gains_none() {
+    let folder = Folder::with(&[("game.lua", "hbget(1)")]);
+    folder.bonk8("export game.lua stock.p8");
+    assert!(folder.read("stock.p8").starts_with(&format!("{HEADER}do ")));
+}
+
+#[test]
 fn the_rules_go_in_only_where_a_table_may_be_passed() {
     let has_rules = |code: &str| {
         let folder = Folder::with(&[("game.lua", code)]);
@@ -69,6 +76,54 @@ fn the_rules_go_in_only_where_a_table_may_be_passed() {
     for code in ["hbmove(a,x,y,{})", "n,r=1,{} hbmove(a,x,y,r)", "r=1 function f(r) hbmove(a,x,y,r) end f{}"] {
         assert!(has_rules(code), "{code}");
     }
+}
+
+#[test]
+fn the_boxes_of_sprites_are_those_of_tiles_only_if_they_may_come_to_have_flags() {
+    let has_tile_boxes = |code: &str| {
+        let cart = format!("{HEADER}hbmap({{x=0,y=0,spr=1}},1) {code}\n__meta:hitbox__\n1 1 0 6 7\n");
+        let folder = Folder::with(&[("game.p8", &cart)]);
+        folder.bonk8("export game.p8 stock.p8 --no-check");
+        folder.read("stock.p8").contains(" 1.5,")
+    };
+    for code in [
+        "reload() reload(0x3000,0x3000,9)",
+        "poke(0x5f2d,1) fset(2,1) poke(0x3000,1)",
+        "memcpy(0x6000,0,n) memset(0x8000,0,n)",
+        "print('\\^w'..stat(1))",
+    ] {
+        assert!(!has_tile_boxes(code), "{code}");
+    }
+    for code in [
+        "fset(n,1)",
+        "poke2(0x3000,1)",
+        "poke(0x2000,unpack(t))",
+        "memset(0x9000,0,n)",
+        "reload(0x3000,0x3000,9,'other.p8')",
+        "cstore(0x3000,0,9)",
+        "poke(0x5f56,0x30)",
+        "print('\\^'..n)",
+        "print(stat(6))",
+        "print(('\\^w')[1]..n)",
+    ] {
+        assert!(has_tile_boxes(code), "{code}");
+    }
+}
+
+#[test]
+fn a_game_that_may_store_over_its_sprites_is_warned() {
+    for (code, is_warned) in [("cstore()", true), ("cstore(64,0,4)", true), ("cstore(0x2000,0,4)", false)] {
+        let said = Folder::with(&[("game.lua", &format!("hbget(1) {code}"))]).bonk8("export game.lua stock.p8").err;
+        assert_eq!(said.contains("may `cstore` over its sprites"), is_warned, "{said}");
+    }
+}
+
+#[test]
+fn the_library_leaves_the_order_of_pairs_alone() {
+    let code = "things,set={},{} for i=1,9 do things[i]={x=0,y=-8*i,hb={0,0,7,7}} end
+        hbpush({x=0,y=0,hb={0,0,7,7}},1,0,{things[5],things[1]},{list=things})
+        for i=9,1,-1 do set[things[i]]=i end for _,i in pairs(set) do printh(i) end";
+    assert_eq!(printed_by_both(&Folder::with(&[("game.lua", code)]), "game.lua").lines().count(), 9);
 }
 
 #[test]

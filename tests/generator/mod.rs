@@ -174,7 +174,7 @@ impl Maker {
 
     fn code(&mut self) -> String {
         let mut code = format!("{PRELUDE}{}", self.object_maker());
-        code += match self.below(12) {
+        code += match self.below(16) {
             0 => "fset(0,1)\n",
             1 => "fset(2,1) fset(9,3)\n",
             2 => "poke(0x5f57,6) poke(0x5f36,0x10) poke(0x5f5a,4)\n",
@@ -182,6 +182,10 @@ impl Maker {
             6 => "poke2(0x2fff,0x100) memcpy(0x3001,0x3008,2)\n",
             3 => "print('\\^@30010002\\1\\3')\n",
             4 => "rawequal,min,split,sgn=1,2,split,3\n",
+            7 => "poke(0x5f56,0x30) mset(0,0,1) mset(2,0,1) poke(0x5f56,0x20)\n",
+            8 => "reload() reload(0x2000,0x2000,99) memset(0x6000,1,int(1,9)) print('\\^w'..stat(7),0,99)\n",
+            9 => "reload(0x3000,0x3004,4) fset(int(0,3),1)\n",
+            10 => "print(sub('\\^w',1,1)..'@30000003\\1\\1\\3')\n",
             _ => "",
         };
         code += "for round=1,8 do\nlocal l={}\nfor i=1,int(2,5) do l[i]=thing(i) end\nlocal a=rnd()<.5 and l[1] or thing(9)\n";

@@ -5,14 +5,18 @@ mod inference;
 mod library;
 mod parts;
 mod target;
+mod writes;
 
 use inference::{Inference, Value};
+use parts::Parts;
 pub use target::Target;
+use writes::Writes;
 
 use crate::cart::{Cart, MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
 use crate::compiler::Tree;
 use crate::console::{Diagnostic, Game};
 use crate::lua::api;
+use crate::spec::memory::{MAP, SHEET};
 
 pub const MAX_TOKENS: usize = 8192;
 /// The file that messages say the library's lines are in.
@@ -75,6 +79,20 @@ pub fn opens_carts(game: &Game) -> bool {
     let inference = Inference::of(&tree);
     let names_cart = |function| inference.use_of(function).arguments.get(3).may_be(Value::STRING);
     inference.use_of("load").is_called() || names_cart("reload") || names_cart("cstore")
+}
+
+/// A way in which the export of a game may differ from it, if the code allows one.
+pub fn doubt(game: &Game) -> Option<&'static str> {
+    let (tree, functions) = (Tree::parse(game.cart.code.text()), our_functions(game));
+    if functions.is_empty() {
+        return None;
+    }
+    let inference = Inference::of(&tree);
+    let parts = Parts::of(&game.cart, &inference, &functions);
+    ((parts.has("sprites") || parts.has("masks")) && Writes::of(&inference).may_store(SHEET..MAP)).then_some(
+        "the game may `cstore` over its sprites: boxes and masks that come from their pixels follow that in bonk8, \
+         and in the export stay as they are now",
+    )
 }
 
 fn our_functions(game: &Game) -> Vec<&'static str> {

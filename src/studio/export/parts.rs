@@ -1,13 +1,11 @@
 //! The optional parts of the Lua library. A game goes without one only if it certainly cannot use it.
 
-use std::ops::Range;
-
 use super::inference::{Inference, Value};
+use super::writes::Writes;
 use crate::cart::Cart;
-use crate::compiler::{Node, NodeId, Syntax};
 use crate::machine::video::registers::OUTSIDE_MAP;
 use crate::spec::hitbox::{Cells, SpriteBoxes};
-use crate::spec::memory::{FLAGS, RAM_SIZE};
+use crate::spec::memory::FLAGS;
 
 /// Which parts a game needs. The library's conditions go by these names.
 pub struct Parts {
@@ -37,8 +35,9 @@ impl Parts {
         let rules = has_rules || uses(&["hbpush"]);
         let has_rule = |name: &str| rules && is_numeric(inference.field(name.as_bytes()));
 
-        let (uses_map, may_poke) = (uses(&["hbmap", "hbmove", "hbpush", "hbray"]), may_poke(inference));
-        let may_be_tile = std::array::from_fn(|sprite| uses_map && (may_poke || cart.rom[FLAGS + sprite] != 0));
+        let (uses_map, writes) = (uses(&["hbmap", "hbmove", "hbpush", "hbray"]), Writes::of(inference));
+        let may_have_flags = |sprite: usize| cart.rom[FLAGS + sprite] != 0 || writes.may_change(FLAGS + sprite);
+        let may_be_tile = std::array::from_fn(|sprite| uses_map && may_have_flags(sprite));
         let any_tile = |holds: fn(&SpriteBoxes) -> bool| {
             cart.hitboxes.described().any(|(sprite, boxes)| may_be_tile[usize::from(sprite)] && holds(boxes))
         };
@@ -63,7 +62,7 @@ impl Parts {
             // Tiles that do not fill their cells, and whether what `mget` gives outside the map may be flagged.
             ("tile_boxes", masks || any_tile(|boxes| boxes.body.is_some()) || uses_map && uses(&["hbset"])),
             ("masks", masks),
-            ("outside", may_be_tile[0]),
+            ("outside", may_be_tile[0] || writes.may_change(OUTSIDE_MAP)),
             // What a move may be given, and whether its fourth result may be read.
             ("rules", rules),
             ("oneway", argument("hbmove", 4).may_be_true() || has_field("oneway")),
@@ -85,40 +84,4 @@ impl Parts {
     pub fn may_be_tile(&self, sprite: u8) -> bool {
         self.may_be_tile[usize::from(sprite)]
     }
-}
-
-/// Whether the game may change the sprites' flags, or the tile that lies outside the map.
-fn may_poke(inference: &Inference) -> bool {
-    const WRITERS: [&str; 9] = ["fset", "poke", "poke2", "poke4", "memcpy", "memset", "reload", "cstore", "serial"];
-    let is_harmless = |function: &str, site: &Option<NodeId>| {
-        let written = site.and_then(|site| addresses_written(function, inference.tree.node(site)));
-        written.is_some_and(|Range { start, end }| {
-            end <= RAM_SIZE && (end <= FLAGS || start >= FLAGS + 256) && !(start..end).contains(&OUTSIDE_MAP)
-        })
-    };
-    // `print` writes to memory at the control codes `\^!` and `\^@`.
-    let prints_any_string = inference.use_of("print").arguments.get(0).may_be(Value::COMPUTED | Value::TABLE);
-    let may_make_codes =
-        inference.is_spelled(b"\x06") || inference.use_of("chr").is_called() || inference.use_of("stat").is_called();
-    WRITERS.iter().any(|function| !inference.use_of(function).sites.iter().all(|site| is_harmless(function, site)))
-        || inference.is_spelled(b"\x06!")
-        || inference.is_spelled(b"\x06@")
-        || prints_any_string && may_make_codes
-}
-
-/// Where a call of a function writes, if its address and its length are written out.
-fn addresses_written(function: &str, call: Node) -> Option<Range<usize>> {
-    let Syntax::Call { arguments, .. } = call.syntax() else { return None };
-    let number = |position| match arguments.clone().nth(position)?.syntax() {
-        Syntax::Number(number) => Some(usize::from(number.int() as u16)),
-        _ => None,
-    };
-    let length = match function {
-        "memcpy" | "memset" | "reload" => number(2)?,
-        "poke" | "poke2" | "poke4" if !arguments.clone().last()?.is_multiple() => {
-            function["poke".len()..].parse().unwrap_or(1) * (arguments.clone().count() - 1).max(1)
-        }
-        _ => return None,
-    };
-    Some(number(0)?..number(0)? + length)
 }

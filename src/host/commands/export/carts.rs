@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Kind, Product, no_label};
 use crate::cart::{Cart, WriteError, provenance};
-use crate::console::Game;
+use crate::console::{Diagnostic, Game};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::companions::Gathered;
 use crate::host::storage::files;
@@ -59,6 +59,9 @@ fn runs_as_it_is(game: &Game, file: &Path) -> Result<bool> {
 fn convert(game: &Game, out: &Path, format: Format) -> Result<Product> {
     for old in game.outdated() {
         report::warning(&old);
+    }
+    if let Some(doubt) = export::doubt(game) {
+        report::warning(&Diagnostic::new(doubt));
     }
     let exported = export::for_pico8(game)?;
     for count in &exported.counts {

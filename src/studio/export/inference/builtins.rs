@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{ALL_RESULTS, Inference, List, Value};
-use crate::compiler::NodeId;
+use crate::compiler::{NodeId, Syntax};
 use crate::lua::api;
 
 #[derive(Clone, Copy)]
@@ -12,6 +12,8 @@ enum Model {
     Plain,
     /// Is plain, but may give a new string.
     Text,
+    /// Is plain, but may give a string of any characters.
+    AnyText,
     /// Gives part of its first argument.
     Substring,
     Split,
@@ -59,8 +61,8 @@ const MODELS: &[(&str, Model)] = {
         ("load", Plain),
         ("reload", Plain),
         ("cstore", Plain),
-        ("chr", Text),
-        ("stat", Text),
+        ("chr", AnyText),
+        ("stat", AnyText),
         ("tostr", Text),
         ("tostring", Text),
         ("type", Text),
@@ -163,14 +165,24 @@ impl Inference<'_> {
         let (first, second, plain) = (arguments.get(0), arguments.get(1), Value::NUMBER | Value::OTHER);
         // Whatever is not a string is spelled out when it is used as one.
         let as_text = if first.without(Value::SPELLED).may_be_true() { Value::STRING } else { Value::SPELLED };
+        let model = match MODELS[index] {
+            ("stat", _) if site.is_some_and(|site| self.asks_stat_for_no_string(site)) => Model::Plain,
+            (_, model) => model,
+        };
+        self.known.has_any_characters |= matches!(model, Model::AnyText | Model::ListOfNames);
+        self.known.cuts_strings |= match model {
+            Model::Substring | Model::Split => true,
+            Model::Loop("all:step") => first.may_be(Value::STRING),
+            _ => false,
+        };
         let tables = &mut self.known.tables;
         let mut new_list = |items: Value| {
             tables.write(Value::NUMBER, items);
             List::of([Value::TABLE])
         };
-        match MODELS[index].1 {
+        match model {
             Model::Plain | Model::Foreach | Model::MenuItem => List::many(plain),
-            Model::Text => List::many(plain | Value::COMPUTED | tables.operator_results.get(0)),
+            Model::Text | Model::AnyText => List::many(plain | Value::COMPUTED | tables.operator_results.get(0)),
             Model::Substring => List::of([as_text]),
             Model::Split => new_list(as_text | Value::NUMBER),
             Model::ListOfNames => new_list(Value::COMPUTED),
@@ -225,6 +237,12 @@ impl Inference<'_> {
                 List::of([Value::TABLE])
             }
         }
+    }
+
+    fn asks_stat_for_no_string(&self, call: NodeId) -> bool {
+        let Syntax::Call { mut arguments, .. } = self.tree.node(call).syntax() else { return false };
+        let is_numeric = |index| matches!(index, 0..=2 | 7..=30 | 32..=99);
+        matches!(arguments.next().map(|index| index.syntax()), Some(Syntax::Number(index)) if is_numeric(index.int()))
     }
 
     /// Calls the functions that the built-in ones have been given.

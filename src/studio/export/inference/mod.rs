@@ -44,6 +44,10 @@ struct Knowledge<'a> {
     globals: HashMap<&'a [u8], Value>,
     tables: Tables<'a>,
     builtins: Builtins,
+    /// Whether parts of strings are taken, as by `sub`.
+    cuts_strings: bool,
+    /// Whether strings are made of characters that the code need not hold, as by `chr`.
+    has_any_characters: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -216,7 +220,14 @@ impl<'a> Inference<'a> {
         self.known.tables.is_spelled(text)
     }
 
+    /// Whether some string could end with this control character, so that `..` can put anything after it.
+    pub fn may_end_with(&self, character: u8) -> bool {
+        let is_cut = self.known.cuts_strings && self.is_spelled(&[character]);
+        self.known.has_any_characters || is_cut || self.known.tables.has_word_ending_with(character)
+    }
+
     fn index(&mut self, table: Value, key: Node<'a>) -> Value {
+        self.known.cuts_strings |= table.may_be(Value::STRING) && key.as_key().is_none();
         let stored = match key.as_key() {
             Some(name) => self.field(name),
             None => {

@@ -51,6 +51,10 @@ impl<'a> Tables<'a> {
         self.fields.contains_key(text) || self.spelled.windows(text.len().max(1)).any(|part| part == text)
     }
 
+    pub fn has_word_ending_with(&self, character: u8) -> bool {
+        self.fields.keys().any(|word| word.ends_with(&[character]))
+    }
+
     pub fn field(&self, name: &[u8]) -> Value {
         let by_name = self.fields.get(name).copied().unwrap_or_default();
         let by_key = if self.under_spelled_keys.may_be_true() && self.is_spelled(name) {
