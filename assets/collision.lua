@@ -73,7 +73,7 @@ local function bounds(o,mode)
  --end
  --if flip_x or flip_y
  if box then
-  local l,t,r,b=box[1],box[2],box[3],box[4]
+  local l,t,r,b=unpack(box)
   --if flip_x and sizes
   if o.flip_x then
    local last=(sheet[n+.25] or {7})[1]
@@ -364,40 +364,44 @@ local function move_on_grid(a,dx,dy,solid,oneway)
     end
    end
   end
-  -- on each axis: the pixel ahead of the box, and the steps until the next test
-  local ahead_x,ahead_y,across,down=l-1,t-1,l&period,t&period
-  if (dx>0) ahead_x,across=r+1,~r&period
-  if (dy>0) ahead_y,down=b+1,~b&period
-  -- a flush wall blocks at once, even a move of less than a pixel
-  if (across==0 and dx!=0 and blocked(solid,ahead_x,t,b,true)) nx=-sx
+  -- on each axis: the pixel ahead of the box, and a count of steps that calls for a test when its bits of `period` are 0
   --if oneway
-  local ground=dy>0 and oneway and solid|oneway or solid
-  if (down==0 and dy!=0 and blocked(ground,ahead_y,l,r)) ny=-sy
+  local ahead_x,ahead_y,across,down,ground=l-1,t-1,l,t,solid
+  if (dy>0) ahead_y,down,ground=b+1,~b,bor(solid,oneway)
   --else
-  if (down==0 and dy!=0 and blocked(solid,ahead_y,l,r)) ny=-sy
+  local ahead_x,ahead_y,across,down=l-1,t-1,l,t
+  if (dy>0) ahead_y,down=b+1,~b
+  --end
+  if (dx>0) ahead_x,across=r+1,~r
+  -- a flush wall blocks at once, even a move of less than a pixel
+  if (across&period==0 and dx!=0 and blocked(solid,ahead_x,t,b,true)) nx=-sx
+  --if oneway
+  if (down&period==0 and dy!=0 and blocked(ground,ahead_y,l,r)) ny=-sy
+  --else
+  if (down&period==0 and dy!=0 and blocked(solid,ahead_y,l,r)) ny=-sy
   --end
   local u,v=nx==0 and abs(fraction_x+dx&-1) or 0,ny==0 and abs(fraction_y+dy&-1) or 0
-  if u>across or v>down then
+  if u>across&period or v>down&period then
    -- a staircase of steps along the line to u,v
    local drift=v-u>>1
    for _=1,u+v do
     if drift>0 then
      drift-=u
      --if oneway
-     if ny!=0 or down==0 and blocked(ground,ahead_y+q,l+p,r+p) then
+     if ny!=0 or down&period==0 and blocked(ground,ahead_y+q,l+p,r+p) then
      --else
-     if ny!=0 or down==0 and blocked(solid,ahead_y+q,l+p,r+p) then
+     if ny!=0 or down&period==0 and blocked(solid,ahead_y+q,l+p,r+p) then
      --end
       ny=-sy
      else
-      q+=sy down=down-1&period
+      q+=sy down-=1
      end
     else
      drift+=v
-     if nx!=0 or across==0 and blocked(solid,ahead_x+p,t+q,b+q,true) then
+     if nx!=0 or across&period==0 and blocked(solid,ahead_x+p,t+q,b+q,true) then
       nx=-sx
      else
-      p+=sx across=across-1&period
+      p+=sx across-=1
      end
     end
    end
