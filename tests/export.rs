@@ -119,14 +119,6 @@ fn a_game_that_may_store_over_its_sprites_is_warned() {
 }
 
 #[test]
-fn the_library_leaves_the_order_of_pairs_alone() {
-    let code = "things,set={},{} for i=1,9 do things[i]={x=0,y=-8*i,hb={0,0,7,7}} end
-        hbpush({x=0,y=0,hb={0,0,7,7}},1,0,{things[5],things[1]},{list=things})
-        for i=9,1,-1 do set[things[i]]=i end for _,i in pairs(set) do printh(i) end";
-    assert_eq!(printed_by_both(&Folder::with(&[("game.lua", code)]), "game.lua").lines().count(), 9);
-}
-
-#[test]
 fn what_reaches_a_function_by_a_roundabout_way_still_works() {
     let things = "hero,wall={x=0,y=0,hb={0,0,7,7}},{x=72,y=0,hb={0,0,7,7}}";
     for (code, printed) in [

@@ -177,6 +177,16 @@ fn a_game_that_shows_its_cpu_and_memory_is_still_the_same() {
 }
 
 #[test]
+fn so_is_one_that_depends_on_the_order_of_keys_that_are_objects() {
+    let code = format!(
+        "things,set={{}},{{}} for i=1,9 do things[i]={{x=0,y=-8*i,{BOX}}} end
+         hbpush({{x=0,y=0,{BOX}}},1,0,{{things[5],things[1]}},{{list=things}})
+         for i=9,1,-1 do set[things[i]]=i end for _,i in pairs(set) do printh(i) end"
+    );
+    assert_says(&game(&code).bonk8("export game.lua stock.p8"), 0, &["plays the same in"]);
+}
+
+#[test]
 fn the_costliest_frame_is_named_and_the_start_is_not_counted() {
     let work = "for i=1,21000 do local x=i*i*i*i end";
     let heavy_start = game(&format!("function _init() {work} end function _update60() end"));

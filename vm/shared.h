@@ -35,6 +35,8 @@ typedef struct Shared {
   unsigned char halted;
   /* The cart is held to the limits of stock PICO-8. */
   unsigned char is_stock;
+  /* Unless it is 0, the latest serial number of an object that is no string. See `serial_of`. */
+  uint32_t object_serials;
 } Shared;
 
 #define MOST_FORMS 104
@@ -92,9 +94,14 @@ static int follow_up(lua_State *L, int code);
 static int hold(lua_State *L, Waits waits);
 static l_noret suspend(lua_State *L, Waits waits);
 
-/* Objects hash by the order in which they first became keys, and not by address, so that pairs() repeats. */
+/* Objects hash by the order in which they first became keys, and not by address, so that pairs() repeats.
+   Strings are numbered along with them, except in two builds of one game that must have the same order. */
 static inline unsigned serial_of(lua_State *L, GCObject *object) {
-  if (gch(object)->serial == 0) gch(object)->serial = ++vm_of(L)->serials;
+  if (gch(object)->serial == 0) {
+    Vm *vm = vm_of(L);
+    int is_apart = vm->shared.object_serials && novariant(gch(object)->tt) != LUA_TSTRING;
+    gch(object)->serial = is_apart ? ++vm->shared.object_serials : ++vm->serials;
+  }
   return gch(object)->serial;
 }
 

@@ -47,6 +47,8 @@ pub struct Environment {
     saves: Option<Arc<dyn SavedData>>,
     findings: Mutex<Vec<Finding>>,
     export: Option<Export>,
+    /// The run is compared with another build of the same game.
+    pub(super) is_compared: bool,
 }
 
 impl Environment {
@@ -57,6 +59,11 @@ impl Environment {
     /// Holds the run to the limits of stock PICO-8. Each cart that it loads goes through `export`, as its first must have.
     pub(crate) fn on_stock(self, export: Export) -> Self {
         Self { export: Some(export), ..self }
+    }
+
+    /// For both sides of a comparison of a game with its export.
+    pub(crate) fn compared(self) -> Self {
+        Self { is_compared: true, ..self }
     }
 
     pub(super) fn is_stock(&self) -> bool {

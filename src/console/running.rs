@@ -149,6 +149,9 @@ impl Console {
         let game = self.services.game.clone();
         let rom = self.services.read_stored(&game.name);
         self.vm.set_stock(self.services.environment.is_stock());
+        if self.services.environment.is_compared {
+            self.vm.number_objects_apart();
+        }
         let system = self.vm.system_mut();
         system.machine.start(rom.as_ref().unwrap_or(&game.cart.rom));
         *self.loaded_sheet = *video::sheet::bytes(&system.machine.ram);

@@ -131,6 +131,7 @@ pub struct Shared {
     pub is_rerun: bool,
     pub halted: bool,
     pub is_stock: bool,
+    pub object_serials: u32,
 }
 
 macro_rules! size {

@@ -13,6 +13,15 @@ impl Vm {
         self.shared_mut().is_stock = is_stock;
     }
 
+    /// Makes the order of `pairs` over keys that are objects independent of the strings in the code, which an export adds
+    /// to. No snapshot holds this setting.
+    pub fn number_objects_apart(&mut self) {
+        /// Above any that a string will get.
+        const FIRST_SERIAL: u32 = 1 << 30;
+        let serials = &mut self.shared_mut().object_serials;
+        *serials = FIRST_SERIAL.max(*serials);
+    }
+
     /// For a restart that keeps the same Lua.
     pub fn forget_save_ids(&mut self) {
         let mut call = self.at_rest();

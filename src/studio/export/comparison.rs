@@ -123,7 +123,7 @@ impl Length {
 
 impl Trial<'_> {
     fn start(&self, cart: &Cart, carts: &Arc<GameCarts>, target: Target) -> Result<Session, Box<Diagnostic>> {
-        let environment = target.environment(carts.clone(), None);
+        let environment = target.environment(carts.clone(), None).compared();
         let script = match *self {
             Self::Test { file, name } => {
                 let options = Options { unthrottled: true, ..Options::default() };
