@@ -183,47 +183,45 @@ function hball(a,list,mode)
  return search(a,list,mode,{})
 end
 
--- {object,index,l,t,r,b} for each object of a list that has a box
-local function entries(list,mode)
- local found={}
- for i=1,#list do
-  local o=list[i]
-  if o then
-   local l,t,r,b=bounds(o,mode)
-   if (l) add(found,{o,i,l,t,r,b})
-  end
+-- the object that a list had at an index, unless it has been seen to leave. deleting moves things down, so it is looked
+-- for that way
+local function still_in(list,copy,index)
+ local o=copy[index]
+ for i=1,o and #list or 0 do
+  if (rawequal(list[(index-i)%#list+1],o)) return o
  end
- return found
-end
-
--- an entry's object, unless it has been seen to leave its list. deleting moves things down, so it is looked for that way
-local function still_in(list,entry)
- local o,index=entry[1],entry[2]
- for i=0,o and #list-1 or -1 do
-  if (rawequal(list[(index-i-1)%#list+1],o)) return o
- end
- entry[1]=nil
+ copy[index]=nil
 end
 
 function hbpairs(as,bs,mode)
  --if screen
  if (type(bs)=="string") bs,mode=nil,bs
  --end
- local firsts,found,n=entries(as,mode),{},0
- local seconds=bs and entries(bs,mode) or firsts
- for i=1,#firsts do
-  local a=firsts[i]
-  local l,t,r,d=a[3],a[4],a[5],a[6]
-  for j=bs and 1 or i+1,#seconds do
-   local b=seconds[j]
-   if (b[3]<=r and l<=b[5] and b[4]<=d and t<=b[6]) add(found,{a,b})
+ -- the first pass over the second list notes two edges, which settle most pairs of the later ones
+ local list,lefts,rights,firsts,found,n=bs or as,{},{},{},{},0
+ local seconds=bs and {} or firsts
+ for i=1,#as do
+  local a=as[i]
+  if a then
+   local al,at,ar,ab=bounds(a,mode)
+   for j=bs and 1 or i+1,al and #list or 0 do
+    local left=lefts[j]
+    if not left or left<=ar and al<=rights[j] then
+     local b=list[j]
+     if b then
+      local bl,bt,br,bb=bounds(b,mode)
+      lefts[j],rights[j]=bl,br
+      if (bl and at<=bb and bt<=ab and al<=br and bl<=ar) firsts[i],seconds[j]=a,b add(found,{i,j})
+     end
+    end
+   end
   end
  end
  return function()
   while n<#found do
    n+=1
-   local a=still_in(as,found[n][1])
-   local b=a and still_in(bs or as,found[n][2])
+   local a=still_in(as,firsts,found[n][1])
+   local b=a and still_in(list,seconds,found[n][2])
    if (b and not same(a,b) and overlap(a,b,mode)) return a,b
   end
   return nil
