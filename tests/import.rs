@@ -57,6 +57,8 @@ fn check_warns_of_slips_in_the_rows() {
     let said = Folder::with(&[("a.p8", rows)]).bonk8("check a.p8").err;
     let slips = ["next row is sfx 1\n --> a.p8:4", "middle of a note", "6 of its 10 digits", "sfx 5, which is empty"];
     assert!(slips.iter().all(|slip| said.contains(slip)), "{said}");
+    let old = "pico-8 cartridge\nversion 2\n__lua__\n__music__\n00 000000\n";
+    assert_eq!(Folder::with(&[("a.p8", old)]).bonk8("check a.p8").err, "");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
     if !place.is_dir() {
         return if place.exists() { Ok(vec![place.to_owned()]) } else { Err(no_tests(place)) };
     }
-    projects::tests_in(place).map_err(cannot("read", place))
+    projects::lua_files_in(place).map_err(cannot("read", place))
 }
 
 /// The stored screens of one folder of tests.

@@ -20,7 +20,7 @@ fn visible_files(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<
     Ok(found)
 }
 
-pub fn tests_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn lua_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     visible_files(folder, |name| name.ends_with(".lua"))
 }
 

@@ -8,7 +8,7 @@ use super::{Checker, Severity};
 use crate::compiler::{Access, Binding, Kind, Node};
 use crate::lua::api;
 use crate::spec::p8scii;
-use crate::studio::flow::Flow;
+use crate::studio::flow::{Effort, Flow};
 use crate::studio::reference;
 
 /// Looking for near names takes long enough to be worth a limit.
@@ -36,7 +36,7 @@ impl Checker<'_> {
         unknown.sort_by_key(|reads| reads[0].id());
         // Such a cart can make globals that no line assigns.
         if globals.contains_key(&b"_ENV"[..]) {
-            let flow = LazyCell::new(|| Flow::of(tree, usize::MAX));
+            let flow = LazyCell::new(|| Flow::of(tree, usize::MAX, Effort::Quick));
             unknown.retain(|reads| !flow.may_be_set(tree, reads[0]));
         }
 

@@ -64,6 +64,10 @@ pub struct Call {
 pub enum Purpose {
     /// Of the function that is given to `foreach` or `coresume`.
     Callback,
+    /// Of `all`, by `foreach`.
+    Iterator,
+    /// Of what that gives.
+    Step,
     /// Of `__call`.
     Call,
     /// Of `__index` or `__newindex`.
@@ -142,7 +146,9 @@ impl Analysis<'_> {
             Value::BuiltIn(name) => self.call_built_in(name, &call),
             Value::Iterator(values) => self.spread(values, &call.results),
             // A metamethod that is a table is not called.
-            Value::Table(table) if matches!(call.purpose, None | Some(Purpose::Callback)) => {
+            Value::Table(table)
+                if !matches!(call.purpose, Some(Purpose::Call | Purpose::Access | Purpose::Operator)) =>
+            {
                 let (object, metatable) = (self.flow.graph.cell_of(callee), self.slot(table, Slot::Metatable));
                 let slot = self.named(b"__call");
                 let handler = self.load(metatable, slot);

@@ -1,6 +1,8 @@
 //! What each kind of node does with values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+use rustc_hash::FxHashMap;
 
 use super::calls::{Call, Function, List, Purpose};
 use super::fields::{key_name, key_span};
@@ -8,9 +10,6 @@ use super::graph::Cell;
 use super::{Flow, Lookup, Site, Slot, Symbol, Table, Text, Use, Value};
 use crate::compiler::{self, Access, Binding, Kind, Node, NodeId, Nodes, Syntax, Tree, Visit};
 use crate::lua::api::{self, Availability};
-
-/// Where the analysis gives up, in the units of `Graph::work`. It is a few seconds.
-const MOST_WORK: usize = 400_000_000;
 
 /// What to do with each value of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +20,8 @@ pub enum Rule {
     Store(Slot, Cell),
     /// The code spells out a key that it sets in a table.
     GainKey,
+    /// The keys that the code spells out for a table go on to a cell.
+    PassKeys(Cell),
     /// A value is the key of an access to `tables`, which reads into `value` or writes from it.
     Key { tables: Cell, value: Cell, is_write: bool },
     /// A value is called. This is an index into [`Analysis::calls`].
@@ -41,16 +42,16 @@ pub struct Analysis<'a> {
     pub(super) tree: &'a Tree,
     pub(super) flow: Flow,
     /// The results of [`Self::load`].
-    loads: HashMap<(Cell, Slot), Cell>,
+    loads: FxHashMap<(Cell, Slot), Cell>,
     /// The results of [`Self::reached`].
-    chains: HashMap<(Cell, Slot), Cell>,
+    chains: FxHashMap<(Cell, Slot), Cell>,
     pub(super) calls: Vec<Call>,
-    pub(super) implicit_calls: HashMap<(NodeId, Purpose), usize>,
-    pub(super) functions: HashMap<NodeId, Function>,
+    pub(super) implicit_calls: FxHashMap<(NodeId, Purpose), usize>,
+    pub(super) functions: FxHashMap<NodeId, Function>,
     /// All the values of each call and each `...`.
-    lists: HashMap<NodeId, List>,
+    lists: FxHashMap<NodeId, List>,
     /// The cart's own `_ENV`, and the built-in functions that are locals of its chunk.
-    chunk_locals: HashMap<&'a [u8], Cell>,
+    chunk_locals: FxHashMap<&'a [u8], Cell>,
     /// The symbols of the metamethods that go in [`Slot::Operators`].
     operators: Vec<Symbol>,
     /// Those that the game does not replace with its own.
@@ -63,20 +64,20 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn run(tree: &'a Tree, tests_start: usize) -> Flow {
+    pub fn run(tree: &'a Tree, tests_start: usize, most_work: usize) -> Flow {
         let mut flow = Flow::default();
         flow.cells = tree.nodes().map(|_| flow.graph.cell()).collect();
         let [resumed, yielded, nothing] = [(); 3].map(|()| flow.graph.cell());
         let mut analysis = Self {
             tree,
             flow,
-            loads: HashMap::new(),
-            chains: HashMap::new(),
+            loads: FxHashMap::default(),
+            chains: FxHashMap::default(),
             calls: Vec::new(),
-            implicit_calls: HashMap::new(),
-            functions: HashMap::new(),
-            lists: HashMap::new(),
-            chunk_locals: HashMap::new(),
+            implicit_calls: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            lists: FxHashMap::default(),
+            chunk_locals: FxHashMap::default(),
             operators: Vec::new(),
             collision_functions: Vec::new(),
             resumed,
@@ -85,10 +86,10 @@ impl<'a> Analysis<'a> {
         };
         analysis.provide_built_ins();
         analysis.read_code(tests_start);
-        while let Some((rule, value)) = analysis.flow.graph.next_due(MOST_WORK) {
+        while let Some((rule, value)) = analysis.flow.graph.next_due(most_work) {
             analysis.apply(rule, value);
         }
-        Flow { is_complete: analysis.flow.graph.work <= MOST_WORK, ..analysis.flow }
+        Flow { is_complete: analysis.flow.graph.work <= most_work, ..analysis.flow }
     }
 
     fn provide_built_ins(&mut self) {
@@ -395,6 +396,7 @@ impl<'a> Analysis<'a> {
                 let keys = self.slot(table, Slot::Keys);
                 self.flow.graph.add(keys, Value::Text(Text::KeyOf(table)));
             }
+            (Rule::PassKeys(cell), Value::Table(table)) => self.flow.graph.add(cell, Value::Text(Text::KeyOf(table))),
             (Rule::Key { tables, value, is_write }, Value::Text(text)) => {
                 let slot = match text {
                     Text::Literal(id) => match self.tree.node(id).as_string().filter(|text| compiler::is_name(text)) {

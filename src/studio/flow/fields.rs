@@ -9,6 +9,9 @@ use crate::compiler::{self, Binding, Kind, Node, NodeId, Syntax, Tree};
 use crate::lua::Name;
 use crate::spec::p8scii;
 
+/// The words that `type`, `costatus` and `tostr` give.
+pub const STATUSES: &str = "nil boolean number string table function thread running suspended normal dead true false";
+
 type Tables = HashSet<Table>;
 
 /// Places that must all have one name.
@@ -31,14 +34,10 @@ pub enum Obstacle<'a> {
     Taken(Node<'a>),
     /// The string from `source` may be `name`, and is a key at `lookup`.
     Computed { name: String, source: Node<'a>, lookup: Node<'a> },
-    /// The key comes out of `pairs` or `next`, and its characters matter here.
+    /// The key comes out of `pairs`, `next` or a metamethod, and its characters matter here.
     UsedAsText(Node<'a>),
-    /// This function is an `__index` or a `__newindex`, and so gets the key as a string.
-    Handled(Option<Node<'a>>),
     /// A built-in function gives the table that key, or looks for it.
     BuiltIn(Option<Node<'a>>),
-    /// The analysis gave up.
-    TooMuchCode,
 }
 
 /// The bytes of the code that are the name, for a name, a key, or a plainly written string that is a key.
@@ -87,6 +86,17 @@ impl Flow {
         self.sites_of(name).filter(|site| site.is_write).flat_map(|site| self.tables(site.tables)).collect()
     }
 
+    /// The tables from which this key may come as a string: by `pairs` if they have it, and by their `__index` or
+    /// `__newindex` function if anything asks them for it.
+    fn givers(&self, name: &[u8]) -> Tables {
+        let is_of_objects = Name::TEXTS.iter().any(|text| text.as_bytes() == name);
+        let objects = self.collisions.iter().filter(|_| is_of_objects).map(|&(_, cell)| cell);
+        let askers = self.sites_of(name).map(|site| site.tables).chain(objects);
+        let askers = askers.chain(self.comparisons.iter().copied()).chain(self.console_tables);
+        let asked: Tables = askers.flat_map(|cell| self.tables(cell)).collect();
+        asked.into_iter().filter(|&table| self.has_handler(table)).chain(self.holders(name)).collect()
+    }
+
     fn tables_at(&self, places: &HashSet<NodeId>) -> Tables {
         self.sites.iter().filter(|site| places.contains(&site.node)).flat_map(|site| self.tables(site.tables)).collect()
     }
@@ -111,33 +121,33 @@ impl Flow {
     /// Whether anything may give a value to this key, as by `_ENV[name]=1` for a global.
     pub fn may_be_set(&self, tree: &Tree, key: Node) -> bool {
         let (name, tables) = (key.name(), self.tables_at(&HashSet::from([key.id()])));
-        let holders = self.holders(name);
+        let (holders, givers) = (self.holders(name), self.givers(name));
         let gives_name = |text| match text {
-            Text::KeyOf(table) => holders.contains(&table),
+            Text::KeyOf(table) => givers.contains(&table),
             _ => self.may_be(tree, text, name).is_some(),
         };
         let sets = |it: &Lookup| it.is_write && self.meets(it.tables, &tables) && self.texts(it.key).any(gives_name);
         !self.is_complete
             || !holders.is_disjoint(&tables)
             || self.lookups.iter().any(sets)
-            || tables.iter().any(|&table| self.handler(table).is_some())
+            || tables.iter().any(|&table| self.has_handler(table))
     }
 
-    /// A function that is the `__index` or the `__newindex` of a table.
-    fn handler(&self, table: Table) -> Option<Value> {
+    /// Whether the `__index` or the `__newindex` of a table may be a function.
+    fn has_handler(&self, table: Table) -> bool {
         let links = [Slot::Index, Slot::NewIndex].into_iter().filter_map(|slot| self.slots.get(&(table, slot)));
-        links.flat_map(|&cell| self.graph.values(cell)).find(|it| matches!(it, Value::Function(_) | Value::BuiltIn(_)))
+        links.flat_map(|&cell| self.graph.values(cell)).any(|it| matches!(it, Value::Function(_) | Value::BuiltIn(_)))
     }
 
     /// The places that are the same key as `seeds`, which are all called `name`.
     pub fn related<'a>(&self, tree: &'a Tree, name: &[u8], seeds: &[Node]) -> Related<'a> {
         let seeds: HashSet<_> = seeds.iter().map(|seed| seed.id()).collect();
-        let holders = self.holders(name);
+        let (holders, givers) = (self.holders(name), self.givers(name));
         // Each is a set of tables that share the key.
         let mut groups: Vec<Tables> = self.sites_of(name).map(|site| self.tables(site.tables).collect()).collect();
         groups.extend(self.comparisons.iter().map(|&cell| self.tables(cell).collect()));
         for lookup in &self.lookups {
-            let sources: Tables = self.key_sources(lookup.key).filter(|table| holders.contains(table)).collect();
+            let sources: Tables = self.key_sources(lookup.key).filter(|table| givers.contains(table)).collect();
             if !sources.is_empty() {
                 groups.push(sources.into_iter().chain(self.tables(lookup.tables)).collect());
             }
@@ -184,9 +194,6 @@ impl Flow {
 
     /// The first reason why the game might do something else if these places were changed from `old` to `new`.
     pub fn obstacle<'a>(&self, tree: &'a Tree, related: &Related, old: &[u8], new: &[u8]) -> Option<Obstacle<'a>> {
-        if !self.is_complete {
-            return Some(Obstacle::TooMuchCode);
-        }
         let tables = &related.tables;
         if let Some(site) = self.sites_of(new).find(|site| self.meets(site.tables, tables)) {
             return Some(Obstacle::Taken(tree.node(site.node)));
@@ -196,9 +203,9 @@ impl Flow {
         {
             return Some(Obstacle::BuiltIn(Some(tree.node(call))));
         }
-        let new_holders = self.holders(new);
+        let new_givers = self.givers(new);
         for lookup in self.lookups.iter().filter(|lookup| self.meets(lookup.tables, tables)) {
-            if self.key_sources(lookup.key).any(|table| new_holders.contains(&table)) {
+            if self.key_sources(lookup.key).any(|table| new_givers.contains(&table)) {
                 return Some(Obstacle::Taken(tree.node(lookup.node)));
             }
             for (text, name) in self.texts(lookup.key).flat_map(|text| [(text, old), (text, new)]) {
@@ -209,16 +216,18 @@ impl Flow {
             }
         }
 
-        let holders = &self.holders(old) & tables;
+        let givers = &self.givers(old) & tables;
         let could_equal =
             |text| matches!(text, Text::KeyOf(_)) || [old, new].iter().any(|it| self.may_be(tree, text, it).is_some());
-        let mut uses = self.uses.iter().filter(|it| self.key_sources(it.string).any(|table| holders.contains(&table)));
+        let mut uses = self.uses.iter().filter(|it| self.key_sources(it.string).any(|table| givers.contains(&table)));
         if let Some(found) = uses.find(|it| it.compared_with.is_none_or(|other| self.texts(other).any(could_equal))) {
             return Some(Obstacle::UsedAsText(tree.node(found.node)));
         }
-        let mut ordered: Vec<_> = tables.iter().copied().collect();
-        ordered.sort_unstable();
-        ordered.into_iter().find_map(|table| self.obstacle_in(tree, table, [old, new]))
+        // `pack` gives its count as `n`.
+        let made_by = |table: &Table| if let Table::Given(id) = table { Some(*id) } else { None };
+        let packer = tables.iter().filter_map(made_by).filter(|_| old == b"n" || new == b"n").min();
+        (packer.is_some() || tables.contains(&Table::TestGame))
+            .then(|| Obstacle::BuiltIn(packer.map(|id| tree.node(id))))
     }
 
     /// A place where `pairs` or `next` walks a table that has this key. The order depends on the keys' letters.
@@ -230,20 +239,8 @@ impl Flow {
         walks.map(|&(id, _)| id).min().map(|id| tree.node(id))
     }
 
-    fn obstacle_in<'a>(&self, tree: &'a Tree, table: Table, names: [&[u8]; 2]) -> Option<Obstacle<'a>> {
-        match (self.handler(table), table) {
-            (Some(Value::Function(id)), _) => Some(Obstacle::Handled(Some(tree.node(id)))),
-            (Some(_), _) => Some(Obstacle::Handled(None)),
-            (_, Table::TestGame) => Some(Obstacle::BuiltIn(None)),
-            // `pack` gives its count as `n`.
-            (_, Table::Given(id)) if names.contains(&&b"n"[..]) => Some(Obstacle::BuiltIn(Some(tree.node(id)))),
-            _ => None,
-        }
-    }
-
     /// Where a string comes from, if it may be `name`. Keys are not such strings, as they are renamed with their tables.
     fn may_be<'a>(&self, tree: &'a Tree, text: Text, name: &[u8]) -> Option<Node<'a>> {
-        const STATUSES: &str = "boolean number string table thread running suspended normal dead";
         let contents = |id| tree.node(id).as_string().unwrap_or_default();
         let (id, is_possible) = match text {
             Text::Literal(id) => (id, contents(id) == name),
@@ -276,6 +273,9 @@ impl Flow {
                     match text {
                         Text::Literal(id) => {
                             shorter.extend(rest.strip_prefix(tree.node(id).as_string().unwrap_or_default()))
+                        }
+                        Text::Status(_) => {
+                            shorter.extend(STATUSES.split(' ').filter_map(|word| rest.strip_prefix(word.as_bytes())));
                         }
                         _ => shorter.extend((0..=rest.len()).map(|length| &rest[length..])),
                     }

@@ -1,12 +1,16 @@
 //! Sets of values, each of which passes what it gets on to other sets and to rules, until nothing changes.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::mem;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Value;
 use super::code::Rule;
+
+/// Applying a rule takes a few look-ups in hash tables.
+const WORK_OF_RULE: usize = 20;
 
 /// A set of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,9 +31,9 @@ struct CellData {
 pub struct Graph {
     cells: Vec<CellData>,
     values: Vec<Value>,
-    indexes: HashMap<Value, usize>,
-    edges: HashSet<(Cell, Cell)>,
-    rules: HashSet<(Cell, Rule)>,
+    indexes: FxHashMap<Value, usize>,
+    edges: FxHashSet<(Cell, Cell)>,
+    rules: FxHashSet<(Cell, Rule)>,
     /// The cells that have fresh values.
     queue: VecDeque<Cell>,
     /// Each rule that is yet to be applied to a value.
@@ -101,8 +105,6 @@ impl Graph {
 
     /// Passes values on until a rule is due. It gives up once [`Self::work`] is over `most_work`.
     pub fn next_due(&mut self, most_work: usize) -> Option<(Rule, Value)> {
-        /// Applying a rule takes a few look-ups in hash tables.
-        const WORK_OF_RULE: usize = 20;
         while self.work <= most_work {
             if let Some((rule, index)) = self.due.pop() {
                 self.work += WORK_OF_RULE;

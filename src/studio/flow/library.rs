@@ -41,8 +41,12 @@ impl Analysis<'_> {
                 let items = self.items_or_characters(node, first);
                 self.single(Value::Iterator(items))
             }
+            // It goes through the global `all`, which a game may replace.
             "foreach" => {
-                let items = self.items_or_characters(node, first);
+                let (globals, slot) = (self.flow.graph.cell_of(Value::Table(Table::Globals)), self.named(b"all"));
+                let all = self.load(globals, slot);
+                let iterator = self.call_for(Purpose::Iterator, node, all, &List::of(&[first]));
+                let items = self.call_for(Purpose::Step, node, iterator.first[0], &iterator.skip(1)).first[0];
                 self.call_for(Purpose::Callback, node, second, &List::of(&[items]));
                 List::default()
             }
@@ -113,7 +117,7 @@ impl Analysis<'_> {
                 self.new_list(node, pieces)
             }
             "tostr" | "tostring" => {
-                let text = self.flow.graph.cell();
+                let text = self.flow.graph.cell_of(Value::Text(Text::Status(node)));
                 self.flow.graph.watch(first, Rule::Operate { node, operands: [first; 2], result: text });
                 self.flow.graph.watch(first, Rule::KeepStrings(text));
                 // A number in hexadecimal may be cut into something like a name.
@@ -198,7 +202,8 @@ impl Analysis<'_> {
 
     /// A function is the `__index` or the `__newindex` of these tables.
     pub(super) fn handle_accesses(&mut self, node: NodeId, tables: Cell, handler: Value) {
-        let [handler, key] = [handler, Value::Text(Text::Any(node))].map(|value| self.flow.graph.cell_of(value));
+        let (handler, key) = (self.flow.graph.cell_of(handler), self.flow.graph.cell());
+        self.flow.graph.watch(tables, Rule::PassKeys(key));
         let (written, other_keys) = (self.load(tables, Slot::All), self.load(tables, Slot::AskedKeys));
         self.flow.graph.edge(other_keys, key);
         let results = self.call_for(Purpose::Access, node, handler, &List::of(&[tables, key, written]));

@@ -10,10 +10,10 @@ mod fields;
 mod graph;
 mod library;
 
-use std::collections::HashMap;
-
 pub use fields::{Obstacle, Related, key_name, key_span};
 use graph::{Cell, Graph};
+
+use rustc_hash::FxHashMap;
 
 use crate::compiler::{NodeId, Tree};
 
@@ -48,10 +48,10 @@ enum Text {
     PartOf(NodeId),
     /// The result of `..`.
     Joined(NodeId),
-    /// A result of `type` or `costatus`.
+    /// One of [`fields::STATUSES`].
     Status(NodeId),
     Any(NodeId),
-    /// One of the keys that the code spells out for this table, as `pairs` gives it.
+    /// One of the keys that the code spells out for this table, as `pairs` gives it or its `__index` function gets it.
     KeyOf(Table),
 }
 
@@ -109,8 +109,8 @@ struct Use {
 #[derive(Default)]
 pub struct Flow {
     graph: Graph,
-    symbols: HashMap<Vec<u8>, Symbol>,
-    slots: HashMap<(Table, Slot), Cell>,
+    symbols: FxHashMap<Vec<u8>, Symbol>,
+    slots: FxHashMap<(Table, Slot), Cell>,
     /// The first value of each node, by its index.
     cells: Vec<Cell>,
     sites: Vec<Site>,
@@ -124,13 +124,30 @@ pub struct Flow {
     collisions: Vec<(NodeId, Cell)>,
     /// Where the console looks for `_update` and for what its main loop calls.
     console_tables: Option<Cell>,
-    /// Or else the code was too much for it, and it has found too little.
     is_complete: bool,
+}
+
+/// When the analysis gives up. It counts its work, so that the answer does not depend on the machine.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Soon enough to be run on each keystroke.
+    Quick,
+    /// After some seconds.
+    Thorough,
 }
 
 impl Flow {
     /// The code from the offset `tests_start` on is tests.
-    pub fn of(tree: &Tree, tests_start: usize) -> Self {
-        code::Analysis::run(tree, tests_start)
+    pub fn of(tree: &Tree, tests_start: usize, effort: Effort) -> Self {
+        let most_work = match effort {
+            Effort::Quick => 30_000_000,
+            Effort::Thorough => 400_000_000,
+        };
+        code::Analysis::run(tree, tests_start, most_work)
+    }
+
+    /// If not, it gave up, and has found too little.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 }

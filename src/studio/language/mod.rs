@@ -3,6 +3,7 @@
 
 mod completion;
 mod explanation;
+mod first_use;
 mod highlighting;
 mod navigation;
 mod places;
@@ -19,7 +20,7 @@ pub use navigation::Symbol;
 pub use places::{Encoding, Position, Stretch, Texts};
 pub use rename::{Refusal, Rename};
 
-use super::flow::{Flow, key_span};
+use super::flow::{Effort, Flow, key_span};
 use crate::compiler::{Kind, Node, Syntax, Tree, Value};
 use crate::spec::source::Source;
 
@@ -31,6 +32,7 @@ pub struct Project {
     game_length: usize,
     /// Only some questions need it, and it takes far longer than parsing.
     flow: OnceCell<Flow>,
+    thorough_flow: OnceCell<Flow>,
 }
 
 impl Project {
@@ -46,7 +48,13 @@ impl Project {
     }
 
     fn parse(source: Source, game_length: usize) -> Self {
-        Self { tree: Tree::parse(source.text()), source, game_length, flow: OnceCell::new() }
+        Self {
+            tree: Tree::parse(source.text()),
+            source,
+            game_length,
+            flow: OnceCell::new(),
+            thorough_flow: OnceCell::new(),
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -59,7 +67,19 @@ impl Project {
     }
 
     fn flow(&self) -> &Flow {
-        self.flow.get_or_init(|| Flow::of(&self.tree, self.game_length))
+        self.flow.get_or_init(|| Flow::of(&self.tree, self.game_length, Effort::Quick))
+    }
+
+    fn thorough_flow(&self) -> &Flow {
+        if self.flow().is_complete() {
+            return self.flow();
+        }
+        self.thorough_flow.get_or_init(|| Flow::of(&self.tree, self.game_length, Effort::Thorough))
+    }
+
+    /// If not, its globals can be reached only by their names.
+    fn uses_env(&self) -> bool {
+        self.names().any(|name| name.name() == b"_ENV")
     }
 
     fn is_in_tests(&self, node: Node) -> bool {

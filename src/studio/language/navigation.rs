@@ -28,17 +28,17 @@ impl Project {
         } else if name.kind() == Kind::LabelName {
             let label = label_of(name);
             Some(namesakes.filter(|&other| other.kind() == Kind::LabelName && label_of(other) == label).collect())
-        } else if is_free(&name) && (is_local_of_console(name.name()) || !self.names().any(|it| it.name() == b"_ENV")) {
+        } else if is_free(&name) && (is_local_of_console(name.name()) || !self.uses_env()) {
             Some(namesakes.filter(is_free).collect())
         } else {
             None
         }
     }
 
-    /// The names that mean the same as this one. In a function that nothing calls yet, a key may mean any of its name.
+    /// The names that mean the same as this one. Where its tables are not known, a key may mean any of its name.
     fn kin<'a>(&'a self, name: Node<'a>) -> Vec<Node<'a>> {
         self.lexical_kin(name).unwrap_or_else(|| {
-            if self.flow().is_live(name) {
+            if self.flow().is_complete() && self.flow().is_live(name) {
                 return self.flow().related(&self.tree, key_name(name), &[name]).places;
             }
             let is_key = |it: &Node| it.declaration().is_none() && it.kind() != Kind::LabelName;

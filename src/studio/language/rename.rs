@@ -5,8 +5,10 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Project;
-use crate::compiler::{self, Kind, Node, Tree};
-use crate::lua::{PRELUDE, api};
+use super::first_use::is_set_before_it_is_read;
+use crate::compiler::{self, Binding, Kind, Node, Tree};
+use crate::lua::PRELUDE;
+use crate::lua::api::{self, Availability};
 use crate::spec::p8scii;
 use crate::studio::flow::{Obstacle, Related, key_name, key_span};
 
@@ -51,10 +53,8 @@ pub enum Refusal {
     Unreached(Spot),
     #[error("the key at {lookup} may be \"{name}\", from the string at {string}")]
     Computed { name: String, string: Spot, lookup: Spot },
-    #[error("the key comes out of `pairs` or `next`, and is used as text at {0}")]
+    #[error("`pairs` or a metamethod hands the key on, and it is used as text at {0}")]
     UsedAsText(Spot),
-    #[error("the `__index` or `__newindex` function at {0} gets the key as a string")]
-    Handled(Spot),
     #[error("the built-in function at {0} goes by the name of the key")]
     BuiltIn(Spot),
     #[error("the game has too much code to follow its tables")]
@@ -110,7 +110,7 @@ impl Rename {
     fn starting_at(project: &Project, name: Node, new: Vec<u8>) -> Result<Self, Refusal> {
         let rename = Self { old: key_name(name).to_vec(), new, spots: BTreeSet::from([project.spot_of(name)]) };
         let reach = rename.reach(project)?;
-        if reach.keys.is_some_and(|keys| !keys.others.is_empty()) && !project.flow().is_live(name) {
+        if reach.keys.is_some_and(|keys| !keys.others.is_empty()) && !project.thorough_flow().is_live(name) {
             return Err(Refusal::Unreached(project.spot_of(name)));
         }
         Ok(rename)
@@ -161,7 +161,10 @@ impl Rename {
                 return Err(Refusal::Quoted(spot.clone()));
             }
         }
-        let keys = (!keys.is_empty()).then(|| project.flow().related(&project.tree, &self.old, &keys));
+        if !keys.is_empty() && !project.thorough_flow().is_complete() {
+            return Err(Refusal::TooMuchCode);
+        }
+        let keys = (!keys.is_empty()).then(|| project.thorough_flow().related(&project.tree, &self.old, &keys));
         names.extend(keys.iter().flat_map(|keys| &keys.places).map(|place| place.id()));
         Ok(Reach { names: names.into_iter().map(|id| project.tree.node(id)).collect(), keys })
     }
@@ -180,7 +183,7 @@ impl Rename {
             return Err(Refusal::Taken(p8scii::to_unicode(&self.new), project.spot_of(name)));
         }
         let Some(keys) = &reach.keys else { return Ok(Vec::new()) };
-        match project.flow().obstacle(&project.tree, keys, &self.old, &self.new) {
+        match project.thorough_flow().obstacle(&project.tree, keys, &self.old, &self.new) {
             Some(obstacle) => Err(self.refusal(project, obstacle, reach.names[0])),
             None => Ok(self.notes(project, keys)),
         }
@@ -189,14 +192,18 @@ impl Rename {
     fn check_old_name(&self, project: &Project, reach: &Reach) -> Result<(), Refusal> {
         let old = || p8scii::to_unicode(&self.old);
         let is_set = reach.names.iter().any(|&name| super::is_set(name));
-        // A game that sets the name of a collision function is not given that function.
-        let is_ours = api::functions().any(|it| it.is_ours() && it.name().as_bytes() == self.old);
         let is_replaced =
-            is_ours && reach.names.iter().any(|it| matches!(it.kind(), Kind::Name(_)) && it.access().is_write());
+            || match api::functions().find(|it| it.name().as_bytes() == self.old).map(|it| it.availability) {
+                // A game that sets the name of a collision function is not given that function.
+                Some(Availability::IfMentioned) => {
+                    reach.names.iter().any(|it| matches!(it.kind(), Kind::Name(_)) && it.access().is_write())
+                }
+                _ => !project.uses_env() && is_set_before_it_is_read(&project.tree, &self.old),
+            };
         if reach.is_reserved(&self.old) {
             return Err(Refusal::Reserved(old()));
         }
-        if reach.meets_built_in(&self.old) && !is_replaced {
+        if reach.meets_built_in(&self.old) && !is_replaced() {
             return Err(if is_set { Refusal::Overridden(old()) } else { Refusal::Reserved(old()) });
         }
         // These are a method's `self`, and the `?` that calls `print`.
@@ -246,9 +253,7 @@ impl Rename {
                 Refusal::Computed { name, string: at(source), lookup: at(lookup) }
             }
             Obstacle::UsedAsText(node) => Refusal::UsedAsText(at(node)),
-            Obstacle::Handled(node) => Refusal::Handled(at(node.unwrap_or(name))),
             Obstacle::BuiltIn(node) => Refusal::BuiltIn(at(node.unwrap_or(name))),
-            Obstacle::TooMuchCode => Refusal::TooMuchCode,
         }
     }
 
@@ -266,7 +271,7 @@ impl Rename {
         if !keys.others.is_empty() {
             notes.push(format!("Another `{old}` stays at {}.", list(&keys.others)));
         }
-        if let Some(walk) = project.flow().walk_over(&project.tree, keys, &self.old) {
+        if let Some(walk) = project.thorough_flow().walk_over(&project.tree, keys, &self.old) {
             notes.push(format!("`pairs` may now give the keys in another order at {}.", project.spot_of(walk)));
         }
         notes
@@ -278,7 +283,7 @@ impl Reach<'_> {
     fn is_global(&self) -> bool {
         match &self.keys {
             Some(keys) if keys.is_seen_by_console => true,
-            _ => self.names.iter().any(|name| name.kind() == Kind::Name(compiler::Binding::Global)),
+            _ => self.names.iter().any(|name| name.kind() == Kind::Name(Binding::Global)),
         }
     }
 
@@ -295,7 +300,7 @@ impl Reach<'_> {
             self.names.iter().any(|it| matches!(it.kind(), Kind::Name(_)) && it.declaration().is_none());
         let is_seen = |function: &api::Function| {
             // These reach the code whatever its `_ENV` is, or are withheld from a game that sets the name in any.
-            let goes_by_spelling = function.availability == api::Availability::Local || function.is_ours();
+            let goes_by_spelling = function.availability == Availability::Local || function.is_ours();
             self.is_global() || has_bare_name && goes_by_spelling
         };
         api::functions().any(|function| function.name().as_bytes() == name && is_seen(function))

@@ -38,8 +38,11 @@ fn a_rename_follows_a_name_wherever_it_goes() {
         "foe={@=1} function tick(_ENV) @+=1 end tick(foe) old=5 printh(foe.@..old)",
         "@=1 o=setmetatable({},{__index=_ENV}) printh(o.@.._ENV.@)",
         "c={} c.__index=c function c:@() return 1 end printh(setmetatable({},c):@())",
+        "c={@=1} printh(setmetatable({},{__index=function(_,k) return c[k] end}).@)",
+        "c={} setmetatable({},{__newindex=function(_,k,v) rawset(c,k,v) end}).@=1 printh(c.@)",
         "a={@=1} b={} for k,v in pairs(a) do b[k]=v end printh(b.@)",
         "l={} add(l,{@=1}) add(l,{@=2}) foreach(l,function(o) printh(o.@) end)",
+        "function all(t) local n=t.n return function() local o=n n=nil return o end end foreach({n={@=1}},function(o) printh(o.@) end)",
         "function f(...) return select(2,...) end printh(f(1,unpack{{@=1}}).@)",
         "_,o=coresume(cocreate(function(p) yield(p) end),{@=1}) printh(o.@)",
         "m={__add=function(a,b) return b end} printh((setmetatable({},m)+{@=1}).@)",
@@ -65,10 +68,11 @@ fn a_rename_that_cannot_be_proved_is_refused_with_the_place() {
         ("t={|a=1} k='b' x=t[k]", "b", "may be \"b\""),
         ("|hp=1 _ENV[split'mp,hp'[2]]=2", "b", "may be \"hp\""),
         ("t={|a1=1} x=t['a'..1]", "b", "may be \"a1\""),
+        ("t={|is_true=1} x=t['is_'..tostr(t!=1)]", "b", "may be \"is_true\""),
         ("t={|a=1} x=t[chr(97)]", "b", "may be \"a\""),
         ("for k in pairs{|a=1} do print(k) end", "b", "used as text at game.lua:1:24"),
         ("for k in pairs{|a=1} do x=k=='a' end", "b", "used as text"),
-        ("t=setmetatable({},{__index=function(_,k) return k end}) x=t.|a", "b", "function at game.lua:1:28"),
+        ("t=setmetatable({},{__index=function(_,k) return #k end}) x=t.|a", "b", "used as text at game.lua:1:49"),
         ("x=pack(1).|n", "b", "built-in function at game.lua:1:3"),
         (&format!("o={{|x=0,y=0,{BOX}}} collided(o,o)"), "left", "built-in function at game.lua:1:26"),
         (&format!("o={{|pic=0,x=0,y=0,{BOX}}} hball(o,{{o}})"), "spr", "built-in function"),
@@ -84,12 +88,25 @@ fn a_rename_that_cannot_be_proved_is_refused_with_the_place() {
         ("m={|get={}}", "__index", "the console goes by"),
         ("function f(_ENV) |a=1 end f{}", "flr", "the console goes by"),
         ("draw=spr function |spr() end", "b", "also built in"),
+        ("function _init() f() |t=0 end function f() x=t() end", "b", "also built in"),
+        ("function _init() if x then return end |t=0 end", "b", "also built in"),
+        (
+            &format!("c={{|x=0,y=0,{BOX}}} hbget(setmetatable({{}},{{__index=function(_,k) return c[k] end}}))"),
+            "b",
+            "built-in",
+        ),
         ("a={x=1} b={x=2} function f(o) return o.|x end", "b", "nothing that runs"),
         ("|a=1 b=", "c", "syntax error at game.lua:1:6"),
     ] {
         let refusal = renamed(code, name).expect_err(code).to_string();
         assert!(refusal.contains(reason), "{code}: {refusal}");
     }
+}
+
+#[test]
+fn a_built_in_name_can_be_given_up_by_a_game_that_sets_it_first() {
+    let code = "function _draw() t+=1 end function start() cls() |t=0 end function _init() x=1 start() end";
+    assert_eq!(renamed(code, "age").unwrap().0, code.replace("t+=", "age+=").replace("|t", "age"));
 }
 
 #[test]

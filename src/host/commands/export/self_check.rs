@@ -98,7 +98,7 @@ fn tests_beside(game: &Path, cart: &Cart) -> Result<Vec<TestFile>> {
         Ok(TestFile { code, names })
     };
     let mut tests = Vec::new();
-    for path in projects::tests_in(&folder).map_err(cannot("read", &folder))? {
+    for path in projects::lua_files_in(&folder).map_err(cannot("read", &folder))? {
         match read(&path) {
             Ok(file) => tests.push(file),
             Err(mistake) => report::warning(&prefixed(&format!("left out the tests of {}", path.display()), *mistake)),

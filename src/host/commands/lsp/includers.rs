@@ -72,7 +72,7 @@ impl Includers {
         }
         // A game may be bare Lua.
         for folder in Path::new(file).ancestors().skip(1).take(2).filter(|folder| folder.is_absolute()) {
-            found.extend(projects::tests_in(folder).unwrap_or_default().iter().map(|path| real_name(path)));
+            found.extend(projects::lua_files_in(folder).unwrap_or_default().iter().map(|path| real_name(path)));
         }
         found
     }

@@ -15,6 +15,9 @@ use crate::host::storage::projects;
 use crate::studio::check::Totals;
 use crate::studio::language::{Encoding, Position, Project, Stretch, Texts};
 
+/// A rename may read every cart of a large collection, and they are not all worth keeping.
+const MOST_PROJECTS: usize = 8;
+
 pub struct Workspace {
     pub documents: Documents,
     encoding: Encoding,
@@ -76,13 +79,13 @@ impl Workspace {
 
     pub fn close(&mut self, uri: &Uri) {
         self.documents.close(uri);
+        self.projects.clear();
         self.forget();
     }
 
     /// Drops all that was learnt from the disk.
     pub fn forget(&mut self) {
         self.includers = Includers::default();
-        self.projects.clear();
         self.totals.clear();
     }
 
@@ -97,7 +100,7 @@ impl Workspace {
 
     pub fn read(&mut self, cart: &str) -> Reading {
         let folder = Path::new(cart).with_file_name(projects::TESTS);
-        let saved = projects::tests_in(&folder).unwrap_or_default().into_iter().map(|path| real_name(&path));
+        let saved = projects::lua_files_in(&folder).unwrap_or_default().into_iter().map(|path| real_name(&path));
         let open = self.documents.files().filter(|file| Path::new(file).parent() == Some(&folder)).cloned();
         let mut tests: BTreeSet<_> = saved.chain(open).collect();
         tests.retain(|test| self.carts_with(test).iter().any(|tested| tested == cart));
@@ -106,6 +109,9 @@ impl Workspace {
         let code = reader.code(cart);
         tests.retain(|test| !reader.files.contains(test));
         let project = Project::new(code, &tests.iter().map(|test| reader.code(test)).collect::<Vec<_>>());
+        if self.projects.len() > MOST_PROJECTS {
+            self.projects.clear();
+        }
         if self.projects.get(cart).is_none_or(|known| known.source() != project.source()) {
             self.projects.insert(cart.to_owned(), Rc::new(project));
         }
