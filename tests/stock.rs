@@ -198,7 +198,11 @@ fn the_costliest_frame_is_named_and_the_start_is_not_counted() {
         format!("_set_fps(60) {work} {work} for n=1,9 do if n==7 then {work} end flip() end"),
     ] {
         let ran = game(&code).bonk8("export game.lua stock.p8");
-        assert_says(&ran, 0, &["warning: the game will slow down", "frame 7 of the random buttons takes 121%"]);
+        assert_says(
+            &ran,
+            0,
+            &["warning: stock PICO-8 will be late for 1 frame;", "frame 7 of the random buttons takes 121%"],
+        );
     }
 }
 

@@ -59,6 +59,15 @@ const FIELD_DETOURS: &[&str] = &[
     "do local old,key,v=$t,$key,$v $t=setmetatable({},{__index=function(_,k) return k==key and v or old[k] end}) end",
 ];
 
+/// Expressions that give the global function `$f`.
+const NAME_DETOURS: &[&str] = &[
+    "_ENV.$f",
+    "_ENV['$f']",
+    "rawget(_ENV,'$f')",
+    "(function() local globals=_ENV return globals.$f end)()",
+    "(function(_ENV) return $f end)(_ENV)",
+];
+
 /// Calls of the function `$f` with the arguments `$a`.
 const CALL_DETOURS: &[&str] = &[
     "(function(...) return $f(...) end)($a)",
@@ -165,7 +174,7 @@ impl Maker {
     }
 
     fn call(&mut self, function: &str, arguments: &[String]) -> String {
-        let named = self.detour(&["_ENV.$f", "_ENV['$f']"], "$f").replace("$f", function);
+        let named = self.detour(NAME_DETOURS, "$f").replace("$f", function);
         let callee = self.value(&named);
         let template =
             if self.chance(self.detours) { self.pick(CALL_DETOURS) } else { self.detour(CALL_DETOURS, "$f($a)") };

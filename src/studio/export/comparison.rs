@@ -37,6 +37,8 @@ pub struct Comparison {
     pub frame: u64,
     /// The exported game's costliest frame, apart from the start of a cart.
     pub peak: Option<Peak>,
+    /// How many of its frames were over budget.
+    pub late_frames: usize,
     /// What the exported game was told of PICO-8's limits, and the native one was not.
     pub notices: Vec<String>,
     /// The run so far.
@@ -70,6 +72,7 @@ pub struct Peak {
 pub fn compare(cart: &Cart, carts: &Arc<GameCarts>, trial: &Trial) -> Result<Comparison, Box<Diagnostic>> {
     let (mut native, mut stock) = (trial.start(cart, carts, Target::Native)?, trial.start(cart, carts, Target::Stock)?);
     let (mut peak, mut notices, mut length) = (None::<Peak>, Vec::new(), Length::default());
+    let mut late_frames = 0;
     let (end, frame) = loop {
         let frame = stock.console().flips() + 1;
         let [native_step, stock_step] = step_both(&mut native, &mut stock);
@@ -80,6 +83,7 @@ pub fn compare(cart: &Cart, carts: &Arc<GameCarts>, trial: &Trial) -> Result<Com
         if let Some(load) = load.filter(|&load| peak.is_none_or(|peak| load > peak.load)) {
             peak = Some(Peak { load, frame });
         }
+        late_frames += usize::from(load.is_some_and(|load| load > Fix::ONE));
         length.add_step(&stock, load);
         if let Some(end) = judge([(native.console(), &native_step), (stock.console(), &stock_step)]) {
             break (end, frame);
@@ -88,7 +92,7 @@ pub fn compare(cart: &Cart, carts: &Arc<GameCarts>, trial: &Trial) -> Result<Com
             break (End::Agreed, frame);
         }
     };
-    Ok(Comparison { end, frame, peak, notices, timeline: stock.timeline() })
+    Ok(Comparison { end, frame, peak, late_frames, notices, timeline: stock.timeline() })
 }
 
 /// The exported game goes first, so that the native one can be given its readings of the CPU and the memory.

@@ -34,11 +34,15 @@ pub fn make(source: &Path, gathered: &Gathered, out: &Path, guard: &mut Guard) -
     let is_renamed = out.with_file_name(first_name) != out;
     for (name, game) in gathered.games.iter().skip(usize::from(!(gathered.names_first && is_renamed))) {
         let (original, path) = (source.with_file_name(name), out.with_file_name(name));
+        let in_other_cart = |mut error: report::Error| {
+            error.message = format!("cannot export {name}, which the game may open: {}", error.message);
+            error
+        };
         if !files::is_same(&original, &path) {
             guard.allow("export", &path, Content::Cart)?;
             report::print(&format!("{name}:\n"));
-            products.push(convert(game, &path, Format::of(&path).unwrap_or(Format::Png))?);
-        } else if runs_as_it_is(game, &original)? {
+            products.push(convert(game, &path, Format::of(&path).unwrap_or(Format::Png)).map_err(in_other_cart)?);
+        } else if runs_as_it_is(game, &original).map_err(in_other_cart)? {
             report::notice(&format!("{} needs {name} beside it", out.display()));
         } else {
             let mut error = report::failure(format!("the game opens {name}, which must be exported too"));

@@ -45,6 +45,7 @@ pub fn run(args: &Args, game: &Path, cart: &Cart, carts: &Arc<GameCarts>, out: &
         carts,
         out,
         costliest: None,
+        late_frames: 0,
         told: BTreeSet::new(),
         is_whole: true,
         replays: args.input.clone(),
@@ -117,6 +118,7 @@ struct Check<'a> {
     carts: &'a Arc<GameCarts>,
     out: &'a Path,
     costliest: Option<(Peak, Played)>,
+    late_frames: usize,
     /// The notices so far, which each trial may give again.
     told: BTreeSet<String>,
     /// No trial has been cut short.
@@ -134,12 +136,14 @@ struct Played {
 
 impl Check<'_> {
     fn play(&mut self, trial: &Trial, name: String) -> Result {
-        let Comparison { end, frame, peak, notices, timeline } = comparison::compare(self.cart, self.carts, trial)?;
+        let Comparison { end, frame, peak, late_frames, notices, timeline } =
+            comparison::compare(self.cart, self.carts, trial)?;
         for notice in notices.into_iter().filter(|notice| self.told.insert(notice.clone())) {
             report::notice(&format!("once exported, {notice}"));
         }
         let place = format!("in frame {frame} of {name}");
         let played = Played { name, timeline: (!matches!(trial, Trial::Test { .. })).then_some(timeline) };
+        self.late_frames += late_frames;
         self.is_whole &= matches!(end, End::Agreed);
         match end {
             End::Agreed => {}
@@ -180,10 +184,10 @@ impl Check<'_> {
         let percent = (load.0.max(0) as u64 * 100).div_ceil(Fix::ONE.0 as u64);
         let place = format!("frame {frame} of {}", played.name);
         report::print(&format!("{percent:>6}% of the CPU at its peak, in {place}\n"));
-        if load > Fix::ONE {
-            let mut warning = Diagnostic::new(format!(
-                "the game will slow down on stock PICO-8: {place} takes {percent}% of its CPU"
-            ));
+        if self.late_frames > 0 {
+            let late = report::count(self.late_frames, "frame");
+            let mut warning =
+                Diagnostic::new(format!("stock PICO-8 will be late for {late}; {place} takes {percent}% of its CPU"));
             let flags = match played.timeline {
                 Some(_) => format!(" --stock --headless --frames {frame} --profile cycles.svg"),
                 None => " --stock".to_owned(),

@@ -83,13 +83,13 @@ impl<'a> Inference<'a> {
         };
         inference.define_builtins();
         loop {
-            let before = (inference.known.clone(), inference.values.clone());
+            let before = (inference.known.clone(), inference.values.clone(), inference.lists.clone());
             for node in tree.nodes() {
                 inference.visit(node);
             }
             inference.call_metamethods();
             inference.call_callbacks();
-            if inference.known == before.0 && inference.values == before.1 {
+            if inference.known == before.0 && inference.values == before.1 && inference.lists == before.2 {
                 return inference;
             }
         }
