@@ -132,10 +132,7 @@ fn what_reaches_a_function_by_a_roundabout_way_still_works() {
             "hero.__index=_ENV setmetatable(hero,hero) hero.spr=3 hbset(3,0,0,80,7,'arm') printh(#hball(hbof(hero,'arm'),{hero,wall}))",
             "1",
         ),
-        (
-            "function a(...) return b(...) end function b(...) return hbmove(hero,...) end a(99,0,1,0,{wall}) printh(hero.x)",
-            "64",
-        ),
+        ("function a(...) hbmove(hero,99,0,...) end function b(...) a(...) end b(nil,nil,{wall}) printh(hero.x)", "64"),
         ("local hit=collided printh(hit(hero,hero))", "true"),
     ] {
         let folder = Folder::with(&[("game.lua", &format!("{things} {code}"))]);

@@ -107,6 +107,19 @@ fn the_library_costs_its_own_cycles_and_errors_name_the_authors_lines() {
 }
 
 #[test]
+fn an_error_inside_the_library_is_shown_at_the_authors_call() {
+    let ran = game("x=1\nhbmap({y=0,spr=1},1)").bonk8("run game.lua --headless --stock");
+    assert_says(&ran, 1, &["--> game.lua:2:1", "at (collision, from bonk8):"]);
+}
+
+#[test]
+fn the_check_asks_for_a_cart_whose_name_is_made_up() {
+    let folder = Folder::with(&[("game.lua", "load(chr(99,97,118,101))"), ("cave.p8", "__lua__\n")]);
+    assert_says(&folder.bonk8("export game.lua out/stock.p8"), 1, &["opens cave.p8", "--with cave.p8"]);
+    assert_says(&folder.bonk8("export game.lua out/stock.p8 --with cave.p8"), 0, &["cave.p8"]);
+}
+
+#[test]
 fn tests_run_on_the_export_and_get_what_only_they_use() {
     let folder = game(&format!("hero={{x=0,y=0,{BOX}}} function _update() hbmove(hero,1,0) end"));
     let tests = format!(

@@ -50,6 +50,11 @@ impl Location {
         Self { file: place.file.to_owned(), line: place.line, text, span, skipped }
     }
 
+    /// Code that bonk8 adds to a cart has a name in parentheses, in place of a file's.
+    pub(crate) fn is_authors(&self) -> bool {
+        !(self.file.starts_with('(') && self.file.ends_with(')'))
+    }
+
     /// Counted from 1.
     pub fn column(&self) -> usize {
         self.text[..self.span.start].chars().count() + self.skipped + 1

@@ -87,10 +87,12 @@ impl Game {
             let ours = crate::lua::api::functions().filter(|function| function.availability != Availability::InTests);
             did_you_mean(unknown, failure.globals.iter().map(Vec::as_slice).chain(ours.map(|it| it.name().as_bytes())))
         });
-        let locals = failure.locals.values.iter().filter(|_| self.program.map.covers(failure.locals.line));
+        let is_authors = |line| Location::in_source(&self.cart.code, self.program.map.span(line)).is_authors();
+        let has_locals = self.program.map.covers(failure.locals.line) && is_authors(failure.locals.line);
+        let locals = failure.locals.values.iter().filter(|_| has_locals);
         Diagnostic {
             message: p8scii::to_unicode(message),
-            location: traceback.first().map(|(_, location)| location.clone()),
+            location: traceback.iter().map(|(_, location)| location).find(|location| location.is_authors()).cloned(),
             help: help.or_else(|| limit_behind(message).map(str::to_owned)),
             traceback,
             locals: locals.map(|local| local.each_ref().map(|text| p8scii::to_unicode(text)).into()).collect(),

@@ -84,16 +84,10 @@ pub fn run(mut session: Session, bench: &mut dyn Bench) -> Result<(), Box<Diagno
     play(&mut session, bench).map_err(without_driver)
 }
 
-/// Leaves only the author's own code in a failure.
+/// Leaves the driver's functions out of a failure, and the argument that it gives to a test.
 pub fn without_driver(mut failure: Box<Diagnostic>) -> Box<Diagnostic> {
-    if !failure.traceback.is_empty() {
-        if failure.traceback[0].1.file == DRIVER_NAME {
-            failure.locals.clear();
-        }
-        failure.locals.retain(|(name, _)| name != "game");
-        failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
-        failure.location = failure.traceback.first().map(|(_, location)| location.clone());
-    }
+    failure.locals.retain(|(name, _)| name != "game");
+    failure.traceback.retain(|(_, location)| location.file != DRIVER_NAME);
     failure
 }
 

@@ -18,6 +18,11 @@ pub struct Gathered {
 }
 
 impl Gathered {
+    /// The cart that starts.
+    pub fn first(&self) -> &Game {
+        &self.games[0].1
+    }
+
     /// Each cart as one .p8 file.
     pub fn packed(&self) -> Result<bundle::Carts> {
         let pack = |(name, game): &(String, Game)| match game.cart.to_p8() {

@@ -68,33 +68,30 @@ impl Kind {
     }
 }
 
-/// Any refusal comes before the first file changes.
+/// Any refusal comes before the first product is written.
 pub fn run(args: &Args) -> Result {
-    let library = args.game.clone().map(|game| Library::new(Origin::File(game)));
-    let game = args.game.as_deref().zip(library.as_ref());
+    match (&args.game, &args.web_player) {
+        (Some(game), _) => write(&make(args, game)?),
+        (None, Some(out)) => {
+            let player = [web::of_player(out)?];
+            Guard::new([]).allow(player[0].asker, out, Content::Page)?;
+            refuse_to_replace_work(args, &player)?;
+            write(&player)
+        }
+        (None, None) => Err(report::failure("name a game to export")),
+    }
+}
+
+fn refuse_to_replace_work(args: &Args, products: &[Product]) -> Result {
+    if args.force { Ok(()) } else { products.iter().try_for_each(replacing::check) }
+}
+
+fn make(args: &Args, game: &Path) -> Result<Vec<Product>> {
     let stock_cart = args.out.as_deref().filter(|out| !web::is_page(out));
     if stock_cart.is_none() && !args.check.input.is_empty() {
         return Err(report::failure("--input checks a cart for stock PICO-8, and this makes none"));
     }
-    let products = match (game, &args.web_player) {
-        (Some((game, library)), _) => make(args, game, library)?,
-        (None, Some(out)) => {
-            let player = web::of_player(out)?;
-            Guard::new([]).allow(player.asker, out, Content::Page)?;
-            vec![player]
-        }
-        (None, None) => return Err(report::failure("name a game to export")),
-    };
-    if !args.force {
-        products.iter().try_for_each(replacing::check)?;
-    }
-    if let Some(((game, library), out)) = game.zip(stock_cart) {
-        self_check::run(&args.check, game, &library.first()?, library.carts()?, out)?;
-    }
-    write(&products)
-}
-
-fn make(args: &Args, game: &Path, library: &Library) -> Result<Vec<Product>> {
+    let library = &Library::new(Origin::File(game.to_owned()));
     let cart = library.first()?.unstamped();
     for warning in &cart.warnings {
         report::notice(warning);
@@ -124,6 +121,10 @@ fn make(args: &Args, game: &Path, library: &Library) -> Result<Vec<Product>> {
         guard.allow(asker, path, Content::Other)?;
     }
     products.extend(converted);
+    refuse_to_replace_work(args, &products)?;
+    if let Some((out, gathered)) = stock_cart.zip(gathered.as_ref()) {
+        self_check::run(&args.check, game, library.carts()?, gathered, out)?;
+    }
     Ok(products)
 }
 

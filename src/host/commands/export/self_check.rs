@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::cart::{self, Cart};
-use crate::console::Diagnostic;
+use crate::console::{Diagnostic, Finding};
 use crate::host::commands::run::read_replay;
 use crate::host::report::{self, Result, cannot};
+use crate::host::storage::companions::Gathered;
 use crate::host::storage::{files, output, projects};
 use crate::library::GameCarts;
 use crate::session::{Replay, Timeline};
@@ -32,16 +33,16 @@ pub struct Args {
     no_check: bool,
 }
 
-/// Fails if the export of `game` to `out` would play differently. `cart` is the first of `carts`.
-pub fn run(args: &Args, game: &Path, cart: &Cart, carts: &Arc<GameCarts>, out: &Path) -> Result {
+/// Fails if the export of `game` to `out` would play differently. It has those of `carts` that were `gathered`.
+pub fn run(args: &Args, game: &Path, carts: &Arc<GameCarts>, gathered: &Gathered, out: &Path) -> Result {
     if args.no_check {
         return Ok(());
     }
     let replays: Vec<Replay> = args.input.iter().map(|path| read_stateless(path)).collect::<Result<_>>()?;
-    let tests = tests_beside(game, cart)?;
+    let tests = tests_beside(game, &gathered.first().cart)?;
     let mut check = Check {
         game,
-        cart,
+        gathered,
         carts,
         out,
         costliest: None,
@@ -114,7 +115,7 @@ fn prefixed(lead: &str, error: Diagnostic) -> Diagnostic {
 
 struct Check<'a> {
     game: &'a Path,
-    cart: &'a Cart,
+    gathered: &'a Gathered,
     carts: &'a Arc<GameCarts>,
     out: &'a Path,
     costliest: Option<(Peak, Played)>,
@@ -137,10 +138,11 @@ struct Played {
 impl Check<'_> {
     fn play(&mut self, trial: &Trial, name: String) -> Result {
         let Comparison { end, frame, peak, late_frames, notices, timeline } =
-            comparison::compare(self.cart, self.carts, trial)?;
+            comparison::compare(&self.gathered.first().cart, self.carts, trial)?;
         for notice in notices.into_iter().filter(|notice| self.told.insert(notice.clone())) {
             report::notice(&format!("once exported, {notice}"));
         }
+        self.require_carts(&timeline, &name)?;
         let place = format!("in frame {frame} of {name}");
         let played = Played { name, timeline: (!matches!(trial, Trial::Test { .. })).then_some(timeline) };
         self.late_frames += late_frames;
@@ -160,6 +162,22 @@ impl Check<'_> {
         if let Some(peak) = peak.filter(|peak| self.costliest.as_ref().is_none_or(|(known, _)| peak.load > known.load))
         {
             self.costliest = Some((peak, played));
+        }
+        Ok(())
+    }
+
+    /// A name that the game makes up as it runs may lead to a cart that was not gathered.
+    fn require_carts(&self, timeline: &Timeline, trial: &str) -> Result {
+        for finding in &timeline.start.findings {
+            if let Finding::Cart { file: Some(file), .. } = finding
+                && self.carts.cart(file).is_ok()
+                && !self.gathered.games.iter().any(|(name, _)| name == file)
+            {
+                let mut error = report::failure(format!("the game opens {file} in {trial}, and the export lacks it"));
+                let path = self.game.with_file_name(file);
+                error.help = Some(format!("no cart was written; add that one with --with {}", path.display()));
+                return Err(error);
+            }
         }
         Ok(())
     }

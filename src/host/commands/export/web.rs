@@ -18,7 +18,7 @@ pub fn is_page(path: &Path) -> bool {
 }
 
 pub fn of_game(args: &Args, source: &Path, library: &Library, gathered: &Gathered, out: &Path) -> Result<Product> {
-    let (carts, cart) = (gathered.packed()?, &gathered.games[0].1.cart);
+    let (carts, cart) = (gathered.packed()?, &gathered.first().cart);
     if cart.label.is_none() {
         report::notice(&no_label(source));
     }
