@@ -15,13 +15,19 @@ display() {
     debian xvfb xdotool xclip x11-utils x11-xkb-utils imagemagick procps python3 libasound2 libudev1 libxcursor1 libxkbcommon0
 }
 
-# Puts first in PATH a Rust that has the other targets, and the standard library's sources for the rest, and zig.
-cross_rust() {
-    local version=1.96.0 folder=${BONK8_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bonk8/tools}
-    if [ ! -x "$folder/bin/zig" ]; then
-        command -v micromamba >/dev/null || { echo "error: the ports' toolchains are installed by micromamba" >&2; exit 1; }
-        micromamba create -q -y -p "$folder" -c conda-forge zig rust{,-src}=$version \
-            rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-msvc}=$version
+# conda_forge NAME PROGRAM PACKAGE...: puts first in PATH a folder of programs from conda-forge, of which PROGRAM is one.
+conda_forge() {
+    local folder=${BONK8_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/bonk8}/$1
+    if [ ! -x "$folder/bin/$2" ]; then
+        command -v micromamba >/dev/null || { echo "error: $2 is installed by micromamba" >&2; exit 1; }
+        micromamba create -q -y -p "$folder" -c conda-forge "${@:3}"
     fi
     export PATH=$folder/bin:$PATH
+}
+
+# A Rust that has the other targets, and the standard library's sources for the rest, and zig.
+cross_rust() {
+    local version=1.96.0
+    conda_forge tools zig zig rust{,-src}=$version \
+        rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-msvc}=$version
 }

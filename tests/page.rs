@@ -32,13 +32,20 @@ fn a_pages_body_names_what_its_author_allows() {
 }
 
 #[test]
-fn a_zip_holds_the_page_as_its_index_and_replaces_only_an_earlier_export() {
+fn a_zip_holds_a_page_that_installs_and_replaces_only_an_earlier_export() {
     let folder = Folder::with(&[("game.p8", CAVE), ("download.zip", "PK, and a game in it")]);
     for line in ["export game.p8 game.html", "export game.p8 game.zip", "export game.p8 game.zip"] {
         assert_eq!(folder.bonk8(line).status, Some(0));
     }
     let mut zip = zip::ZipArchive::new(Cursor::new(fs::read(folder.path("game.zip")).unwrap())).unwrap();
-    assert!(read_to_string(zip.by_name("index.html").unwrap()).unwrap() == folder.read("game.html"));
+    assert_eq!(zip.len(), 5);
+    let mut text_of = |name: &str| read_to_string(zip.by_name(name).unwrap()).unwrap();
+    assert!(
+        text_of("index.html").contains("<link rel=\"manifest\"")
+            && !folder.read("game.html").contains("<link rel=\"manifest")
+    );
+    let manifest: serde_json::Value = serde_json::from_str(&text_of("manifest.webmanifest")).unwrap();
+    assert_eq!([&manifest["name"], &manifest["icons"][1]["src"]], ["game", "icon-512.png"]);
 
     let refused = folder.bonk8("export game.p8 download.zip");
     assert!(refused.status == Some(1) && refused.err.contains("--force"), "{}", refused.err);
@@ -49,7 +56,11 @@ fn a_zip_holds_the_page_as_its_index_and_replaces_only_an_earlier_export() {
 fn the_web_player_brings_the_built_in_games_and_takes_no_carts_place() {
     let folder = Folder::with(&[("game.p8", CAVE)]);
     assert_eq!(folder.bonk8("export --web-player player.html").status, Some(0));
-    assert!(folder.read("player.html").contains("data-cart=\"platformer.p8\""));
+    assert!(folder.read("player.html").contains("data-cart=\"platformer.p8\" data-title=\"dusk knight\""));
+    folder.bonk8("export game.p8 game.html");
+    assert!(
+        folder.read("player.html").contains("packed-library") && !folder.read("game.html").contains("packed-library")
+    );
     assert_eq!(folder.bonk8("export --web-player game.p8").status, Some(1));
     assert_eq!(folder.read("game.p8"), CAVE);
 }

@@ -115,3 +115,13 @@ fn a_replay_tells_the_cart_of_stepping() {
     let folder = Folder::with(&[("game.lua", code), ("run.txt", "version 3\n2 stepping\n3\n3 end\n")]);
     assert_eq!(folder.bonk8("game.lua --headless --input run.txt").out, "false\ntrue\nfalse\n");
 }
+
+#[test]
+fn an_error_in_an_exported_game_names_the_include_and_not_its_folder() {
+    let folder =
+        Folder::with(&[("game.lua", "x=1\n#include private/fall.lua\nx=2"), ("private/fall.lua", "\n\nfall()")]);
+    folder.bonk8("export game.lua --bin game");
+    let ran = std::process::Command::new(folder.program("game")).arg("--headless").output().unwrap();
+    let said = String::from_utf8_lossy(&ran.stderr);
+    assert!(said.contains("fall.lua:3:1") && !said.contains("private"), "{said}");
+}

@@ -1,10 +1,13 @@
 # shellcheck shell=bash
-# The player plays in Node and in a real browser, and the one in assets/web behaves as a fresh build does.
-debian chromium clang-19 llvm wasi-libc
+# The player plays in Node and in real browsers, and the modules in assets/web behave as a fresh build does.
+debian chromium firefox-esr webkit2gtk-driver xvfb xauth fonts-dejavu-core zip unzip clang-19 llvm wasi-libc
+conda_forge geckodriver geckodriver geckodriver
 command -v npm >/dev/null || debian nodejs npm
 (
     cross_rust
-    ports/cargo web-tests clippy --profile web -- -D warnings
+    for port in web web-library web-tests; do
+        ports/cargo $port clippy --profile web -- -D warnings
+    done
     ports/build web-tests
 )
 cargo build

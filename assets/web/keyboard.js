@@ -17,20 +17,30 @@ const KEY_RUNS = /** @type {[number, string[]][]} */ ([
 const USAGES = new Map(KEY_RUNS.flatMap(([first, names]) => names.map((name, index) => [name, first + index])));
 
 /**
- * Whether a key is the browser's: reloading, pasting, its tabs and zoom, or moving among the page's own buttons.
+ * Whether a key is the browser's: reloading, pasting, its tabs and zoom, moving the focus, or pressing what has that.
  * @param {KeyboardEvent} event
  */
 function isTheBrowsers({ code, ctrlKey, metaKey, altKey, target }) {
-  const onControl = target instanceof HTMLElement && target.closest("button, dialog") !== null;
-  const withCtrl = ctrlKey && !altKey && /^(Key[LNRTVW]|Minus|Equal|Digit0|Tab)$/.test(code);
-  return code === "F5" || metaKey || withCtrl || (onControl && /^(Enter|Space|Tab|Escape)$/.test(code));
+  const presses = target instanceof HTMLButtonElement && !altKey && /^(Enter|NumpadEnter|Space)$/.test(code);
+  const withCtrl = ctrlKey && !altKey && /^(Key[LNQRTVW]|Minus|Equal|Digit0)$/.test(code);
+  return code === "F5" || code === "Tab" || metaKey || withCtrl || presses;
 }
 
-/** @param {import("./machine.js").Machine} machine */
-export function listenToKeyboard(machine) {
+/**
+ * @param {import("./machine.js").Machine} machine
+ * @param {() => boolean} isListening
+ * @param {() => boolean} waitsForKey
+ */
+export function listenToKeyboard(machine, isListening, waitsForKey) {
+  /** A key stays the game's, or the page's, for as long as it is held: a menu may open or close meanwhile. @type {Set<string>} */
+  const gamesKeys = new Set();
   addEventListener("keydown", (event) => {
     const usage = USAGES.get(event.code);
-    if (isTheBrowsers(event)) return;
+    if (!isListening()) return;
+    if (!event.repeat) gamesKeys[!isTheBrowsers(event) || (waitsForKey() && event.code !== "Tab") ? "add" : "delete"](event.code);
+    if (!gamesKeys.has(event.code)) return;
+    // A text box tells of what it takes in its own way.
+    if (usage === undefined && event.target instanceof HTMLInputElement) return;
     if (usage !== undefined) machine.calls.key(usage, true);
     if ([...event.key].length === 1) machine.calls.text(event.key.codePointAt(0) ?? 0);
     // Arrows and the space bar would scroll the page round the game.
@@ -41,6 +51,10 @@ export function listenToKeyboard(machine) {
     if (event.key === "Meta") machine.calls.lose_focus();
     machine.calls.key(USAGES.get(event.code) ?? 0, false);
   });
-  addEventListener("paste", (event) => machine.pass(event.clipboardData?.getData("text") ?? "").paste());
+  addEventListener("paste", (event) => {
+    if (!isListening()) return;
+    event.preventDefault();
+    machine.pass(event.clipboardData?.getData("text") ?? "").paste();
+  });
   addEventListener("blur", () => machine.calls.lose_focus());
 }

@@ -1,19 +1,25 @@
-// The WebAssembly player, and what it asks of whoever runs it. ports/web/src is the other side.
+// A WebAssembly module of bonk8's, and what it asks of whoever runs it. ports/web/src is the other side.
 
-const NEWS = /** @type {const} */ (["printed", "notice", "error", "copied", "file", "fullscreen"]);
+const NEWS = /** @type {const} */ (["printed", "notice", "error", "copied", "file", "cartsFile", "fullscreen", "menu", "message", "answer"]);
 /** How Lua leaves a function on an error. */
 const GIVING_UP = Symbol("Lua's jump");
 
 /**
  * The arrays that these are given last only for the call.
- * @typedef {object} Surroundings
+ * @typedef {object} Host
  * @property {(news: (typeof NEWS)[number], text: string, bytes: Uint8Array) => void} tell
- * @property {(pixels: Uint8ClampedArray, width: number, height: number) => void} show
- * @property {(samples: Int16Array, gain: number) => void} sound
- * @property {import("./storage.js").Saves} saves
+ * @property {(pixels: Uint8Array) => void} [show]
+ * @property {(samples: Int16Array, gain: number) => void} [sound]
+ * @property {import("./storage.js").Store} store
  */
 
 /** @typedef {Record<string, (...numbers: (number | boolean)[]) => number>} Calls */
+
+/**
+ * Rows of fields, from the text that `table` in page.rs makes.
+ * @param {string} text
+ */
+export const rowsIn = (text) => text.split("\x1e").slice(0, -1).map((row) => row.split("\x1f").slice(0, -1));
 
 export class Machine {
   /** @param {WebAssembly.Exports} exports */
@@ -25,26 +31,26 @@ export class Machine {
 
   /**
    * @param {Uint8Array} module
-   * @param {Surroundings} around
+   * @param {Host} host
    */
-  static async load(module, around) {
+  static async load(module, host) {
     /** @type {(at: number, length: number) => string} */
     const text = (at, length) => new TextDecoder().decode(machine.bytes(at, length));
     /** @type {Record<string, (...numbers: number[]) => unknown>} */
     const page = {
-      tell: (news, at, length, bytesAt, size) => around.tell(NEWS[news], text(at, length), machine.bytes(bytesAt, size)),
-      show: (at, width, height) => around.show(new Uint8ClampedArray(machine.memory.buffer, at >>> 0, 4 * width * height), width, height),
-      sound: (at, count, gain) => around.sound(new Int16Array(machine.memory.buffer, at >>> 0, count), gain),
-      store: (at, length, bytesAt, size) => around.saves.store(text(at, length), machine.bytes(bytesAt, size)),
+      tell: (news, at, length, bytesAt, size) => host.tell(NEWS[news], text(at, length), machine.bytes(bytesAt, size)),
+      show: (at) => host.show?.(machine.bytes(at, 4 * 128 * 128)),
+      sound: (at, count, gain) => host.sound?.(new Int16Array(machine.memory.buffer, at >>> 0, count), gain),
+      store: (at, length, bytesAt, size) => host.store.put(text(at, length), machine.bytes(bytesAt, size).slice()),
       fetch(at, length) {
-        const found = around.saves.fetch(text(at, length));
-        if (found) machine.pass(found);
+        const found = host.store.get(text(at, length));
+        if (found) machine.pass(found.bytes);
         return found !== null;
       },
-      remove: (at, length) => around.saves.remove(text(at, length)),
-      list: (at, length) => machine.pass(around.saves.list(text(at, length)).join("\n")),
-      size: (at, length) => around.saves.size(text(at, length)),
-      date: (at, length) => around.saves.date(text(at, length)),
+      remove: (at, length) => host.store.remove(text(at, length)),
+      list: (at, length) => machine.pass(host.store.list(text(at, length)).join("\n")),
+      size: (at, length) => host.store.get(text(at, length))?.bytes.length ?? -1,
+      date: (at, length) => host.store.get(text(at, length))?.date ?? 0,
       now: () => Date.now() / 1000,
       offset: () => -60 * new Date().getTimezoneOffset(),
       seed: () => Math.random() * 2 ** 31,
@@ -64,6 +70,7 @@ export class Machine {
     const wasi_snapshot_preview1 = { fd_close: badFile, fd_seek: badFile, fd_write: badFile };
     const { instance } = await WebAssembly.instantiate(/** @type {BufferSource} */ (module), { page, wasi_snapshot_preview1 });
     const machine = new Machine(instance.exports);
+    machine.calls.report_panics();
     return machine;
   }
 

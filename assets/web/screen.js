@@ -1,7 +1,19 @@
-// The canvas, at a whole number of the screen's pixels to each of the console's, and the mouse on it.
+// The canvas, as large as its room allows, and the mouse on it.
+
+const SIDE = 128;
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Uint8Array} pixels
+ */
+export function paint(canvas, pixels) {
+  const colours = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.length);
+  canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(/** @type {ImageDataArray} */ (colours), SIDE, SIDE), 0, 0);
+}
 
 export class Display {
   #wantsLock = false;
+  #hasWholePixels = true;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -10,9 +22,6 @@ export class Display {
   constructor(canvas, room) {
     this.canvas = canvas;
     this.room = room;
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-    /** @type {(width: number, height: number) => void} */
-    this.onResize = () => {};
     new ResizeObserver(() => this.fit()).observe(room);
     this.#followPixelRatio();
   }
@@ -24,33 +33,27 @@ export class Display {
   }
 
   fit() {
-    const { canvas, room } = this;
-    const [width, height] = [room.clientWidth, room.clientHeight].map((length) => Math.floor(length * devicePixelRatio));
-    const most = Math.min(width / canvas.width, height / canvas.height);
-    const scale = (Math.floor(most) || most) / devicePixelRatio;
-    room.style.setProperty("--width", `${canvas.width * scale}px`);
-    room.style.setProperty("--height", `${canvas.height * scale}px`);
-    this.onResize(width, height);
+    const most = Math.floor(Math.min(this.room.clientWidth, this.room.clientHeight) * devicePixelRatio) / SIDE;
+    const scale = (this.#hasWholePixels && Math.floor(most)) || most;
+    this.room.style.setProperty("--side", `${(SIDE * scale) / devicePixelRatio}px`);
+  }
+
+  /** @param {Uint8Array} pixels */
+  show(pixels) {
+    paint(this.canvas, pixels);
   }
 
   /**
-   * @param {Uint8ClampedArray} pixels
-   * @param {number} width
-   * @param {number} height
+   * Does as the cart and the options wish.
+   * @param {boolean} hidesPointer
+   * @param {boolean} locksPointer
+   * @param {boolean} hasWholePixels
    */
-  show(pixels, width, height) {
-    if (this.canvas.width !== width || this.canvas.height !== height) {
-      Object.assign(this.canvas, { width, height });
-      this.fit();
-    }
-    this.context.putImageData(new ImageData(/** @type {ImageDataArray} */ (pixels), width, height), 0, 0);
-  }
-
-  /** @param {number} wishes 1 to hide the pointer, plus 2 to lock it. */
-  setPointer(wishes) {
-    this.canvas.classList.toggle("own-pointer", (wishes & 1) !== 0);
-    this.#wantsLock = (wishes & 2) !== 0;
-    if (!this.#wantsLock && document.pointerLockElement) document.exitPointerLock();
+  follow(hidesPointer, locksPointer, hasWholePixels) {
+    this.canvas.classList.toggle("own-pointer", hidesPointer);
+    [this.#wantsLock, this.#hasWholePixels] = [locksPointer, hasWholePixels];
+    if (!locksPointer && document.pointerLockElement) document.exitPointerLock();
+    this.fit();
   }
 
   /** @param {import("./machine.js").Calls} calls */
@@ -71,6 +74,7 @@ export class Display {
     canvas.addEventListener("pointerdown", (event) => event.pointerType !== "mouse" && click(event, true));
     canvas.addEventListener("pointermove", (event) => event.pointerType !== "mouse" && point(event));
     canvas.addEventListener("pointerup", (event) => event.pointerType !== "mouse" && click(event, false));
+    canvas.addEventListener("pointercancel", () => calls.click(0, false));
     canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
     canvas.addEventListener("mousedown", (event) => {
       click(event, true);

@@ -64,24 +64,48 @@ export class Speaker {
   #context = null;
   /** @type {(samples: Float32Array) => void} */
   #send = () => {};
+  #isPaused = true;
 
-  /** To be called from a click or a key, as browsers allow sound only then. Without sound, the game plays on. */
+  /** @param {() => void} onSilent Called if there can be no sound. The game plays on. */
+  constructor(onSilent) {
+    this.onSilent = onSilent;
+  }
+
+  /** To be called from a click or a key, as browsers allow sound only then. */
   async wake() {
-    if (this.#context) return this.#context.resume();
-    // At the console's own rate, it is the browser's good filter that resamples.
-    const context = (this.#context = new AudioContext({ sampleRate: SAMPLE_RATE }));
-    if (context.audioWorklet) {
-      await context.audioWorklet.addModule("data:text/javascript," + encodeURIComponent(WORKLET));
-      const node = new AudioWorkletNode(context, "bonk8", { numberOfInputs: 0, outputChannelCount: [1] });
-      this.#send = (samples) => node.port.postMessage(samples, [samples.buffer]);
-      node.connect(context.destination);
-    } else {
-      // A page that is served without TLS gets no worklets.
-      const [queue, node] = [new SampleQueue(SAMPLE_RATE / context.sampleRate), context.createScriptProcessor(512, 0, 1)];
-      node.onaudioprocess = (event) => queue.fill(event.outputBuffer.getChannelData(0));
-      this.#send = (samples) => queue.add(samples);
-      node.connect(context.destination);
+    if (this.#context) return this.#context.resume().catch(() => {});
+    // An iPhone's silent switch would otherwise mute the game, as it does a ringtone.
+    const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+    if (audioSession) audioSession.type = "playback";
+    try {
+      // At the console's own rate, it is the browser's good filter that resamples.
+      const context = (this.#context = new AudioContext({ sampleRate: SAMPLE_RATE }));
+      // A page without TLS gets no worklets, and a host's security policy may refuse this one.
+      (await this.#workletIn(context).catch(() => this.#processorIn(context))).connect(context.destination);
+    } catch {
+      this.onSilent();
     }
+  }
+
+  /** @param {AudioContext} context */
+  async #workletIn(context) {
+    await context.audioWorklet.addModule("data:text/javascript," + encodeURIComponent(WORKLET));
+    const node = new AudioWorkletNode(context, "bonk8", { numberOfInputs: 0, outputChannelCount: [1] });
+    this.#send = (samples) => node.port.postMessage(samples, [samples.buffer]);
+    return node;
+  }
+
+  /** @param {AudioContext} context */
+  #processorIn(context) {
+    const [queue, node] = [new SampleQueue(SAMPLE_RATE / context.sampleRate), context.createScriptProcessor(512, 0, 1)];
+    node.onaudioprocess = (event) => queue.fill(event.outputBuffer.getChannelData(0));
+    this.#send = (samples) => queue.add(samples);
+    return node;
+  }
+
+  /** Tells the queue that the silence from now on is no gap. */
+  pause() {
+    if (!this.#isPaused) this.play(new Int16Array(), 0);
   }
 
   /**
@@ -91,6 +115,7 @@ export class Speaker {
   play(samples, gain) {
     const scaled = new Float32Array(samples.length);
     for (let index = 0; index < samples.length; index++) scaled[index] = (samples[index] * gain) / 32768;
+    this.#isPaused = samples.length === 0;
     this.#send(scaled);
   }
 }

@@ -37,11 +37,17 @@ export class TouchPad {
     }
   }
 
-  /** What is held, and what was tapped since the last call. */
+  /** What is held, and what was tapped since the previous call. */
   take() {
     const buttons = this.#held() | this.#tapped;
     this.#tapped = 0;
     return buttons;
+  }
+
+  /** Forgets the fingers that are down, and their taps. */
+  release() {
+    for (const finger of this.#fingers.keys()) this.#place(finger, null);
+    this.#tapped = 0;
   }
 
   #held() {

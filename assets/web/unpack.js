@@ -1,20 +1,23 @@
 // The files that a page holds within itself.
 
-/** @param {string} text As `base_85` in studio/page.rs writes it. */
-function fromBase85(text) {
-  const bytes = new DataView(new ArrayBuffer(Math.ceil(text.length / 5) * 4));
-  for (let start = 0; start < text.length; start += 5) {
-    let number = 0;
-    for (const character of text.slice(start, start + 5).padEnd(5, "}")) {
-      number = number * 85 + character.charCodeAt(0) - (character > "<" ? 41 : 40);
+const [FIRST_DIGIT, LESS_THAN] = [35, 60];
+
+/** @param {string} text As `base_91` in studio/page/mod.rs writes it. */
+function fromBase91(text) {
+  const [bytes, digits] = [new Uint8Array(parseInt(text)), new TextEncoder().encode(text.slice(text.indexOf(":") + 1))];
+  const digit = (/** @type {number} */ at) => digits[at] - FIRST_DIGIT - Number(digits[at] > LESS_THAN);
+  for (let [at, length, bits, count] = [0, 0, 0, 0]; length < bytes.length; count -= 8, bits >>= 8) {
+    if (count < 8) {
+      bits |= (digit(at++) + 91 * digit(at++)) << count;
+      count += 13;
     }
-    bytes.setUint32((start / 5) * 4, number);
+    bytes[length++] = bits;
   }
-  return new Uint8Array(bytes.buffer, 0, Math.floor((text.length * 4) / 5));
+  return bytes;
 }
 
-/** @param {Element} element One that holds a file, compressed and in base 85. */
+/** @param {Element} element One that holds a file, compressed and in base 91. */
 export async function unpack(element) {
-  const stream = new Blob([fromBase85(element.textContent ?? "")]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Blob([fromBase91(element.textContent ?? "")]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

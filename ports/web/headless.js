@@ -6,7 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { Machine } from "../../assets/web/machine.js";
-import { Saves } from "../../assets/web/storage.js";
+import { Store } from "../../assets/web/storage.js";
 
 const text = /** @type {const} */ ({ type: "string" });
 const { values: flags, positionals } = parseArgs({
@@ -52,9 +52,8 @@ const machine = await Machine.load(module, {
       process.exitCode = 1;
     }
   },
-  show() {},
   sound: (samples) => void sound.push(Buffer.from(samples.slice().buffer)),
-  saves: new Saves(() => {}),
+  store: new Store(),
 });
 
 machine.pass(contents(flags.input), contents(flags.state), ...filesRound(positionals.at(-1) ?? "").flat());

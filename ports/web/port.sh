@@ -3,7 +3,8 @@
 target=wasm32-unknown-unknown
 # The standard library is built too, from rust-src, with its smaller forms of sorting and of printing numbers.
 own_std=std,panic_abort
-flags=(--package bonk8-web -Zbuild-std-features=optimize_for_size)
+module=${module:-player}
+flags=(--package bonk8-web --features "$module" -Zbuild-std-features=optimize_for_size)
 release=web
 products=(bonk8_web.wasm)
 
@@ -20,9 +21,9 @@ export CFLAGS_wasm32_unknown_unknown="--target=wasm32-wasi -mbulk-memory -I$PWD/
 # The drawing and the synth need vector instructions, which no level of optimising for size gives. These limits on
 # copying code make level 2 nearly as small.
 thrift=(inline-threshold=40 unroll-threshold=30 unroll-runtime=false unroll-allow-peeling=false tail-dup-size=0)
-# Paths of this machine would otherwise stand in the messages of panics.
+# A panic keeps its message, but not its place in the sources, which would take too much of a page's room.
 export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Ctarget-feature=+simd128 ${thrift[*]/#/-Cllvm-args=-} \
-    -Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
+    -Zlocation-detail=none -Zfmt-debug=shallow -Clink-arg=$wasi/lib/wasm32-wasi/libc.a -Clink-arg=--export-table \
     --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust \
     $(for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do echo "--remap-path-prefix=$sources=crates"; done)"
 
@@ -33,5 +34,5 @@ finish() {
     wasm-opt -Os --one-caller-inline-max-function-size=100 --enable-bulk-memory --enable-sign-ext --enable-simd \
         --enable-nontrapping-float-to-int --enable-mutable-globals --enable-reference-types --enable-multivalue \
         "$1/bonk8_web.wasm" -o "$1/bonk8_web.wasm"
-    zopfli --i5 -c "$1/bonk8_web.wasm" >assets/web/player.wasm.gz
+    zopfli --i5 -c "$1/bonk8_web.wasm" >"assets/web/$module.wasm.gz"
 }

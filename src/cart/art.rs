@@ -2,7 +2,9 @@
 
 use super::{Cart, Label};
 use crate::spec::hitbox::Hitboxes;
-use crate::spec::memory::{ROM_SIZE, Rom, SFX, SFX_SIZE, SHARED};
+use crate::spec::memory::Rom;
+#[cfg(feature = "window")]
+use crate::spec::memory::{ROM_SIZE, SFX, SFX_SIZE, SHARED};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Art {
@@ -23,6 +25,7 @@ impl Art {
     }
 
     /// This, with whatever differs between `from` and `to` changed in the same way.
+    #[cfg(feature = "window")]
     pub fn with_changes(&self, from: &Self, to: &Self) -> Self {
         let mut changed = self.clone();
         for address in (0..ROM_SIZE).filter(|&address| from.data[address] != to.data[address]) {
@@ -51,11 +54,13 @@ impl Art {
 
 /// Changes to art, which are wherever its two versions differ.
 #[derive(Clone, PartialEq, Eq)]
+#[cfg(feature = "window")]
 pub struct Work {
     pub before: Art,
     pub after: Art,
 }
 
+#[cfg(feature = "window")]
 impl Work {
     pub fn none(art: &Art) -> Self {
         Self { before: art.clone(), after: art.clone() }

@@ -1,21 +1,28 @@
 //! Bytes to [`Cart`] and back: .p8, .p8.png, .p8.rom and bare Lua. Opens no file.
 
+#[cfg(feature = "cli")]
 mod art;
 mod compression;
+#[cfg(feature = "cli")]
 mod editing;
 mod error;
 mod hex;
 mod hitbox_text;
+#[cfg(feature = "cli")]
 mod import;
 mod include;
+mod origins;
 mod picture;
 mod png;
+#[cfg(feature = "cli")]
 pub mod provenance;
 mod reach;
+#[cfg(feature = "cli")]
 mod rewrite;
 mod rom;
 mod sections;
 mod sheet;
+#[cfg(feature = "cli")]
 mod sound_slips;
 mod spelling;
 #[cfg(test)]
@@ -24,21 +31,27 @@ mod text;
 
 use std::io;
 
-pub use art::{Art, Work};
-pub use editing::Original;
 pub use error::{CartError, Problem, SourceLine, WriteError};
-pub use hitbox_text::sprite_range;
 #[cfg(test)]
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png, nearest_among};
-pub use png::{LABEL_AT, PICTURE_SIZE};
-pub use rewrite::replace_section;
-pub use rom::{MAX_CHARACTERS, MAX_COMPRESSED_SIZE};
+pub use rom::MAX_CHARACTERS;
 pub use sections::decode as decode_text;
-pub use sound_slips::sound_slips;
+#[cfg(feature = "cli")]
+pub use {
+    art::Art,
+    editing::Original,
+    png::{LABEL_AT, PICTURE_SIZE},
+    rewrite::replace_section,
+    rom::MAX_COMPRESSED_SIZE,
+    sound_slips::sound_slips,
+};
+#[cfg(feature = "window")]
+pub use {art::Work, hitbox_text::sprite_range};
 
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;
+use crate::spec::p8scii;
 use crate::spec::source::Source;
 
 /// The largest file that is read as a cart, an include or a sheet.
@@ -134,9 +147,15 @@ impl Cart {
         png::write(self, artwork)
     }
 
-    /// How much of [`MAX_COMPRESSED_SIZE`] the code takes. Over [`MAX_CHARACTERS`], it is the sum for its parts.
+    /// How much of PICO-8's limit the code takes. Over [`MAX_CHARACTERS`], it is the sum for its parts.
     pub fn compressed_size(&self) -> usize {
         self.code.text().chunks(MAX_CHARACTERS).map(|part| compression::pack(part).len()).sum()
+    }
+
+    /// As [`Self::title`], in Unicode.
+    pub fn title_text(&self) -> (String, String) {
+        let (title, byline) = self.title();
+        (p8scii::to_unicode(&title), p8scii::to_unicode(&byline))
     }
 
     /// The title and the byline in P8SCII, from the comments on the first two lines. Either may be empty.
@@ -204,6 +223,7 @@ impl Format {
 }
 
 /// Whether these bytes are surely a cart, whatever their file is called. Bare Lua cannot be told from other text.
+#[cfg(feature = "cli")]
 pub fn is_cart(bytes: &[u8]) -> bool {
     match Format::of("", bytes) {
         Ok(Format::Png) => matches!(png::read("", bytes), Ok(_) | Err(Problem::Compression(_))),

@@ -37,6 +37,7 @@ impl SourceMap {
     }
 
     /// In the order of the code.
+    #[cfg(feature = "cli")]
     pub fn function_names(&self) -> impl Iterator<Item = &[u8]> {
         self.functions.iter().filter_map(|(_, name)| name.as_deref())
     }

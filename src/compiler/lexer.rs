@@ -49,6 +49,7 @@ pub fn is_in_name(byte: u8) -> bool {
     is_letter(byte) || byte.is_ascii_digit()
 }
 
+#[cfg(feature = "cli")]
 pub fn is_name(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| is_letter(first))
         && text.iter().all(|&byte| is_in_name(byte))

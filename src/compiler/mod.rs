@@ -36,6 +36,7 @@ pub struct SyntaxError {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the studio counts tokens and warns"))]
 pub struct Program {
     /// Starts with an empty line, which is left for the VM's header.
     pub lua: Vec<u8>,

@@ -157,6 +157,7 @@ impl Tree {
         old
     }
 
+    #[cfg(feature = "cli")]
     pub fn code(&self) -> &[u8] {
         &self.code
     }
@@ -198,6 +199,7 @@ impl<'a> Node<'a> {
         &self.tree.nodes[self.id.index()]
     }
 
+    #[cfg(feature = "cli")]
     pub fn id(self) -> NodeId {
         self.id
     }

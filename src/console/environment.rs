@@ -57,11 +57,13 @@ impl Environment {
     }
 
     /// Holds the run to the limits of stock PICO-8. Each cart that it loads goes through `export`, as its first must have.
+    #[cfg(feature = "cli")]
     pub(crate) fn on_stock(self, export: Export) -> Self {
         Self { export: Some(export), ..self }
     }
 
     /// For both sides of a comparison of a game with its export.
+    #[cfg(feature = "cli")]
     pub(crate) fn compared(self) -> Self {
         Self { is_compared: true, ..self }
     }

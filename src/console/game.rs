@@ -46,6 +46,7 @@ impl Game {
     }
 
     /// The places that only older versions of PICO-8 accept.
+    #[cfg(feature = "cli")]
     pub fn outdated(&self) -> impl Iterator<Item = Diagnostic> {
         self.program.outdated.iter().map(|old| Diagnostic::at(&self.cart.code, old.span.clone(), &old.message))
     }

@@ -14,17 +14,20 @@ mod services;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
 mod tools;
 
 use std::sync::Arc;
 
-pub use deliveries::{DropError, LARGEST_DROP, LONGEST_PASTE};
-pub use diagnostic::{Diagnostic, Location, did_you_mean};
+pub use deliveries::{DropError, LONGEST_PASTE};
+pub use diagnostic::{Diagnostic, Location};
 pub use environment::{Environment, Finding, SavedData};
 pub use game::{Fingerprint, Game, fingerprint};
 pub use prompt::{CodeError, Typed};
 use services::CartServices;
 pub use snapshot::{LARGEST_STATE, StateError, Summary, checksum_in, split_state};
+#[cfg(feature = "cli")]
+pub use {deliveries::LARGEST_DROP, diagnostic::did_you_mean};
 
 use crate::cart::Cart;
 use crate::collision::Trace;

@@ -13,6 +13,18 @@ use crate::spec::memory::{SCREEN, SCREEN_SIZE};
 pub const LONGEST_TRAIL: usize = 16;
 
 impl Console {
+    /// Counts cycles from now on, through all the carts that the game loads. The cart cannot notice.
+    pub(crate) fn start_counting(&mut self) {
+        self.vm.watch();
+    }
+
+    /// Tells whether cycles were being counted.
+    pub(super) fn close_count(&mut self) -> bool {
+        let Some(tally) = self.vm.system_mut().outbox.tally.take() else { return false };
+        self.counts.push((self.services.game.clone(), tally));
+        true
+    }
+
     /// Runs until the cart has to wait.
     pub(super) fn run(&mut self) {
         let mut stop = self.vm.run(&mut self.services);

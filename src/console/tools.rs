@@ -7,22 +7,10 @@ use crate::lua::{Failure, Level, Tally};
 use crate::spec::memory::{SCREEN, SCREEN_SIZE};
 
 impl Console {
-    /// Counts cycles from now on, through all the carts that the game loads. The cart cannot notice.
-    pub(crate) fn start_counting(&mut self) {
-        self.vm.watch();
-    }
-
     /// The count of each cart that has run since [`Self::start_counting`].
     pub(crate) fn take_counts(&mut self) -> Vec<(Arc<Game>, Tally)> {
         self.close_count();
         std::mem::take(&mut self.counts)
-    }
-
-    /// Tells whether cycles were being counted.
-    pub(super) fn close_count(&mut self) -> bool {
-        let Some(tally) = self.vm.system_mut().outbox.tally.take() else { return false };
-        self.counts.push((self.services.game.clone(), tally));
-        true
     }
 
     /// All of a restart but the new Lua, since a test has to outlast it.

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
-use crate::host::commands::{api, check, demos, export, import, lsp, new, run, test};
+use crate::host::commands::{api, check, data, demos, export, import, lsp, new, run, test};
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
 
@@ -47,6 +47,8 @@ enum Command {
     Export(export::Args),
     /// Put sounds, a label or a sprite sheet into a cart
     Import(import::Args),
+    /// Back up all saves to a zip file, or restore them from one
+    Data(data::Args),
     /// Be a language server for a text editor
     Lsp(lsp::Args),
     /// Print completions for a shell
@@ -115,6 +117,7 @@ fn obey(cli: Cli) -> report::Result {
         Command::Edit(args) => edit::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Data(args) => data::run(&args),
         Command::Lsp(args) => lsp::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

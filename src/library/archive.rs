@@ -11,11 +11,11 @@ use crate::cart::{CartError, MAX_FILE_SIZE, Problem};
 
 pub const MAX_ARCHIVE_SIZE: usize = 128 << 20;
 const MOST_FILES: usize = 16384;
-const DEEPEST: usize = 8;
+pub const DEEPEST: usize = 8;
 /// The carts that are read to see which of them leads to the others.
 const MOST_COMPARED: usize = 64;
 /// What first carts are called, the likeliest first.
-const USUAL_NAMES: [&str; 8] = ["boot", "start", "index", "title", "intro", "menu", "main", "game"];
+pub const USUAL_NAMES: [&str; 8] = ["boot", "start", "index", "title", "intro", "menu", "main", "game"];
 
 pub fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
@@ -51,7 +51,8 @@ impl Tree for Archive {
     }
 }
 
-pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
+/// The files of a zip file. `name` is for messages.
+pub fn unzip(name: &str, bytes: Vec<u8>) -> Result<Box<dyn Tree>, CartError> {
     let refusal = |cause: String| CartError::in_file(name, Problem::Worded(cause));
     if bytes.len() > MAX_ARCHIVE_SIZE {
         return Err(refusal(format!("the zip file is over the limit of {} MiB", MAX_ARCHIVE_SIZE >> 20)));
@@ -65,24 +66,21 @@ pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
     let entry = |index| Some((names::join("", &zip.name_for_index(index)?.replace('\\', "/"))?, index));
     let is_file = |(path, _): &(String, usize)| !names::split(path).1.is_empty() && !path.starts_with("__MACOSX/");
     let files = (0..zip.len()).filter_map(entry).filter(is_file).collect();
-    let tree = Box::new(Archive { zip: Mutex::new(zip), files });
+    Ok(Box::new(Archive { zip: Mutex::new(zip), files }))
+}
 
+pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
+    let tree = unzip(name, bytes)?;
     let mut paths = files_below(&*tree, "", DEEPEST);
     paths.sort_by_key(|path| path.matches('/').count());
-    if let Some(game) = paths.iter().find(|path| names::is_playlist(path) && lists_carts(&*tree, path)) {
+    if let Some(game) = paths.iter().find(|path| names::is_playlist(path) && playlist::lists_carts(&*tree, path)) {
         return playlist::open(tree, game);
     }
     paths.retain(|path| names::is_cart(path));
-    let (first, is_sure) = first_cart(&*tree, name, &paths)
-        .ok_or_else(|| refusal("the zip file has no .p8, .p8.png or .p8.rom file".to_owned()))?;
+    let no_cart = Problem::Worded("the zip file has no .p8, .p8.png or .p8.rom file".to_owned());
+    let (first, is_sure) = first_cart(&*tree, name, &paths).ok_or(CartError::in_file(name, no_cart))?;
     let guess = format!("{name} starts with {first}; an .m3u file in it can name another cart");
     Ok(GameCarts { warnings: Vec::from_iter((!is_sure).then_some(guess)), ..GameCarts::new(tree, first) })
-}
-
-/// A game may come with its soundtrack, and a playlist of that.
-fn lists_carts(tree: &dyn Tree, path: &str) -> bool {
-    tree.read(path)
-        .is_ok_and(|bytes| String::from_utf8_lossy(&crate::cart::decode_text(&bytes)).to_lowercase().contains(".p8"))
 }
 
 /// Of the carts nearest the top: the one that is named as the archive is, else one that leads to others and that none
@@ -98,8 +96,7 @@ fn first_cart<'a>(tree: &dyn Tree, archive: &str, paths: &'a [String]) -> Option
     let code = |path: &&str| tree.load(path).map(|cart| String::from_utf8_lossy(cart.code.text()).to_lowercase());
     let codes: Vec<String> = top.iter().take(MOST_COMPARED).map(|path| code(path).unwrap_or_default()).collect();
     let leads = |from: usize, to: &str| {
-        let to_from_here = to.strip_prefix(names::split(top[from]).0).unwrap_or(to);
-        to != top[from] && codes[from].contains("load") && names::may_name(&codes[from], to_from_here)
+        to != top[from] && codes[from].contains("load") && names::may_name_from(top[from], &codes[from], to)
     };
     let rank = |index: usize| {
         let leads_on = index < codes.len() && paths.iter().any(|other| leads(index, other));

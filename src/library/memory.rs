@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::Tree;
+use super::{Tree, load_from};
+use crate::cart::{Cart, CartError};
 
 /// Files by their paths, which have forward slashes.
 pub struct MemoryTree(BTreeMap<String, Vec<u8>>);
@@ -25,6 +26,11 @@ impl Tree for MemoryTree {
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.0.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// An exported page or program holds its carts here, each packed into one file.
+    fn load(&self, path: &str) -> Result<Cart, CartError> {
+        load_from(self, path).map(Cart::with_origins)
     }
 }
 

@@ -5,6 +5,7 @@ mod archive;
 mod memory;
 pub mod names;
 mod playlist;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +13,9 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use archive::{MAX_ARCHIVE_SIZE, is_archive};
+pub use archive::{MAX_ARCHIVE_SIZE, is_archive, unzip};
 pub use memory::{MemoryTree, names_in};
+pub use survey::{FoundGame, Survey, survey};
 
 use crate::cart::{self, Cart, CartError, File, Files, Problem};
 
@@ -35,9 +37,13 @@ pub trait Tree: Send + Sync {
 
     /// A cart, with its includes and its sheet.
     fn load(&self, path: &str) -> Result<Cart, CartError> {
-        let bytes = self.read(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
-        Cart::read(path, &bytes, &mut Inside(self))
+        load_from(self, path)
     }
+}
+
+fn load_from(tree: &(impl Tree + ?Sized), path: &str) -> Result<Cart, CartError> {
+    let bytes = tree.read(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
+    Cart::read(path, &bytes, &mut Inside(tree))
 }
 
 /// A tree as the source of a cart's includes.
@@ -96,9 +102,13 @@ impl GameCarts {
     pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<Self, CartError> {
         match tree.read(path) {
             Ok(bytes) if is_archive(&bytes) => Self::from_archive(path, bytes),
-            _ if names::is_playlist(path) => playlist::open(tree, path),
-            _ => Ok(Self::new(tree, path)),
+            _ => Self::from_loose_files(tree, path),
         }
+    }
+
+    /// The game at `path`, which is a cart or a playlist.
+    pub fn from_loose_files(tree: Box<dyn Tree>, path: &str) -> Result<Self, CartError> {
+        if names::is_playlist(path) { playlist::open(tree, path) } else { Ok(Self::new(tree, path)) }
     }
 
     /// The game in a zip file. `name` is for messages, and hints at the first cart.
@@ -209,7 +219,7 @@ fn cached<T: Clone>(cache: &Cache<T>, key: &str, make: impl FnOnce() -> T) -> T 
 /// The paths of the files that are not hidden, in order.
 fn files_below(tree: &dyn Tree, folder: &str, depth: usize) -> Vec<String> {
     let mut names = tree.list(folder);
-    names.retain(|name| !name.starts_with('.'));
+    names.retain(|name| !name.starts_with('.') && name != "__MACOSX/");
     names.sort();
     let files_at = |path: String| match path.ends_with('/') {
         true if depth > 0 => files_below(tree, &path, depth - 1),

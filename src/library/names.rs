@@ -114,3 +114,8 @@ pub fn may_name(code: &str, path: &str) -> bool {
     let unnumbered_id = id.trim_end_matches(|character: char| character.is_ascii_digit());
     is_named || is_between(&['#'], id, &['"', '\'', '-', ',']) || is_between(&['#'], unnumbered_id, &['"', '\''])
 }
+
+/// Whether the `code` of the cart at `from` could name the one at `path`, from the top folder or from its own.
+pub fn may_name_from(from: &str, code: &str, path: &str) -> bool {
+    may_name(code, path) || path.strip_prefix(split(from).0).is_some_and(|sibling| may_name(code, sibling))
+}

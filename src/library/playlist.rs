@@ -6,6 +6,19 @@ use crate::cart::{self, CartError, Problem, SourceLine};
 const MOST_CARTS: usize = 256;
 
 pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<GameCarts, CartError> {
+    let (listed, warnings) = read(&*tree, path)?;
+    let game = GameCarts::new(tree, &listed[0]);
+    Ok(GameCarts { listed, warnings, ..game })
+}
+
+/// A game may come with its soundtrack, and a playlist of that.
+pub fn lists_carts(tree: &dyn Tree, path: &str) -> bool {
+    tree.read(path)
+        .is_ok_and(|bytes| String::from_utf8_lossy(&cart::decode_text(&bytes)).to_lowercase().contains(".p8"))
+}
+
+/// The paths of its carts, of which there is at least one, and a warning for each that is missing.
+pub fn read(tree: &dyn Tree, path: &str) -> Result<(Vec<String>, Vec<String>), CartError> {
     let bytes = tree.read(path).map_err(|cause| CartError::in_file(path, Problem::Unreadable(cause)))?;
     let text = String::from_utf8_lossy(&cart::decode_text(&bytes)).into_owned();
     let entries = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.trim().starts_with('#'));
@@ -25,13 +38,14 @@ pub fn open(tree: Box<dyn Tree>, path: &str) -> Result<GameCarts, CartError> {
         }
         let missing =
             || on_line(Problem::NamedFile { path: entry.clone(), cause: std::io::ErrorKind::NotFound.into() });
-        match find(&*tree, names::split(path).0, &entry) {
+        match find(tree, names::split(path).0, &entry) {
             Some(found) => listed.push(found),
             None if listed.is_empty() => return Err(missing()),
             None => warnings.push(missing().to_string()),
         }
     }
-    let empty = || CartError::in_file(path, Problem::Worded("the playlist names no cart".to_owned()));
-    let first = listed.first().ok_or_else(empty)?.clone();
-    Ok(GameCarts { listed, warnings, ..GameCarts::new(tree, &first) })
+    if listed.is_empty() {
+        return Err(CartError::in_file(path, Problem::Worded("the playlist names no cart".to_owned())));
+    }
+    Ok((listed, warnings))
 }

@@ -29,8 +29,8 @@ pub use outbox::{Gauges, Screenshot};
 pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, ServiceError, Services, System};
 pub use schedule::Stop;
 pub use script::Script;
-pub use tally::{Callee, Tally};
+pub use tally::Tally;
 pub use traceback::{Failure, Level, TOO_DEEP};
 pub use vm::Vm;
 #[cfg(feature = "cli")]
-pub use {names::Name, script::PRELUDE};
+pub use {names::Name, script::PRELUDE, tally::Callee};

@@ -64,6 +64,7 @@ impl Outbox {
 /// What `stat` tells a cart of its memory and its CPU. Two builds of one game differ in those, so for them to be
 /// compared, one is given the other's readings.
 #[derive(Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only export compares two builds"))]
 pub enum Gauges {
     #[default]
     Own,
@@ -84,6 +85,7 @@ impl Gauges {
     }
 
     /// Those that were noted, or are left. The cart has its own from now on.
+    #[cfg(feature = "cli")]
     pub fn take_readings(&mut self) -> VecDeque<Fix> {
         match std::mem::take(self) {
             Self::Own => VecDeque::new(),
@@ -103,6 +105,7 @@ pub struct TestState {
 }
 
 /// A screen to compare with the stored one of this name.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `bonk8 test` compares screens"))]
 pub struct Screenshot {
     pub name: String,
     pub picture: Box<Picture>,

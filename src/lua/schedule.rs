@@ -98,6 +98,7 @@ impl Vm {
         self.go_on(services, 0)
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_catching_up(&self) -> bool {
         matches!(self.schedule.phase, Phase::CatchingUp(_))
     }

@@ -1,6 +1,7 @@
 //! The limits of stock PICO-8 that a cart meets as it runs, and that bonk8 has only when it is asked to.
 
 use super::call::{Call, Raise};
+#[cfg(feature = "cli")]
 use super::value::Value;
 use super::vm::{SAVE_IDS, Vm};
 
@@ -23,6 +24,7 @@ impl Vm {
     }
 
     /// For a restart that keeps the same Lua.
+    #[cfg(feature = "cli")]
     pub fn forget_save_ids(&mut self) {
         let mut call = self.at_rest();
         let registry = call.registry();

@@ -5,9 +5,9 @@ use std::ffi::{c_int, c_void};
 
 use mlua::ffi::{lua_CFunction, lua_State};
 
+use super::layout;
 use super::runtime::Runtime;
 use super::vm::Vm;
-use super::{api, layout};
 
 /// Calls within calls beyond this many are counted as the last of them.
 const DEEPEST: usize = 100;
@@ -34,12 +34,14 @@ impl Callee {
         built_in.map_or(Self::Lua(line as usize), |function| Self::BuiltIn(function as usize))
     }
 
+    #[cfg(feature = "cli")]
     pub fn built_in_name(self) -> Option<&'static str> {
-        api::natives().find(|(_, native)| Self::new(native.function, 0) == self).map(|(name, _)| name)
+        super::api::natives().find(|(_, native)| Self::new(native.function, 0) == self).map(|(name, _)| name)
     }
 }
 
 /// One way of reaching a function.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the profiler reads a tally"))]
 struct Node {
     caller: usize,
     callee: Callee,
@@ -92,6 +94,7 @@ impl Tally {
     }
 
     /// Each stack that spent any, outermost first and without the top level.
+    #[cfg(feature = "cli")]
     pub fn stacks(&self) -> impl Iterator<Item = (Vec<Callee>, i64)> {
         self.nodes.iter().filter(|node| node.cycles != 0).map(|node| {
             let callers = std::iter::successors(Some(node), |node| Some(&self.nodes[node.caller]));
@@ -101,6 +104,7 @@ impl Tally {
         })
     }
 
+    #[cfg(feature = "cli")]
     pub fn lines(&self) -> impl Iterator<Item = (usize, i64)> {
         self.lines.iter().copied().enumerate().filter(|&(_, cycles)| cycles != 0)
     }

@@ -64,6 +64,7 @@ impl Clock {
     }
 
     /// Whether the cart is still in the frame that it started in, and has not begun its main loop's first update.
+    #[cfg(feature = "cli")]
     pub fn is_starting(&self) -> bool {
         self.ticks == Self::default().ticks
     }

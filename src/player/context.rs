@@ -37,7 +37,7 @@ impl Context {
             meter: None,
             slot: 0,
             shows_hitboxes: setup.shows_hitboxes,
-            way_to_shelf: None,
+            way_to_shelf: setup.has_own_shelf.then_some("back to shelf"),
             samples: Vec::new(),
             requests: Vec::new(),
             message: <_>::default(),
@@ -51,6 +51,14 @@ impl Context {
 
     pub fn say(&mut self, message: &str) {
         self.message = (message.to_owned(), MESSAGE_TIME);
+    }
+
+    /// Says what has been done, and how to undo it.
+    pub fn offer_undo(&mut self, deed: &str) {
+        self.say(&format!(
+            "{deed}. {}",
+            if self.setup.has_own_menus { "the menu can undo it" } else { "ctrl+u undoes" }
+        ));
     }
 
     /// Says the trouble on screen, and its cause in the log.

@@ -50,13 +50,15 @@ pub use camera::Capture;
 use context::Context;
 pub use frame_hash::FrameHasher;
 use gameplay::{Exit, Gameplay};
-use input::{Audience, Devices, Inbox, Reading, Shortcut};
-pub use input::{Key, MouseButton, PadAxis, PadButton, PadChange, Signal, Stick};
+use input::{Audience, Devices, Inbox, Reading};
+pub use input::{Key, MouseButton, PadAxis, PadButton, PadChange, Shortcut, Signal, Stick};
 use open_game::OpenGame;
+pub use pictures::label_png;
 use screens::notices;
+pub use screens::view::{MenuView, RowAction, RowKind, RowView};
 pub use settings::Settings;
 pub use setup::{Frame, Reloading, Request, Setup};
-use shelf::Shelf;
+use shelf::{Browsing, Shelf};
 pub use shelf::{BuiltInGames, Folders, Title};
 pub use source::{FixedGame, Source, Started};
 use speed::Speed;
@@ -72,7 +74,7 @@ pub struct Player {
     devices: Devices,
     context: Context,
     saves: Saves,
-    shelf: Option<Shelf>,
+    shelf: Option<Box<dyn Browsing>>,
     /// In front of the shelf, if there are both.
     game: Option<OpenGame>,
     help_page: Option<usize>,
@@ -102,13 +104,13 @@ impl Player {
     /// Starts a game, in place of any other. If it does not load, the screen says why.
     pub fn play(&mut self, source: Box<dyn Source>) {
         self.leave_game();
-        self.game = Some(OpenGame::start(source, false, &mut self.context));
+        self.game = Some(OpenGame::start(source, self.context.setup.has_own_shelf, &mut self.context));
     }
 
     /// Puts a shelf behind any game, unless it would be empty.
     pub fn shelve(&mut self, folders: Box<dyn Folders>) -> io::Result<()> {
         let invitation = folders.invitation();
-        self.shelf = Some(Shelf::open(folders, self.saves.clone())?);
+        self.shelf = Some(Box::new(Shelf::open(folders, self.saves.clone())?));
         self.context.way_to_shelf = Some(invitation);
         Ok(())
     }
@@ -117,6 +119,36 @@ impl Player {
     pub fn close(&mut self) -> Vec<Request> {
         self.leave_game();
         std::mem::take(&mut self.context.requests)
+    }
+
+    /// Keeps the place of a game that came from the shelf, for a front end that can be ended with no warning.
+    pub fn keep_place(&mut self) {
+        if let Some(game) = &mut self.game {
+            game.keep_place(&mut self.context);
+        }
+    }
+
+    pub fn has_game(&self) -> bool {
+        self.game.is_some()
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.context.speed == Speed::Fast
+    }
+
+    /// The menu, the error or the help that is in front of the game. [`Signal::Row`] works it.
+    pub fn menu(&self) -> Option<MenuView> {
+        if self.help_page.is_none() {
+            return self.game.as_ref()?.menu(&self.context);
+        }
+        let facts = self.help().into_iter().map(|(keys, job)| RowView::new(RowKind::Fact, job, &keys));
+        let rows = [RowView::new(RowKind::Button, "back", "")].into_iter().chain(facts).collect();
+        Some(MenuView { heading: "keys".to_owned(), rows, ..MenuView::default() })
+    }
+
+    /// The line of news that is being shown.
+    pub fn message(&self) -> Option<&str> {
+        self.context.message()
     }
 
     pub fn send(&mut self, signal: Signal) {
@@ -240,10 +272,13 @@ impl Player {
 
     /// F1 turns the page, and any other press closes the help.
     fn read_help(&mut self, page: usize, reading: &Reading) {
+        let has_pressed_key = reading.activity.presses.iter().any(|press| !press.repeat);
         self.context.requests.extend(reading.shortcuts.contains(&Shortcut::Quit).then_some(Request::Quit));
         if reading.shortcuts.contains(&Shortcut::Help) {
-            self.help_page = Some(page + 1).filter(|page| page * notices::KEYS_ON_A_PAGE < self.help().len());
-        } else if reading.pressed | reading.clicked != 0 || reading.activity.presses.iter().any(|press| !press.repeat) {
+            let has_more =
+                !self.context.setup.has_own_menus && (page + 1) * notices::KEYS_ON_A_PAGE < self.help().len();
+            self.help_page = has_more.then_some(page + 1);
+        } else if reading.pressed != 0 || reading.clicks() || reading.goes_back() || has_pressed_key {
             self.help_page = None;
         }
     }
@@ -253,9 +288,8 @@ impl Player {
     }
 
     fn leave_game(&mut self) {
-        if let Some(game) = self.game.take() {
-            game.leave(&mut self.context);
-        }
+        self.keep_place();
+        self.game = None;
         self.context.speed = Speed::Normal;
     }
 
@@ -300,12 +334,13 @@ impl Player {
     }
 
     fn draw(&mut self) {
-        match (self.help_page.map(|page| (self.help(), page)), &self.game) {
+        let draws_menus = !self.context.setup.has_own_menus;
+        match (self.help_page.filter(|_| draws_menus).map(|page| (self.help(), page)), &self.game) {
             (Some((keys, page)), _) => notices::draw_keys(&mut self.picture, &keys, page),
             (None, Some(game)) => game.draw(&mut self.picture, &self.context),
             (None, None) => self.picture.fill(0),
         }
-        if let Some(message) = self.context.message() {
+        if let Some(message) = self.context.message().filter(|_| draws_menus) {
             notices::draw_message(&mut self.picture, message);
         }
         if !self.saves.failures().is_empty() {

@@ -3,9 +3,11 @@
 use super::context::Context;
 use super::gameplay::{Exit, Gameplay, Outcome};
 use super::input::{Reading, Shortcut};
+use super::menus::{FailureMenu, WayOn};
 use super::prompt::Prompt;
 use super::screens::notices;
 use super::screens::presses::CONFIRM;
+use super::screens::view::MenuView;
 use super::speed::Speed;
 use super::{Reloading, Request, Source};
 use crate::console::{Console, Diagnostic, State};
@@ -20,6 +22,7 @@ pub struct OpenGame {
     /// An error here is why the game would not start. One that has failed since is kept, to be rewound.
     play: Result<Gameplay, Box<Diagnostic>>,
     ticks_since_error: u32,
+    failure_menu: FailureMenu,
     /// What [`Reloading::Resume`] replays, kept through versions that do not run.
     so_far: Option<Replay>,
     /// Whether it offers to go on from where it was left, and keeps the place at which it is left this time.
@@ -30,8 +33,8 @@ pub struct OpenGame {
 
 impl OpenGame {
     pub fn start(source: Box<dyn Source>, keeps_place: bool, context: &mut Context) -> Self {
-        let (play, prompt) = (Err(<_>::default()), Prompt::default());
-        let mut game = Self { source, play, ticks_since_error: 0, so_far: None, keeps_place, prompt };
+        let (play, prompt, failure_menu) = (Err(<_>::default()), Prompt::default(), FailureMenu::default());
+        let mut game = Self { source, play, ticks_since_error: 0, failure_menu, so_far: None, keeps_place, prompt };
         game.restart(false, context);
         game.greet();
         game
@@ -43,8 +46,9 @@ impl OpenGame {
         }
     }
 
-    pub fn leave(self, context: &mut Context) {
-        if let Ok(mut play) = self.play {
+    /// Readies the game to be left, as it may be at any moment from now on.
+    pub fn keep_place(&mut self, context: &mut Context) {
+        if let Ok(play) = &mut self.play {
             play.settle(context);
             if self.keeps_place {
                 play.keep_place();
@@ -131,9 +135,37 @@ impl OpenGame {
             context.requests.push(Request::Report(Box::new(error.clone())));
         }
         self.ticks_since_error = self.ticks_since_error.saturating_add(1);
-        let confirms = reading.pressed & CONFIRM != 0 && self.ticks_since_error > ERROR_GRACE;
-        let leaves = reading.goes_back() || (confirms && context.way_to_shelf.is_some());
-        (had_failed && leaves).then(|| context.way_out())
+        if had_failed && reading.goes_back() {
+            Some(context.way_out())
+        } else if self.ticks_since_error <= ERROR_GRACE {
+            None
+        } else if context.setup.has_own_menus {
+            self.work_failure_menu(reading, context)
+        } else {
+            (reading.pressed & CONFIRM != 0 && context.way_to_shelf.is_some()).then_some(Exit::Shelf)
+        }
+    }
+
+    fn work_failure_menu(&mut self, reading: &Reading, context: &mut Context) -> Option<Exit> {
+        match self.failure_menu.work(reading, self.can_go_back(context), context)? {
+            WayOn::Rewind => self.play_mut()?.back_off(context),
+            WayOn::Restart => self.restart(false, context),
+            WayOn::Shelf => return Some(Exit::Shelf),
+        }
+        None
+    }
+
+    fn can_go_back(&self, context: &Context) -> bool {
+        context.setup.has_states && self.console().is_some_and(|console| console.flips() > 0)
+    }
+
+    pub fn menu(&self, context: &Context) -> Option<MenuView> {
+        let is_ready = self.ticks_since_error > ERROR_GRACE;
+        match self.error() {
+            _ if self.prompt.is_open => None,
+            Some(error) => Some(self.failure_menu.view(error, is_ready, self.can_go_back(context), context)),
+            None => self.play()?.menu(context),
+        }
     }
 
     /// Reads the game anew.
@@ -169,9 +201,9 @@ impl OpenGame {
 
     pub fn draw(&self, picture: &mut Picture, context: &Context) {
         match (self.error(), &self.play) {
-            (Some(error), _) => self.draw_error(picture, error, context),
-            (None, Ok(play)) => play.draw(picture, context),
-            (None, Err(_)) => {}
+            (Some(error), _) if !context.setup.has_own_menus => self.draw_error(picture, error, context),
+            (_, Ok(play)) => play.draw(picture, context),
+            (_, Err(_)) => picture.fill(0),
         }
         if self.is_still(context) {
             self.prompt.draw(picture);
@@ -186,13 +218,10 @@ impl OpenGame {
             "❎ back to the shelf"
         } else if setup.is_bare {
             "reset to start again"
-        } else if setup.can_quit {
-            "ctrl+r reload   esc quit"
         } else {
-            "ctrl+r reload"
+            "ctrl+r reload   esc quit"
         };
-        let can_go_back = setup.has_states && self.console().is_some_and(|console| console.flips() > 0);
-        let hint = match (can_go_back, setup.has_prompt && self.play.is_ok()) {
+        let hint = match (self.can_go_back(context), setup.has_prompt && self.play.is_ok()) {
             (true, true) => "shift+f4 back   ctrl+e values",
             (true, false) => "shift+f4 back",
             (false, true) => "ctrl+e values",

@@ -5,12 +5,15 @@ use std::iter::repeat_n;
 use image::RgbImage;
 
 use crate::cart::{self, Cart};
+#[cfg(feature = "cli")]
 use crate::spec::memory::{self, MAP, Rom, SHARED, SHEET};
 use crate::spec::palette::RGB;
 
 const SIDE: usize = 128;
+#[cfg(feature = "cli")]
 const CELL: usize = 8;
 /// The rows of the map that are not shared with the sheet.
+#[cfg(feature = "cli")]
 const OWN_ROWS: usize = 32;
 
 /// Rows of `width` pixels, `scale` times as large each way.
@@ -26,11 +29,13 @@ pub fn png(pixels: &[u8], width: usize, scale: usize) -> Vec<u8> {
 }
 
 /// Named in `__meta:sheet__`, this picture gives the same sheet back.
+#[cfg(feature = "cli")]
 pub fn sheet_png(cart: &Cart) -> Vec<u8> {
     png(&(0..SIDE * SIDE).map(|index| sheet_pixel(&cart.rom, index % SIDE, index / SIDE)).collect::<Vec<_>>(), SIDE, 1)
 }
 
 /// All 128x64 cells, as `map()` draws them on black.
+#[cfg(feature = "cli")]
 pub fn map_png(cart: &Cart) -> Vec<u8> {
     const WIDTH: usize = SIDE * CELL;
     let pixel = |x: usize, y: usize| {
@@ -48,10 +53,12 @@ pub fn map_png(cart: &Cart) -> Vec<u8> {
     )
 }
 
+/// A cart's label as a PNG file of 128x128.
 pub fn label_png(cart: &Cart) -> Option<Vec<u8>> {
     cart.label.as_ref().map(|label| png(&label.0[..], SIDE, 1))
 }
 
+#[cfg(feature = "cli")]
 fn sheet_pixel(rom: &Rom, x: usize, y: usize) -> u8 {
     memory::pixel(&rom[SHEET..], y * SIDE + x)
 }

@@ -20,6 +20,13 @@ pub struct Setup {
     pub has_prompt: bool,
     /// Whether the help lists the keys that are for making a game.
     pub lists_tools: bool,
+    /// Whether the help leaves out the keys that a browser keeps for itself.
+    pub is_in_browser: bool,
+    /// Whether menus, errors, the help and messages are left out of the picture, for a front end that shows
+    /// [`super::Player::menu`] and [`super::Player::message`].
+    pub has_own_menus: bool,
+    /// Whether the menu has a way out of the game, to a shelf of the front end's. Each game then keeps its place.
+    pub has_own_shelf: bool,
     pub scales: AskedScales,
     /// No key is a shortcut, and no captures are made, for a front end that has its own.
     pub is_bare: bool,
@@ -36,6 +43,9 @@ impl Default for Setup {
             has_states: false,
             has_prompt: false,
             lists_tools: true,
+            is_in_browser: false,
+            has_own_menus: false,
+            has_own_shelf: false,
             is_bare: false,
             scales: AskedScales::default(),
         }

@@ -28,6 +28,16 @@ pub fn file_name(name: &[u8]) -> String {
     }
 }
 
+/// `path`, with `_` wherever some system would not take it for a plain, visible file below a folder.
+pub fn portable_path(path: &str) -> String {
+    let portable = |name: &str| {
+        let name = name.replace(|it: char| it.is_control() || "\\:*?\"<>|".contains(it), "_");
+        let start = if name.is_empty() || name.starts_with('.') || is_windows_device(&name) { "_" } else { "" };
+        [start, &name].concat()
+    };
+    path.split('/').map(portable).collect::<Vec<_>>().join("/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -38,5 +48,11 @@ mod tests {
         assert_eq!(names.map(file_name), ["zep_jelpi", "%2e.%2fup", "%2fetc%5cx", "%", "%6eul.txt", "%1b%5b2J"]);
         let long = [300, 301].map(|length| file_name(&vec![b'/'; length]));
         assert!(long[0] != long[1] && long[0].len() < 200);
+    }
+
+    #[test]
+    fn a_portable_path_stays_below_its_folder() {
+        let paths = ["a/game (1).p8", "../up", "/etc", "c:\\x", "a/nul.p8"];
+        assert_eq!(paths.map(portable_path), ["a/game (1).p8", "_../up", "_/etc", "c__x", "a/_nul.p8"]);
     }
 }

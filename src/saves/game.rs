@@ -35,8 +35,8 @@ pub(super) struct State {
     /// The record as the store has it. A game that has saved nothing leaves none.
     pub written: Option<Record>,
     pub known: Vec<Known>,
-    /// The checksum of the state that the game was continued from.
-    pub continued_from: Option<u32>,
+    /// The checksum of the place that this run went on from, or has kept since.
+    pub own_place: Option<u32>,
 }
 
 /// A save as this run has read or written it.
@@ -58,6 +58,10 @@ impl Saves {
         GameSaves::open(self, carts, first, place, true)
     }
 
+    pub(super) fn records(&self) -> Vec<Record> {
+        self.list(Record::FOLDER).iter().filter_map(|name| self.record(name.strip_suffix(".txt")?)).collect()
+    }
+
     pub(super) fn record(&self, id: &str) -> Option<Record> {
         Record::read(id, &self.get(&format!("{}{}.txt", Record::FOLDER, file_name(id.as_bytes()))).ok()??)
     }
@@ -66,9 +70,7 @@ impl Saves {
 impl State {
     /// Becomes the known game that this one surely is, if there is one. Gives the records of the other games.
     fn identify(&mut self, saves: &Saves) -> Vec<Record> {
-        let names = saves.list(Record::FOLDER);
-        let mut others: Vec<Record> =
-            names.iter().filter_map(|name| saves.record(name.strip_suffix(".txt")?)).collect();
+        let mut others = saves.records();
         let matches = others.iter().map(|known| identity::compare(&self.record, known, saves.store()));
         match matches.enumerate().max_by_key(|&(_, sureness)| sureness) {
             None | Some((_, Match::No)) => {}
@@ -101,7 +103,7 @@ impl GameSaves {
             versions: vec![hex::encode(fingerprint)],
             ..Record::default()
         };
-        let mut state = State { record, written: None, known: Vec::new(), continued_from: None };
+        let mut state = State { record, written: None, known: Vec::new(), own_place: None };
         let mut others = state.identify(saves);
         let folder = place.as_ref().and_then(|place| place.folder.as_ref());
         others.retain(|other| {

@@ -10,11 +10,13 @@
 //! | `cartdata` goes by its id, in PICO-8's format. On an exported page it is private to its game | `game` |
 //! | A save that cannot be made is reported, and tried again | `queue` |
 
+mod backup;
 mod copies;
 mod earlier;
 pub(crate) mod file_names;
 mod format;
 mod game;
+mod holdings;
 mod identity;
 mod items;
 mod queue;
@@ -25,8 +27,11 @@ mod store;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use backup::{BackupError, Restored};
 pub use copies::Reason;
+pub use file_names::portable_path;
 pub use game::GameSaves;
+pub use holdings::Holding;
 pub use identity::Place;
 pub use items::{Item, Subject};
 pub use queue::{News, Saves};

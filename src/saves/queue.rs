@@ -78,13 +78,16 @@ pub(super) enum Change {
     Record(Box<Record>),
 }
 
+/// What becomes a copy, and why.
+type Kept = (Vec<u8>, Reason);
+
 impl Job {
     pub fn new(key: &str, change: Change, reason: Option<Reason>) -> Self {
         Self { key: key.to_owned(), change, reason, source: None }
     }
 
     /// What the key is to hold in place of `present`, and what must be kept first.
-    fn outcome(&self, present: Option<Vec<u8>>) -> (Option<Vec<u8>>, Option<(Vec<u8>, Reason)>) {
+    fn outcome(&self, present: Option<Vec<u8>>) -> (Option<Vec<u8>>, Option<Kept>) {
         let (new, surprise) = match &self.change {
             Change::Merge { format, known, new } => {
                 let (file, surprise) = merged(format, present.as_deref(), known, new);
@@ -189,6 +192,11 @@ impl Saves {
             queue.news.push(News::Failing { key, cause });
         }
         queue.failures = failures;
+    }
+
+    /// Whether a [`Self::flush`] has anything to write.
+    pub fn has_changes(&self) -> bool {
+        !locked(&self.0.queue).jobs.is_empty()
     }
 
     /// The keys that the latest flush could not write, each with the cause.

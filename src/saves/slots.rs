@@ -122,8 +122,11 @@ impl GameSaves {
         let (key, state) = (slot.key(&self.id()), session.console().save_state());
         let previous = self.saves.get(&key).ok().flatten();
         // To go on from where a game was left, and leave it again, is ordinary play.
-        let continued_from = locked(&self.state).continued_from.filter(|_| slot == Slot::Left);
-        let is_ordinary = continued_from.is_some() && continued_from == previous.as_deref().map(console::checksum_in);
+        let own_place = match slot {
+            Slot::Left => locked(&self.state).own_place.replace(console::checksum_in(&state)),
+            Slot::Numbered(_) => None,
+        };
+        let is_ordinary = own_place.is_some() && own_place == previous.as_deref().map(console::checksum_in);
         let mut has_new_version = false;
         for game in session.console().carts() {
             has_new_version |= self.keep_version(&game.cart);
@@ -146,7 +149,7 @@ impl GameSaves {
     pub fn continue_game(&self, session: &mut Session) -> Result<(), SaveError> {
         let state = self.prepare(Slot::Left, session)?;
         session.begin_at(&state)?;
-        locked(&self.state).continued_from = Some(console::checksum_in(&state));
+        locked(&self.state).own_place = Some(console::checksum_in(&state));
         Ok(())
     }
 

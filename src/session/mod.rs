@@ -20,7 +20,7 @@ pub use replay::{Recorder, Replay};
 pub use timeline::{Action, Inputs, Start, StepInput, Timeline};
 
 use crate::cart::Cart;
-use crate::console::{CodeError, Console, Diagnostic, DropError, Environment, Event, Game, Input, Options, State};
+use crate::console::{CodeError, Console, Diagnostic, DropError, Environment, Event, Game, Input, Options};
 use crate::console::{StateError, Step};
 use crate::machine::video::Picture;
 
@@ -276,9 +276,10 @@ impl Session {
     }
 
     /// Whether a cart that has stopped may yet be set going by the replay.
+    #[cfg(feature = "cli")]
     pub(crate) fn may_recover(&self) -> bool {
         let loads = |next: StepInput| next.actions.iter().any(|action| matches!(action, Action::Load(_)));
-        *self.console.state() == State::Ended || self.scripted().is_some_and(loads)
+        *self.console.state() == crate::State::Ended || self.scripted().is_some_and(loads)
     }
 
     /// The number that the next step has in a replay.

@@ -3,6 +3,7 @@
 pub mod area;
 pub mod fix;
 pub mod hitbox;
+#[cfg(feature = "cli")]
 pub mod licenses;
 pub mod line;
 pub mod long_bracket;

@@ -104,6 +104,26 @@ impl Source {
         &self.text
     }
 
+    /// For each run of lines from one file: the lines of the code before it, the file, and its first line there.
+    pub fn origins(&self) -> impl Iterator<Item = (usize, &str, usize)> {
+        self.runs
+            .iter()
+            .map(|run| (self.line_ends.partition_point(|&end| end < run.offset), &*run.file, run.first_line))
+    }
+
+    /// Takes what [`Self::origins`] gave of the same text. Any that are out of order or out of the text are skipped.
+    pub fn set_origins<'a>(&mut self, origins: impl Iterator<Item = (usize, &'a str, usize)>) {
+        self.runs.clear();
+        self.spellings.clear();
+        for (lines_before, file, first_line) in origins {
+            let offset =
+                lines_before.checked_sub(1).map_or(Some(0), |line| self.line_ends.get(line).map(|end| end + 1));
+            if let Some(offset) = offset.filter(|&offset| self.runs.last().is_none_or(|run| run.offset <= offset)) {
+                self.runs.push(Run { offset, file: file.to_owned(), first_line });
+            }
+        }
+    }
+
     /// Notes how a line is spelled in its file, which its P8SCII does not tell: `é` has the same bytes as two kana.
     pub fn note_spelling(&mut self, file: &str, line: usize, spelled: &[u8]) {
         self.spellings.insert((file.to_owned(), line), spelled.to_vec());

@@ -2,6 +2,7 @@
 
 pub mod cartridge;
 pub mod check;
+#[cfg(feature = "window")]
 pub mod editor;
 pub mod export;
 mod flow;

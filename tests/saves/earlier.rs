@@ -106,3 +106,12 @@ fn the_cores_saves_are_found() {
 fn a_data_folder_with_records_opens_for_a_new_version_elsewhere() {
     assert_whole_in_a_new_version(&with_data("with-records", "quest.p8"), "quest.p8");
 }
+
+#[test]
+fn a_backup_of_version_1_is_restored_whole() {
+    let folder = with_data("0.1.0/core", "quest.p8");
+    fs::remove_dir_all(folder.path("data")).unwrap();
+    fs::copy(project("tests/saves/backup-1.zip"), folder.path("b.zip")).unwrap();
+    assert_eq!(folder.bonk8("data restore b.zip --data-dir data").status, Some(0));
+    assert_whole_in_a_new_version(&folder, "quest.p8");
+}

@@ -1,5 +1,6 @@
 //! The save policy, on each store and from the command line.
 
+mod backups;
 #[path = "../common/mod.rs"]
 mod common;
 mod earlier;

@@ -1,9 +1,8 @@
-//! What the page does for the player.
-
-use bonk8::Options;
+//! What the page does for either module.
 
 /// `NEWS` in `assets/web/machine.js` has the same order.
 #[repr(u32)]
+#[cfg_attr(not(feature = "test-runner"), expect(dead_code, reason = "each module has only some of these to tell"))]
 pub enum News {
     Printed,
     Notice,
@@ -11,19 +10,21 @@ pub enum News {
     Copied,
     /// With its name as the text.
     File,
+    /// A file that the cart has asked for, and the person has not.
+    CartsFile,
     Fullscreen,
+    /// A [`table`], or nothing once it has closed.
+    Menu,
+    Message,
+    /// A [`table`] that a call gives.
+    Answer,
 }
 
 mod imported {
     #[link(wasm_import_module = "page")]
     unsafe extern "C" {
         pub fn tell(news: u32, text: *const u8, text_length: usize, bytes: *const u8, length: usize);
-        pub fn show(pixels: *const [u8; 4], width: usize, height: usize);
-        pub fn sound(samples: *const i16, count: usize, gain: f32);
-        /// Seconds since 1970, and how many of them local time is ahead.
         pub safe fn now() -> f64;
-        pub safe fn offset() -> i32;
-        pub safe fn seed() -> i32;
     }
 }
 
@@ -32,26 +33,19 @@ pub fn tell(news: News, text: &str, bytes: &[u8]) {
     unsafe { imported::tell(news as u32, text.as_ptr(), text.len(), bytes.as_ptr(), bytes.len()) }
 }
 
-pub fn show(pixels: &[[u8; 4]], width: usize) {
-    // SAFETY: the page only reads these, during the call.
-    unsafe { imported::show(pixels.as_ptr(), width, pixels.len() / width) }
-}
-
-pub fn sound(samples: &[i16], gain: f32) {
-    // SAFETY: the page only reads these, during the call.
-    unsafe { imported::sound(samples.as_ptr(), samples.len(), gain) }
+/// Rows of fields as one text, between ASCII's own separators.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let mut text = String::new();
+    for row in rows {
+        for field in row {
+            text.extend(field.chars().filter(|letter| !['\x1e', '\x1f'].contains(letter)).chain(['\x1f']));
+        }
+        text.push('\x1e');
+    }
+    text
 }
 
 /// In seconds since 1970.
 pub fn now() -> i64 {
     imported::now() as i64
-}
-
-pub fn live_options() -> Options {
-    let mut options = Options::default();
-    options.date = now();
-    options.utc_offset = imported::offset();
-    options.seed = imported::seed();
-    options.repeats_seed = false;
-    options
 }

@@ -1,8 +1,9 @@
 //! What the person does, as the page reports it.
 
-use bonk8::player::{Key, MouseButton, PadAxis, PadButton, PadChange, Signal};
+use bonk8::player::{Key, MouseButton, PadAxis, PadButton, PadChange, RowAction, Shortcut, Signal};
 
-use crate::{take_bytes, take_text, with_page};
+use crate::player::with_page;
+use crate::{take_bytes, take_text};
 
 /// In the order of the standard gamepad of the web.
 #[rustfmt::skip]
@@ -15,6 +16,11 @@ const PAD_BUTTONS: [PadButton; 16] = {
 };
 const PAD_AXES: [PadAxis; 4] = [PadAxis::LeftX, PadAxis::LeftY, PadAxis::RightX, PadAxis::RightY];
 const MOUSE_BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
+/// In the order of `SHORTCUTS` in `assets/web/game.js`.
+const SHORTCUTS: [Shortcut; 5] =
+    [Shortcut::Menu, Shortcut::Fast, Shortcut::Screenshot, Shortcut::SaveGif, Shortcut::Help];
+/// In the order of `ROW` in `assets/web/menu.js`.
+const ROW_ACTIONS: [RowAction; 4] = [RowAction::Focus, RowAction::Press, RowAction::Decrease, RowAction::Increase];
 
 /// Exports functions that each send the player a signal, if their numbers make one.
 macro_rules! signals {
@@ -41,6 +47,9 @@ signals! {
         PAD_AXES.get(axis).map(|&axis| Signal::Pad(pad, PadChange::Axis(axis, lean)));
     fn pad_gone(pad: usize) => Signal::Pad(pad, PadChange::Disconnected);
     fn buttons() => take_bytes().try_into().ok().map(Signal::Buttons);
+    fn shortcut(index: usize) => SHORTCUTS.get(index).copied().map(Signal::Shortcut);
+    fn rewind(is_held: bool) => Signal::Rewind(is_held);
+    fn row(row: usize, action: usize) => ROW_ACTIONS.get(action).map(|&action| Signal::Row(row, action));
     fn paste() => Signal::Paste(take_text());
     fn drop_file() => Signal::Drop(take_bytes());
     fn lose_focus() => Signal::FocusLost;

@@ -6,8 +6,10 @@ use bonk8::saves::{About, Store};
 
 use crate::page;
 
-/// A site has only a few megabytes for everything, so whatever is larger than this is packed.
+/// A page holds all saves and states in its memory, so whatever is larger than this is packed.
 const LARGEST_PLAIN: usize = 2048;
+/// What the page's own script reads is never packed.
+const READ_BY_THE_PAGE: [&str; 5] = ["carts/", "labels/", "shelf/", "favourites", "recent"];
 /// What a packed value starts with.
 const PACKED: &[u8] = b"bonk8 lz4\n";
 
@@ -20,8 +22,9 @@ mod imported {
         pub fn remove(key: *const u8, key_length: usize);
         /// Passes the names as one argument, with a line break after each.
         pub fn list(folder: *const u8, folder_length: usize);
-        /// These give 0 for what is not known.
-        pub fn size(key: *const u8, key_length: usize) -> u32;
+        /// Gives -1 if there is nothing under the key.
+        pub fn size(key: *const u8, key_length: usize) -> i32;
+        /// Gives 0 if it is not known.
         pub fn date(key: *const u8, key_length: usize) -> f64;
     }
 }
@@ -40,7 +43,8 @@ impl Store for BrowserStore {
     }
 
     fn put(&self, key: &str, bytes: &[u8]) -> io::Result<()> {
-        let packed = (bytes.len() > LARGEST_PLAIN).then(|| [PACKED, &lz4_flex::compress_prepend_size(bytes)].concat());
+        let packed = bytes.len() > LARGEST_PLAIN && !READ_BY_THE_PAGE.iter().any(|start| key.starts_with(start));
+        let packed = packed.then(|| [PACKED, &lz4_flex::compress_prepend_size(bytes)].concat());
         let bytes = packed.as_deref().unwrap_or(bytes);
         // SAFETY: the page only reads these, during the call.
         let is_kept = unsafe { imported::store(key.as_ptr(), key.len(), bytes.as_ptr(), bytes.len()) };
@@ -63,7 +67,7 @@ impl Store for BrowserStore {
         // SAFETY: the page only reads the key, during the calls.
         let (size, date) =
             unsafe { (imported::size(key.as_ptr(), key.len()), imported::date(key.as_ptr(), key.len())) };
-        (size > 0).then_some(About { size: size.into(), date: (date > 0.0).then_some(date as i64) })
+        Some(About { size: size.try_into().ok()?, date: (date > 0.0).then_some(date as i64) })
     }
 
     fn now(&self) -> i64 {
@@ -71,6 +75,6 @@ impl Store for BrowserStore {
     }
 
     fn room_for_copies(&self) -> u64 {
-        256 << 10
+        2 << 20
     }
 }

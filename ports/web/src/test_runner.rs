@@ -11,8 +11,9 @@ use bonk8::player::FrameHasher;
 use bonk8::{Diagnostic, Environment, Event, Input, Options, Replay, Session, State};
 
 use crate::page::{self, News};
+use crate::player::{carts_in, sound};
 use crate::store::BrowserStore;
-use crate::{carts_in, take_bytes, take_files};
+use crate::{take_bytes, take_files};
 
 thread_local! {
     static RUN: RefCell<Option<(Session, FrameHasher)>> = const { RefCell::new(None) };
@@ -21,12 +22,11 @@ thread_local! {
 /// Panics if a rule is broken. The storage must be empty.
 #[unsafe(no_mangle)]
 extern "C" fn test_saves(seed: u32) {
-    crate::report_panics();
     model::run(Arc::new(BrowserStore), seed.into());
 }
 
 fn start() -> Result<Session, Box<Diagnostic>> {
-    let (script, state, carts) = (take_bytes(), take_bytes(), carts_in(&take_files())?);
+    let (script, state, carts) = (take_bytes(), take_bytes(), carts_in(take_files())?);
     let (cart, script) = (carts.first()?, Replay::parse("the script", &script)?);
     let mut session = Session::replaying(cart, Environment::new(carts, None), Options::default(), script)?;
     session.set_checkpoints(false);
@@ -54,7 +54,7 @@ extern "C" fn headless_step() -> u32 {
     with_run(|run, _| {
         let step = run.step(&Input::default());
         let (has_flipped, has_quit) = (step.flipped, step.events.contains(&Event::Quit));
-        page::sound(run.samples(), 1.0);
+        sound(run.samples(), 1.0);
         let is_over = *run.console().state() != State::Running || has_quit;
         for effect in run.take_effects() {
             if let Event::Printed(line) = effect.event {

@@ -1,15 +1,17 @@
 // ports/build web-tests && BONK8=target/release/bonk8 node ports/web/tests/bench.js [CART...]
-// The web player's speed beside the native one's on each cart, and the shooter's frame rate in a slowed Chromium.
+// The web player's speed beside the native one's on each cart, and in a slowed Chromium the shooter's frame rate and the
+// time that a large shelf takes to open.
 
 import fs from "node:fs";
 import path from "node:path";
 import { chromium } from "playwright-core";
 import { Machine } from "../../../assets/web/machine.js";
-import { bonk8, exported, onPath, project, testRunner, writeCart } from "./common.js";
+import { bonk8, exported, folder, onPath, player, project, testRunner, writeCart } from "./common.js";
 
 const FRAMES = 1200;
 const ROUNDS = 7;
 const SLOWING = 6;
+const [SHELVED, SHELF_SLOWING] = [500, 4];
 const nothing = () => null;
 
 /** The least time of each action. They take turns, so that a busy spell on the machine slows them all. */
@@ -69,6 +71,36 @@ async function slowedFrameRate() {
   return (1000 * (after - before)) / (ended - began);
 }
 
+/** From asking for the page until its first labels are on the screen, as the median of some visits. */
+async function shelfTime() {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
+  const page = await browser.newPage({ viewport: { width: 360, height: 640 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true });
+  const cart = fs.readFileSync(project("carts/platformer.p8"), "utf8");
+  const files = Array.from({ length: SHELVED }, (_, index) => path.join(folder, `${index}.p8`));
+  files.forEach((file, index) => fs.writeFileSync(file, cart.replace("__lua__\n", `__lua__\n-- a game ${index}\n`)));
+  await page.goto(player());
+  await page.setInputFiles("#file", files);
+  await page.waitForSelector("[data-view=added][aria-pressed=true]", { timeout: 300_000 });
+  await page.addInitScript(() => {
+    const look = () => {
+      const label = document.querySelector("#games img");
+      if (label?.complete) requestAnimationFrame(() => (window.openedAt = performance.now()));
+      else requestAnimationFrame(look);
+    };
+    look();
+  });
+  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: SHELF_SLOWING });
+  const times = [];
+  while (times.length < ROUNDS) {
+    await page.goto("about:blank");
+    await page.goto(player());
+    times.push(await (await page.waitForFunction(() => window.openedAt)).jsonValue());
+  }
+  await browser.close();
+  return times.sort((a, b) => a - b)[ROUNDS >> 1];
+}
+
 const carts = process.argv.length > 2 ? process.argv.slice(2) : [project("carts/platformer.p8"), project("carts/shooter.p8")];
 console.log(`${(await shareOfNativeSpeed(carts)).toFixed(2)} of native speed, as a geometric mean`);
 console.log(`${(await slowedFrameRate()).toFixed(1)} frames a second of the shooter, with the CPU slowed ${SLOWING} times`);
+console.log(`${(await shelfTime()).toFixed(0)} ms to open a shelf of ${SHELVED} carts, with the CPU slowed ${SHELF_SLOWING} times`);

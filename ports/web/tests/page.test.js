@@ -3,33 +3,33 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { bonk8, exported, folder, project, writeCart } from "./common.js";
-import { frames, inPage, picture, pinBecomes, shoot, start } from "./pages.js";
+import { MIRROR, exported, folder, host, writeCart } from "./common.js";
+import { PHONE, fingers, frames, inPage, picture, pin, pinBecomes, press, start, untilStored } from "./pages.js";
 
-const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2.625, hasTouch: true, isMobile: true };
-/** Shows the buttons, the mouse and a save on its pins, and hums. */
-const MIRROR = `cartdata("mirror") poke(0x5f2d,1) printh("<b>hello</b>")
-poke(0x3200,0x18,0x0e) poke(0x3241,16,0,1) sfx(0)
-function _update60()
- if (btnp(5)) dset(0,dget(0)+1)
- poke(0x5f80,btn()&63,dget(0),@0x5f83+1) poke(0x5f84,stat(32),stat(34),#stat(4),1)
-end`;
-
-/** Puts fingers on the middles of the pad's parts, and lifts any others. */
-async function fingers(page) {
-  const session = await page.context().newCDPSession(page);
-  return async (type, ...bits) => {
-    const boxes = await Promise.all(bits.map((bit) => page.locator(`[data-bit="${bit}"]`).boundingBox()));
-    const touchPoints = boxes.map(({ x, y, width, height }, id) => ({ id, x: x + width / 2, y: y + height / 2 }));
-    await session.send("Input.dispatchTouchEvent", { type, touchPoints });
-  };
+/** Listens to what reaches the speakers. The cart holds a C of 262 Hz. */
+async function assertHums(page, address) {
+  await page.addInitScript(() => {
+    navigator.audioSession = { type: "auto" };
+    const connect = AudioNode.prototype.connect;
+    AudioNode.prototype.connect = function (target) {
+      if (target instanceof AudioDestinationNode) connect.call((window.source = this), (window.ear = new AnalyserNode(this.context)));
+      return connect.call(this, target);
+    };
+  });
+  await start(page, address);
+  await page.waitForFunction(() => {
+    const levels = new Float32Array(1024);
+    window.ear?.getFloatFrequencyData(levels);
+    return Math.abs((levels.indexOf(Math.max(...levels)) * 22050) / 2048 - 262) < 12 && Math.max(...levels) > -50;
+  });
+  assert.equal(await page.evaluate(() => navigator.audioSession.type), "playback");
+  return page.evaluate(() => window.source.constructor.name);
 }
 
 inPage("the demo is small, waits for a key, and plays by keys", {}, async (page) => {
   await page.goto(exported("collide"));
   assert.ok(fs.statSync(path.join(folder, "collide.html")).size < 800_000);
   await frames(page, 10);
-  await shoot(page, "start");
   const blank = await picture(page);
   await page.keyboard.press("KeyC");
   await page.waitForSelector("#start", { state: "hidden" });
@@ -38,9 +38,6 @@ inPage("the demo is small, waits for a key, and plays by keys", {}, async (page)
   await page.keyboard.down("ArrowRight");
   await frames(page, 30);
   assert.equal(new Set([blank, first, await picture(page)]).size, 3);
-  await shoot(page, "desktop");
-  await page.click("#licences");
-  await page.waitForSelector("dialog >> text=Lua.org");
 });
 
 inPage("keys, the mouse, the clipboard and the page's own arrays reach the cart", {}, async (page) => {
@@ -50,7 +47,7 @@ inPage("keys, the mouse, the clipboard and the page's own arrays reach the cart"
   await pinBecomes(page, 0, 4 | 16);
   await page.evaluate(() => ([window.pico8_buttons[0], window.pico8_gpio[3]] = [1, 41]));
   await Promise.all([pinBecomes(page, 0, 1 | 4 | 16), pinBecomes(page, 2, 42)]);
-  const { x, y, width } = await page.locator("canvas").boundingBox();
+  const { x, y, width } = await page.locator("#screen").boundingBox();
   await page.mouse.move(x + (width * 100.5) / 128, y + 50);
   await page.mouse.down({ button: "right" });
   await Promise.all([pinBecomes(page, 4, 100), pinBecomes(page, 5, 2)]);
@@ -65,18 +62,18 @@ inPage("keys, the mouse, the clipboard and the page's own arrays reach the cart"
 inPage("a gamepad plays, and a cart can lock the pointer", {}, async (page) => {
   await page.addInitScript(() => {
     const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: index === 1 }));
-    navigator.getGamepads = () => [null, { index: 1, buttons, axes: [-1, 0, 0, 0] }];
+    navigator.getGamepads = () => [null, { index: 1, mapping: "standard", buttons, axes: [-1, 0, 0, 0] }];
   });
   await start(page, exported("lock", "poke(0x5f2d,5) function _update60() poke(0x5f80,btn()) end"));
   await pinBecomes(page, 0, 1 | 32);
-  await page.click("canvas");
+  await page.click("#screen");
   await page.waitForFunction(() => document.pointerLockElement !== null);
 });
 
 inPage("a save survives a reload, and another game does not see it", {}, async (page) => {
   await start(page, exported("mirror", MIRROR));
   await page.keyboard.press("KeyX");
-  await pinBecomes(page, 1, 1);
+  await untilStored(page, /mirror.p8d/);
   await start(page, exported("other", `-- another\n${MIRROR}`));
   await pinBecomes(page, 7, 1);
   assert.equal(await page.evaluate(() => window.pico8_gpio[1]), 0);
@@ -85,20 +82,64 @@ inPage("a save survives a reload, and another game does not see it", {}, async (
 });
 
 inPage("sound reaches the output through a worklet", {}, async (page) => {
+  assert.equal(await assertHums(page, exported("mirror", MIRROR)), "AudioWorkletNode");
+});
+
+inPage("and without one where the host refuses it", { expectsErrors: /Content Security Policy/ }, async (page) => {
+  exported("mirror", MIRROR);
+  const { address } = await host({ "content-security-policy": "script-src 'unsafe-inline' 'unsafe-eval'" });
+  assert.equal(await assertHums(page, `${address}/mirror.html`), "ScriptProcessorNode");
+});
+
+inPage("a gamepad that the browser does not know has only its stick, until it has been set up", {}, async (page) => {
   await page.addInitScript(() => {
-    const connect = AudioNode.prototype.connect;
-    AudioWorkletNode.prototype.connect = function (target) {
-      if (target instanceof AudioDestinationNode) connect.call(this, (window.ear = new AnalyserNode(this.context)));
-      return connect.call(this, target);
-    };
+    window.pad = { index: 0, id: "odd pad", mapping: "", buttons: Array.from({ length: 12 }, () => ({ pressed: false })), axes: [0, 1, 3.29] };
+    navigator.getGamepads = () => [window.pad];
   });
+  const move = async (control, value) => {
+    await page.evaluate(([it, value]) => (it < 12 ? (window.pad.buttons[it].pressed = value > 0) : (window.pad.axes[it - 12] = value)), [control, value]);
+    await frames(page, 3);
+  };
   await start(page, exported("mirror", MIRROR));
-  // The cart holds a C of 262 Hz.
-  await page.waitForFunction(() => {
-    const levels = new Float32Array(1024);
-    window.ear?.getFloatFrequencyData(levels);
-    return Math.abs((levels.indexOf(Math.max(...levels)) * 22050) / 2048 - 262) < 12 && Math.max(...levels) > -50;
-  });
+  await move(0, 1);
+  await pinBecomes(page, 0, 8);
+  await Promise.all([move(0, 0), move(13, 0)]);
+  await press(page, "Set it up");
+  // Its directions are a hat, on the third axis.
+  for (const [control, value, rest] of [[14, 5 / 7, 3.29], [14, -3 / 7, 3.29], [14, -1, 3.29], [14, 1 / 7, 3.29], [7, 1, 0], [2, 1, 0], [11, 1, 0]]) {
+    await move(control, value);
+    await move(control, rest);
+  }
+  await untilStored(page, /pad-odd_pad/);
+  await page.reload();
+  await page.click("#start");
+  await Promise.all([move(13, 0), move(14, 1), move(7, 1)]);
+  await pinBecomes(page, 0, 1 | 4 | 16);
+});
+
+inPage("a tap on the pad starts the game and is no press, and a touch that is cancelled lets go", PHONE, async (page) => {
+  await page.goto(exported("mirror", MIRROR));
+  const touch = await fingers(page);
+  await touch("touchStart", 32);
+  await touch("touchEnd");
+  await pinBecomes(page, 7, 1);
+  await frames(page, 10);
+  assert.equal(await pin(page, 1), 0);
+  await touch("touchStart", "#screen");
+  await pinBecomes(page, 5, 1);
+  await touch("touchCancel");
+  await pinBecomes(page, 5, 0);
+});
+
+inPage("a phone's own keyboard types to a cart that reads one, even as it rewrites a word", PHONE, async (page) => {
+  await start(page, exported("typed", "poke(0x5f2d,1) n=0 function _update60() while stat(30) do poke(0x5f80+n,ord((stat(31)))) n+=1 end end"));
+  await press(page, "Keyboard");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.imeSetComposition", { text: "teh", selectionStart: 3, selectionEnd: 3 });
+  await session.send("Input.insertText", { text: "the" });
+  await page.keyboard.press("Digit1", { delay: 0 }).then(() => frames(page, 15));
+  const typed = await page.evaluate(() => String.fromCharCode(...window.pico8_gpio.slice(0, 9)));
+  assert.equal(typed.replace("1", ""), "teh\b\bhe\0");
 });
 
 inPage("the touch pad takes two fingers and a sliding thumb, and never covers the game", PHONE, async (page) => {
@@ -113,24 +154,11 @@ inPage("the touch pad takes two fingers and a sliding thumb, and never covers th
     await pinBecomes(page, 0, 4 | 16);
     await touch("touchEnd");
     await pinBecomes(page, 0, 0);
-    const [game, ...sides] = await Promise.all(["canvas", "#left", "#right"].map((name) => page.locator(name).boundingBox()));
+    const [game, ...sides] = await Promise.all(["#screen", "#left", "#right"].map((name) => page.locator(name).boundingBox()));
     assert.ok(sides.every((side) => side.y >= game.y + game.height || side.x >= game.x + game.width || side.x + side.width <= game.x));
     const scale = (game.width * PHONE.deviceScaleFactor) / 128;
-    assert.ok(Math.abs(scale - Math.round(scale)) < 0.01 && Math.round(scale) >= 5, `the scale is ${scale}`);
+    assert.ok(Math.abs(scale - Math.round(scale)) < 0.01 && Math.round(scale) >= 6, `the scale is ${scale}`);
   }
-});
-
-inPage("the demo plays by touch", PHONE, async (page) => {
-  await start(page, exported("collide"));
-  await frames(page, 10);
-  const before = await picture(page);
-  await (await fingers(page))("touchStart", 2);
-  await frames(page, 30);
-  assert.notEqual(await picture(page), before);
-  await shoot(page, "upright");
-  await page.setViewportSize({ width: 800, height: 390 });
-  await frames(page, 3);
-  await shoot(page, "sideways");
 });
 
 inPage("in a sandboxed frame it plays on without storage, says so, and keys scroll nothing", { hasTouch: true }, async (page) => {
@@ -144,8 +172,8 @@ inPage("in a sandboxed frame it plays on without storage, says so, and keys scro
   for (const key of ["ArrowDown", "Space", "PageDown", "KeyX"]) await page.keyboard.press(key);
   await pinBecomes(frame, 1, 1);
   await frame.waitForSelector("text=saves last only until");
-  await frame.tap("#dismiss");
-  await frame.tap('[data-bit="32"]');
+  await frame.getByLabel("Close this notice").tap();
+  await (await fingers(page, frame))("touchStart", 32);
   await pinBecomes(frame, 1, 2);
   assert.equal(await page.evaluate(() => scrollY), 0);
 });
@@ -157,21 +185,53 @@ inPage("an error and a title stay text, and a game's other carts come along", {}
   assert.equal(await page.title(), "</title><script>x()</script>{{player}}");
 });
 
-inPage("the player offers its games, plays what is chosen, takes a state, and names what is no cart", {}, async (page) => {
-  bonk8("export", "--web-player", "player.html");
-  await start(page, `file://${folder}/player.html`);
-  await page.waitForFunction(() => document.querySelector("canvas").width > 128);
-  await shoot(page, "shelf");
-  await page.keyboard.press("Enter");
-  await page.waitForFunction(() => document.querySelector("canvas").width === 128);
+inPage("where the clipboard is denied, text goes out and in through a box", PHONE, async (page) => {
+  await page.addInitScript(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied"))));
+  await start(page, exported("clip", "function _update60() printh('<i>code '..t(),'@clip') end"));
+  await press(page, "Show it");
+  assert.match(await page.inputValue("textarea"), /^<i>code/);
+  await press(page, "Close");
+  await frames(page, 20);
+  assert.equal(await page.locator(".notice").count(), 0);
 
-  const cart = writeCart("count.p8", "function _update60() poke(0x5f81,7,stat(6)) end");
-  await page.setInputFiles("#file", cart);
-  await pinBecomes(page, 1, 7);
-  bonk8("run", cart, "--headless", "--frames", "5", "-p", "55", "--save-state", "count.state");
-  await page.setInputFiles("#file", path.join(folder, "count.state"));
-  await pinBecomes(page, 2, 55);
-  await page.setInputFiles("#file", { name: "<i>notes.png", mimeType: "image/png", buffer: fs.readFileSync(project("docs/pictures/tutorial-start.png")) });
-  await page.waitForSelector("#words >> text=<i>notes.png");
-  await shoot(page, "refusal");
+  await start(page, exported("mirror", MIRROR));
+  await press(page, "Menu", "Clipboard");
+  await page.fill("textarea", "seven..");
+  await press(page, "Give it to the game", "Continue");
+  await pinBecomes(page, 6, 7);
+});
+
+inPage("no sound, no full screen and Safari's frames are each said once", PHONE, async (page) => {
+  await page.addInitScript(() => {
+    window.AudioContext = undefined;
+    Element.prototype.requestFullscreen = () => Promise.reject(new Error("denied"));
+    Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." });
+  });
+  exported("mirror", MIRROR);
+  const [{ address }, other] = [await host(), await host()];
+  const frameTag = `<iframe src="${other.address}/mirror.html" style="width:100%;height:620px;border:0"></iframe>`;
+  fs.writeFileSync(path.join(folder, "site.html"), `<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><body style="margin:0">${frameTag}`);
+  await page.goto(`${address}/site.html`);
+  const frame = page.frames()[1];
+  await frame.tap("#start");
+  await pinBecomes(frame, 7, 1);
+  for (let round = 0; round < 2; round++) {
+    await page.keyboard.press("KeyX", { delay: 50 });
+    await page.keyboard.press("Alt+Enter", { delay: 50 });
+    await pinBecomes(frame, 1, round + 1);
+    for (const text of round === 0 ? ["cannot make sound", "may not fill the screen", "Safari forgets"] : []) {
+      await frame.locator(".notice", { hasText: text }).getByLabel("Close").tap();
+    }
+  }
+  await frames(frame, 20);
+  assert.equal(await frame.locator(".notice").count(), 0);
+});
+
+inPage("a cart that takes a picture on every frame downloads one, and offers the rest", {}, async (page) => {
+  let downloads = 0;
+  page.on("download", () => downloads++);
+  await start(page, exported("flood", "function _update60() extcmd'screen' end"));
+  await frames(page, 60);
+  assert.equal(downloads, 1);
+  await Promise.all([page.waitForEvent("download"), press(page, "Download the latest")]);
 });

@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
-import { bonk8, exported, folder, project, testRunner, writeCart } from "./common.js";
-import { inPage, pinBecomes, start } from "./pages.js";
+import { bonk8, exported, folder, host, player, project, testRunner, writeCart } from "./common.js";
+import { frames, inPage, pinBecomes, press, start, storedKeys, untilStored } from "./pages.js";
 
 /** Z raises the first saved number and X the second. Its pins show both, and that it is running. */
 const COUNTS = `cartdata("counts")
@@ -20,6 +19,7 @@ async function countTo(page, key, pin, from, to) {
     await page.keyboard.press(key, { delay: 40 });
     await pinBecomes(page, pin, count);
   }
+  await frames(page, 10);
 }
 
 async function counts(page, address) {
@@ -30,7 +30,6 @@ async function counts(page, address) {
 
 /** Exports a game from a folder of its own, in which it is called game.p8. */
 function exportedAsGame(name, code) {
-  fs.mkdirSync(path.join(folder, name), { recursive: true });
   bonk8("export", writeCart(`${name}/game.p8`, code), `${name}/index.html`);
   return `file://${folder}/${name}/index.html`;
 }
@@ -41,18 +40,16 @@ inPage("the model of the save policy holds on the browser's storage", {}, async 
   const faults = await page.evaluate(
     async ([sources, bytes]) => {
       const modules = sources.map((source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
-      const [{ Machine }, { Saves }] = await Promise.all(modules);
+      const [{ Machine }, { Store }] = await Promise.all(modules);
       const faults = [];
-      const around = { tell: (_, text) => faults.push(text), saves: new Saves(() => faults.push("denied")) };
-      const machine = await Machine.load(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0)), around);
       for (const seed of [2001, 2002, 2003]) {
-        localStorage.clear();
-        try {
-          machine.calls.test_saves(seed);
-        } catch {
-          break;
-        }
-        if (localStorage.length < 6) faults.push("little was stored");
+        const [store, later] = [new Store(), new Store()];
+        const machine = await Machine.load(Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0)), { tell: (_, text) => faults.push(text), store });
+        await store.sync(() => machine.calls.test_saves(seed));
+        await later.sync();
+        const contents = (it) => String(it.keys("").sort().map((key) => [key, it.get(key).bytes]));
+        if (later.keys("").length < 6 || contents(later) !== contents(store)) faults.push("the database lacks something");
+        await store.erase(store.keys(""));
       }
       return faults;
     },
@@ -80,58 +77,57 @@ inPage("two games that were both game.p8 keep apart, and a new upload elsewhere 
 });
 
 inPage("in the player, a browser's second copy of a cart has the first's saves", {}, async (page) => {
-  bonk8("export", "--web-player", "any.html");
-  await start(page, `file://${folder}/any.html`);
+  await page.goto(player());
   const code = "cartdata'runs' dset(0,dget(0)+1) poke(0,@0+1) cstore(0,0,1) function _update60() poke(0x5f80,dget(0),@0) end";
   for (const [name, runs] of [["game.p8", 1], ["game (1).p8", 2]]) {
     await page.setInputFiles("#file", writeCart(name, `${code}\n--${runs}`));
+    if (runs === 2) await page.getByRole("button", { name: "Start this version" }).click();
     await Promise.all([pinBecomes(page, 0, runs), pinBecomes(page, 1, runs)]);
   }
 });
 
 inPage("a save that finds the storage full is said, and written once there is room", {}, async (page) => {
-  const address = exported("full", COUNTS);
-  await page.goto(address);
-  await page.evaluate(() => {
-    for (let size = 1 << 22, count = 0; size > 0; count++) {
-      try {
-        localStorage.setItem(`filler ${count}`, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  });
-  await counts(page, address);
+  exported("full", COUNTS);
+  const [{ address: origin }, session] = [await host(), await page.context().newCDPSession(page)];
+  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  await counts(page, `${origin}/full.html`);
   await countTo(page, "KeyZ", 0, 0, 1);
   await page.waitForSelector("text=storage is full");
-  await page.evaluate(() => localStorage.removeItem("filler 0"));
-  await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.endsWith("counts.p8d.txt")));
-  assert.deepEqual(await counts(page, address), [1, 0]);
+  await session.send("Storage.overrideQuotaForOrigin", { origin });
+  await untilStored(page, /counts.p8d.txt/);
+  await frames(page, 90);
+  assert.deepEqual(await counts(page, `${origin}/full.html`), [1, 0]);
 });
 
-inPage("what release 0.1.0 stored is there, for a page and for the player", {}, async (page) => {
-  const [stored, cart] = ["browser.json", "quest.p8"].map((name) => project(`tests/saves/0.1.0/${name}`));
-  bonk8("export", cart, "quest.html", "--states");
-  bonk8("export", "--web-player", "later.html");
-  const says = async (line) => {
-    const heard = page.waitForEvent("console", (message) => message.text().endsWith(line));
-    await page.keyboard.press("KeyX", { delay: 60 });
-    await heard;
-  };
-  for (const name of ["quest", "later"]) {
-    await page.goto(`file://${folder}/${name}.html`);
-    await page.evaluate((text) => (localStorage.clear(), Object.assign(localStorage, JSON.parse(text))), fs.readFileSync(stored, "utf8"));
-    await start(page, `file://${folder}/${name}.html`);
-    if (name === "later") await page.setInputFiles("#file", cart);
-    await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("/kept/")));
+for (const kind of ["a page", "the player"]) {
+  inPage(`what release 0.1.0 stored is there for ${kind}`, {}, async (page) => {
+    const [stored, cart] = ["browser.json", "quest.p8"].map((name) => project(`tests/saves/0.1.0/${name}`));
+    bonk8("export", cart, "quest.html", "--states");
+    const says = async (line) => {
+      const heard = page.waitForEvent("console", (message) => message.text().endsWith(line));
+      await page.keyboard.press("KeyX", { delay: 60 });
+      await heard;
+    };
+    await page.goto(player());
+    await page.evaluate((text) => void Object.assign(localStorage, JSON.parse(text)), fs.readFileSync(stored, "utf8"));
+    if (kind === "a page") {
+      await start(page, `file://${folder}/quest.html`);
+    } else {
+      await page.reload();
+      await press(page, "Favourites");
+      assert.equal(await page.locator("#games li").count(), 1);
+      await page.setInputFiles("#file", cart);
+    }
+    await untilStored(page, /^kept\/cdata\/.*quest.p8d.txt\/1-\d+-load/);
     await says("3 3 3 7 0");
-    // Through the pause menu to the first slot.
-    for (const key of ["Escape", "ArrowDown", "ArrowDown", "KeyZ", "KeyZ"]) await page.keyboard.press(key, { delay: 120 });
+    await press(page, "Menu");
+    await page.waitForSelector("text=/^off$/");
+    await press(page, "Load state", "Slot 1");
     await says("1 1 1 7 1");
-    const keys = await page.evaluate(() => Object.keys(localStorage).join());
-    assert.match(keys, /kept\/cdata\/.*quest.p8d.txt\/1-\d+-load/);
-  }
-});
+    assert.ok((await storedKeys(page)).some((key) => key.startsWith("versions/")));
+    assert.equal(await page.evaluate(() => localStorage.length), Object.keys(JSON.parse(fs.readFileSync(stored, "utf8"))).length);
+  });
+}
 
 inPage("the prompt opens only if the author asks", {}, async (page) => {
   for (const [flags, expected] of [[[], 0], [["--prompt"], 9]]) {

@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod check;
+pub mod data;
 pub mod demos;
 #[cfg(feature = "window")]
 pub mod edit;

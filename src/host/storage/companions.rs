@@ -7,7 +7,7 @@ use crate::host::report::{self, Result, cannot};
 use crate::host::storage::bundle;
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
-use crate::library::names::{self, may_name};
+use crate::library::names::may_name_from;
 
 /// The carts of one game.
 pub struct Gathered {
@@ -25,7 +25,7 @@ impl Gathered {
 
     /// Each cart as one .p8 file.
     pub fn packed(&self) -> Result<bundle::Carts> {
-        let pack = |(name, game): &(String, Game)| match game.cart.to_p8() {
+        let pack = |(name, game): &(String, Game)| match game.cart.to_p8_with_origins() {
             Ok(text) => Ok((name.clone(), text)),
             Err(cause) => Err(report::failure(format!("cannot pack {name}: {cause}"))),
         };
@@ -89,9 +89,4 @@ pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Pat
         }
     }
     library.take_files_read()
-}
-
-/// A cart names another from the game's folder, or from its own.
-fn may_name_from(cart: &str, code: &str, other: &str) -> bool {
-    may_name(code, other) || other.strip_prefix(names::split(cart).0).is_some_and(|sibling| may_name(code, sibling))
 }

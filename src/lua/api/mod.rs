@@ -62,6 +62,7 @@ pub const SECTIONS: &[Section] = &[
 ];
 
 pub struct Section {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the reference has headings"))]
     pub title: &'static str,
     pub functions: &'static [Function],
 }
@@ -69,7 +70,8 @@ pub struct Section {
 pub struct Function {
     /// Such as `circ(x,y,[r],[colour])`.
     pub signature: &'static str,
-    /// Whole sentences, in Markdown.
+    /// Whole sentences, in Markdown. The web player would be much larger for them.
+    #[cfg(feature = "cli")]
     pub help: &'static str,
     pub availability: Availability,
     /// The prelude defines those that have none.
@@ -89,11 +91,18 @@ pub enum Availability {
 
 impl Function {
     const fn new(signature: &'static str, native: lua_CFunction, help: &'static str) -> Self {
-        Self { signature, help, availability: Availability::Global, native: Some(native) }
+        Self { native: Some(native), ..Self::in_prelude(signature, help) }
     }
 
+    #[cfg_attr(not(feature = "cli"), expect(unused_variables))]
     const fn in_prelude(signature: &'static str, help: &'static str) -> Self {
-        Self { signature, help, availability: Availability::Global, native: None }
+        Self {
+            signature,
+            #[cfg(feature = "cli")]
+            help,
+            availability: Availability::Global,
+            native: None,
+        }
     }
 
     const fn local(self) -> Self {

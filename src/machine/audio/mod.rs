@@ -11,6 +11,7 @@ mod oscillator;
 mod pcm;
 mod playhead;
 mod print_code;
+#[cfg(feature = "cli")]
 mod recording;
 mod registers;
 pub mod score;
@@ -31,6 +32,7 @@ use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;
 pub use playhead::Passage;
+#[cfg(feature = "cli")]
 pub use recording::{Piece, record};
 pub use score::{CHANNELS, LAST_SOUND};
 pub use stats::Stat;

@@ -47,6 +47,7 @@ impl Note {
     }
 
     /// The same note, played by the sfx that has its instrument's number.
+    #[cfg(feature = "cli")]
     pub fn customised(self) -> Self {
         Self(self.0 | 0x8000)
     }

@@ -14,6 +14,7 @@ use super::menus::{PagePosture, PauseMenu, Verdict};
 use super::screens::menu::Menu;
 use super::screens::notices;
 use super::screens::presses::PAUSE;
+use super::screens::view::MenuView;
 use super::speed::Speed;
 use super::{Reloading, Setup, Source, Started, overlay};
 use crate::cart::Label;
@@ -277,6 +278,10 @@ impl Gameplay {
         }
     }
 
+    pub fn menu(&self, context: &Context) -> Option<MenuView> {
+        Some(self.menu.as_ref()?.view(self.console(), context))
+    }
+
     pub fn draw(&self, picture: &mut Picture, context: &Context) {
         let console = self.console();
         *picture = if context.shows_hitboxes && !context.setup.enlarges_hitboxes {
@@ -285,7 +290,9 @@ impl Gameplay {
             *console.picture()
         };
         if let Some(menu) = &self.menu {
-            menu.draw(picture, console, context);
+            if !context.setup.has_own_menus {
+                menu.draw(picture, console, context);
+            }
         } else if let Some(mode) = self.mode(context) {
             notices::draw_badge(picture, &format!("{mode} {}", console.flips()));
         }

@@ -11,14 +11,17 @@ use crate::saves::{SaveError, Slot};
 /// The steps that are undone in a tick: at first, and once the key has been held for a while.
 const REWIND_SPEEDS: [u64; 2] = [2, 6];
 const HURRY_AFTER: u32 = 150;
+/// In steps.
+const BACKING_OFF: u64 = 180;
 
 impl Gameplay {
     /// Before the first step, asks whose saves these are if that is in doubt, and then whether to go on from where the
     /// game was left.
     pub fn greet(&mut self, offers_to_continue: bool) {
-        self.offers_to_continue = offers_to_continue;
+        self.offers_to_continue = offers_to_continue && !self.session.is_replaying();
         let Some(saves) = self.saves.as_ref().filter(|_| self.session.has_saves()) else { return };
-        self.menu = PauseMenu::asking(saves).or_else(|| PauseMenu::welcoming(saves).filter(|_| offers_to_continue));
+        self.menu =
+            PauseMenu::asking(saves).or_else(|| PauseMenu::welcoming(saves).filter(|_| self.offers_to_continue));
     }
 
     /// Takes the person's word on whether this is a game that has saved before. With none, they are asked next time.
@@ -31,10 +34,12 @@ impl Gameplay {
         (is_same_game == Some(true)).then_some(Outcome::Restart { greets: true })
     }
 
-    /// Keeps the place for [`Gameplay::greet`], unless the game is over or has not begun.
+    /// Keeps the place for [`Gameplay::greet`], unless the game is over, has not begun, or is a recording.
     pub fn keep_place(&self) {
         let is_under_way = *self.console().state() == State::Running && self.session.position() > 0;
-        if let Some(saves) = self.saves.as_ref().filter(|_| is_under_way && !self.has_shut_down) {
+        if let Some(saves) =
+            self.saves.as_ref().filter(|_| is_under_way && !self.has_shut_down && self.session.has_saves())
+        {
             saves.save_slot(Slot::Left, &self.session);
         }
     }
@@ -70,11 +75,11 @@ impl Gameplay {
     pub(super) fn save(&mut self, slot: Slot, context: &mut Context) {
         let Some(saves) = &self.saves else { return context.say("there is nowhere to keep it") };
         let undo = saves.save_slot(slot, &self.session);
-        context.say(&match &undo {
-            _ if !saves.saves().failures().is_empty() => format!("{slot} is not saved yet"),
-            Some(_) => format!("saved in {slot}. ctrl+u undoes"),
-            None => format!("saved in {slot}"),
-        });
+        match &undo {
+            _ if !saves.saves().failures().is_empty() => context.say(&format!("{slot} is not saved yet")),
+            Some(_) => context.offer_undo(&format!("saved in {slot}")),
+            None => context.say(&format!("saved in {slot}")),
+        }
         self.undo = undo.or(self.undo.take());
     }
 
@@ -84,7 +89,7 @@ impl Gameplay {
             Ok(undo) => {
                 let is_other = saves.view(slot).is_some_and(|view| view.is_of_other_version);
                 let what = if is_other { "an earlier version".to_owned() } else { format!("loaded {slot}") };
-                context.say(&format!("{what}. ctrl+u undoes"));
+                context.offer_undo(&what);
                 self.undo = Some(undo);
                 self.forget_moment();
             }
@@ -147,10 +152,21 @@ impl Gameplay {
         true
     }
 
+    /// Goes far enough back from an error for the person to try something else, and waits in the menu.
+    pub fn back_off(&mut self, context: &mut Context) {
+        let target = self.session.position().saturating_sub(BACKING_OFF);
+        match self.session.seek(target) {
+            Ok(()) => self.session.forget_future(),
+            Err(cause) => return context.complain("cannot rewind", &cause),
+        }
+        self.forget_moment();
+        self.open_menu();
+    }
+
     /// Goes back so many steps, or else one frame.
     fn go_back(&mut self, steps: Option<u64>, context: &mut Context) {
         // A game that went on would only fail again, before its author could look.
-        if self.has_failed() {
+        if self.has_failed() && context.setup.lists_tools {
             context.speed = Speed::Frozen;
         }
         let position = self.session.position();

@@ -62,6 +62,11 @@ impl Reading {
     pub fn goes_back(&self) -> bool {
         self.shortcuts.contains(&Shortcut::Menu)
     }
+
+    /// A click anywhere, or a press on one of the front end's own rows.
+    pub fn clicks(&self) -> bool {
+        self.clicked != 0 || self.activity.row.is_some_and(|(_, action)| action.button() != 0)
+    }
 }
 
 impl Devices {
@@ -83,7 +88,7 @@ impl Devices {
         let anyones = |jobs: [u16; PLAYERS]| jobs.into_iter().fold(0, |all, jobs| all | jobs);
         let pressed = self.presses.update((anyones(jobs) & BUTTONS) as u8);
         let pad_pressed = self.pad_presses.update((anyones(pad_jobs) & BUTTONS) as u8);
-        let rewinds = anyones(jobs) >> REWIND & 1 == 1;
+        let rewinds = anyones(jobs) >> REWIND & 1 == 1 || activity.rewinds;
         for (jobs, spent) in jobs.iter_mut().zip(&mut self.spent_jobs) {
             *spent = if audience == Audience::Menu { *jobs } else { *spent & *jobs };
             *jobs &= !*spent;
@@ -114,14 +119,16 @@ impl Devices {
             typed: typed(&activity, |press| shortcut_of(&KeyPress { repeat: false, ..*press }).is_some()),
             motion: (short(pointer.motion.0), short(pointer.motion.1)),
         };
+        let asked_for = activity.shortcuts.iter().copied().filter(|shortcut| shortcut.exists_in(setup));
+        let is_on_picture = audience != Audience::Menu || !setup.has_own_menus;
         Reading {
             input,
             rewinds,
-            shortcuts: shortcuts.into_iter().map(|(_, shortcut)| shortcut).collect(),
+            shortcuts: shortcuts.into_iter().map(|(_, shortcut)| shortcut).chain(asked_for).collect(),
             pressed,
             pad_pressed,
             pad_buttons: pads.iter().flat_map(Pad::new_presses).collect(),
-            pointed: (has_moved || clicked != 0).then_some(place),
+            pointed: (is_on_picture && (has_moved || clicked != 0)).then_some(place),
             clicked,
             activity,
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::{Key, KeySet, PadChange, Signal};
+use super::{Key, KeySet, PadChange, RowAction, Shortcut, Signal};
 
 /// The pointer's signals that may wait for frames of their own. Any more are hurried through.
 const LONGEST_QUEUE: usize = 1024;
@@ -14,7 +14,7 @@ const LONGEST_QUEUE: usize = 1024;
 pub struct Activity {
     /// The keys that are down, and any that were tapped meanwhile, by their labels.
     pub held: KeySet,
-    /// The same keys, each with its place before its label.
+    /// Each of the held keys, with its place before its label.
     pub places: Vec<(Key, Key)>,
     /// In order, with the repeats of a key that is held.
     pub presses: Vec<KeyPress>,
@@ -24,6 +24,9 @@ pub struct Activity {
     pub pads: Vec<(usize, PadChange)>,
     /// From [`Signal::Buttons`], with any that were tapped meanwhile.
     pub buttons: [u8; 8],
+    pub shortcuts: Vec<Shortcut>,
+    pub rewinds: bool,
+    pub row: Option<(usize, RowAction)>,
     pub pasted: Option<String>,
     pub dropped: Option<Vec<u8>>,
 }
@@ -62,6 +65,8 @@ pub struct Inbox {
     /// Places and labels. A key keeps the label that it went down with, even if the layout changes.
     down: Vec<(Key, Key)>,
     buttons: [u8; 8],
+    #[borsh(skip)]
+    is_rewinding: bool,
     #[borsh(skip)]
     pending: Activity,
     pointer: Pointer,
@@ -102,7 +107,18 @@ impl Inbox {
             }
             Signal::Paste(text) => self.pending.pasted = Some(text),
             Signal::Drop(bytes) => self.pending.dropped = Some(bytes),
+            Signal::Shortcut(shortcut) => self.pending.shortcuts.push(shortcut),
+            Signal::Rewind(is_held) => {
+                self.is_rewinding = is_held;
+                self.pending.rewinds |= is_held;
+            }
+            Signal::Row(row, action) => {
+                if action != RowAction::Focus || self.pending.row.is_none_or(|(_, first)| first == RowAction::Focus) {
+                    self.pending.row = Some((row, action));
+                }
+            }
             Signal::FocusLost => {
+                self.is_rewinding = false;
                 self.down.clear();
                 self.pointer_queue.push_back(PointerStep::Release(u8::MAX));
             }
@@ -128,6 +144,7 @@ impl Inbox {
         activity.places.dedup();
         activity.held = activity.places.iter().map(|&(_, label)| label).collect();
         activity.buttons.iter_mut().zip(self.buttons).for_each(|(tapped, held)| *tapped |= held);
+        activity.rewinds |= self.is_rewinding;
         activity.pointer = self.pointer;
         self.pointer.wheel = 0;
         self.pointer.motion = (0, 0);

@@ -17,6 +17,8 @@ pub use keys::{Key, KeySet};
 pub use pads::{PadAxis, PadButton, PadChange, Stick};
 pub use shortcuts::{Shortcut, help};
 
+use super::screens::view::RowAction;
+
 /// One thing that the person did, in terms that no system owns.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
@@ -44,6 +46,12 @@ pub enum Signal {
     Paste(String),
     /// A file that was dropped on the picture.
     Drop(Vec<u8>),
+    /// What a shortcut's keys would do, from a control of the front end's.
+    Shortcut(Shortcut),
+    /// Whether such a control for rewinding is held.
+    Rewind(bool),
+    /// With the row's place in [`super::MenuView::rows`].
+    Row(usize, RowAction),
     /// Keys and mouse buttons that are let go from now on will not be reported.
     FocusLost,
 }

@@ -3,7 +3,9 @@
 use super::{Bindings, Device, Key, KeyPress, REWIND};
 use crate::player::Setup;
 
+/// A job of the player's own, such as F1 lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shortcut {
     Menu,
     Restart,
@@ -47,7 +49,7 @@ const SHORTCUTS: &[(Shortcut, &[Chord], &str, &str)] = {
         (Shortcut::Menu, &[Plain(Key::Escape)], "esc", "menu"),
         (Shortcut::SaveState, &[Ctrl(Key::S)], "ctrl+s", "save a state"),
         (Shortcut::LoadState, &[Ctrl(Key::L)], "ctrl+l", "load it"),
-        (Shortcut::Undo, &[Ctrl(Key::U)], "ctrl+u", "undo either"),
+        (Shortcut::Undo, &[Ctrl(Key::U)], "ctrl+u", "undo load or save"),
         (Shortcut::Slot(0), &[Ctrl(Key::Key1)], "ctrl+1 to 4", "choose a slot"),
         (Shortcut::Slot(1), &[Ctrl(Key::Key2)], "", ""),
         (Shortcut::Slot(2), &[Ctrl(Key::Key3)], "", ""),
@@ -76,11 +78,11 @@ const SHORTCUTS: &[(Shortcut, &[Chord], &str, &str)] = {
 
 impl Shortcut {
     /// Whether `key` is a shortcut on its own, and so can never be a button.
-    pub fn takes(key: Key) -> bool {
+    pub(crate) fn takes(key: Key) -> bool {
         Self::of(KeyPress { key, ctrl: false, shift: false, alt: false, repeat: false }).is_some()
     }
 
-    pub fn exists_in(self, setup: &Setup) -> bool {
+    pub(crate) fn exists_in(self, setup: &Setup) -> bool {
         match self {
             _ if setup.is_bare => false,
             Self::SaveState | Self::LoadState | Self::Undo | Self::Slot(_) | Self::StepBack => setup.has_states,
@@ -95,7 +97,12 @@ impl Shortcut {
         matches!(self, CpuMeter | Label | KeepLabel | Hitboxes | Freeze | Step | StepBack | Slow | Fast)
     }
 
-    pub fn of(press: KeyPress) -> Option<Self> {
+    /// Whether a page leaves its keys to the browser.
+    fn is_browsers(self) -> bool {
+        matches!(self, Self::LoadState | Self::Restart | Self::KeepLabel | Self::Slow | Self::Quit)
+    }
+
+    pub(crate) fn of(press: KeyPress) -> Option<Self> {
         let matches = |chord: &Chord| match *chord {
             Chord::Plain(key) => key == press.key && !press.alt,
             // Windows reports AltGr as Ctrl with Alt.
@@ -117,6 +124,7 @@ pub fn help(bindings: &Bindings, setup: &Setup) -> Vec<(String, &'static str)> {
     let rewind = setup.has_states.then(|| (bindings.describe(Device::Keyboard(0), REWIND, 2), "hold to rewind"));
     let shortcuts = SHORTCUTS.iter().filter(|(shortcut, _, keys, _)| shortcut.exists_in(setup) && !keys.is_empty());
     let shortcuts = shortcuts.filter(|(shortcut, ..)| setup.lists_tools || !shortcut.is_tool());
+    let shortcuts = shortcuts.filter(|(shortcut, ..)| !(setup.is_in_browser && shortcut.is_browsers()));
     let shortcuts = shortcuts.map(|&(_, _, keys, job)| (keys.to_owned(), job));
     [(directions, "move")].into_iter().chain(buttons).chain(rewind).chain(shortcuts).collect()
 }

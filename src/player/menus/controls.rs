@@ -5,6 +5,7 @@ use crate::player::context::Context;
 use crate::player::input::{Device, REWIND, Reading, Shortcut, Trigger};
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses;
+use crate::player::screens::view::MenuView;
 
 const DEVICES: [(Device, &str); 3] =
     [(Device::Keyboard(0), "player 1's keys"), (Device::Keyboard(1), "player 2's keys"), (Device::Pad, "gamepads")];
@@ -65,7 +66,7 @@ impl ControlsMenu {
             Device::Keyboard(_) => reading.activity.presses.iter().find(|it| !it.repeat).map(|it| Trigger::Key(it.key)),
         };
         match trigger {
-            _ if reading.goes_back() || reading.clicked != 0 => {}
+            _ if reading.goes_back() || reading.clicks() => {}
             Some(Trigger::Key(key)) if Shortcut::takes(key) => context.say("that key is bonk8's own"),
             Some(trigger) => {
                 context.settings.bindings.rebind(device, job, trigger);
@@ -94,6 +95,13 @@ impl ControlsMenu {
         }
         rows.extend([Row::new(Choice::Restore, "restore these"), Row::new(Choice::Back, "back")]);
         rows
+    }
+
+    pub fn view(&self, context: &Context) -> MenuView {
+        let mut view = self.menu.view("controls", &self.rows(context));
+        // The front end has arrows of its own.
+        view.rows[0].label = DEVICES[self.device].1.to_owned();
+        MenuView { waits_for_key: self.asking.is_some(), ..view }
     }
 
     pub fn draw(&self, picture: &mut Picture, context: &Context) {

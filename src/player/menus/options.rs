@@ -8,6 +8,7 @@ use crate::player::context::Context;
 use crate::player::input::{Reading, Stick};
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses::{self, CONFIRM, LEFT};
+use crate::player::screens::view::MenuView;
 use crate::player::volume::Volume;
 
 const STICKS: [Option<Stick>; 3] = [Some(Stick::Right), Some(Stick::Left), None];
@@ -52,6 +53,13 @@ impl OptionsMenu {
             Choice::Back => return true,
         }
         false
+    }
+
+    pub fn view(&self, context: &Context) -> MenuView {
+        match &self.controls {
+            Some(controls) => controls.view(context),
+            None => self.menu.view("options", &rows(context)),
+        }
     }
 
     pub fn draw(&self, picture: &mut Picture, context: &Context) {

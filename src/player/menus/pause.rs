@@ -16,6 +16,7 @@ use crate::player::input::Reading;
 use crate::player::screens::canvas::Canvas;
 use crate::player::screens::menu::{Menu, Row};
 use crate::player::screens::presses::{CONFIRM, LEFT, RIGHT};
+use crate::player::screens::view::MenuView;
 use crate::saves::{GameSaves, Slot, Undo};
 use crate::session::{Action, Session};
 
@@ -182,6 +183,16 @@ impl PauseMenu {
         };
         let stays_open = session.act(action).unwrap_or(false) || !confirms;
         (!stays_open).then_some(Verdict::Continue)
+    }
+
+    pub fn view(&self, console: &Console, context: &Context) -> MenuView {
+        match &self.page {
+            Some(Page::Options(options)) => options.view(context),
+            Some(Page::Slots(slots)) => slots.view(),
+            Some(Page::Saves(page)) => page.view(context),
+            Some(Page::Greeting(greeting)) => greeting.view(&self.menu),
+            None => self.menu.view("paused", &self.rows(console, context)),
+        }
     }
 
     pub fn draw(&self, picture: &mut Picture, console: &Console, context: &Context) {

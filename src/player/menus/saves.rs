@@ -12,6 +12,7 @@ use crate::player::screens::canvas::Canvas;
 use crate::player::screens::colours::{GREY, NAVY, WHITE};
 use crate::player::screens::lettered;
 use crate::player::screens::menu::{Menu, Row};
+use crate::player::screens::view::MenuView;
 use crate::saves::{GameSaves, Item, Reason, Subject};
 use crate::spec::area::SIDE;
 
@@ -114,12 +115,27 @@ impl SavesMenu {
         format!("{month} {:2} {:02}:{:02}", date.day(), date.hour(), date.minute())
     }
 
-    pub fn draw(&self, picture: &mut Picture, context: &Context) {
-        let (heading, detail) = match self.chosen() {
+    /// The heading, and a line of detail, for an item or else for the whole list.
+    fn captions(&self, item: Option<&Item>) -> (String, &'static str) {
+        match item {
             Some(item) => (long_name(&item.subject), item.reason.map_or("in use", explained)),
             None if self.items.is_empty() => ("saves".to_owned(), "this game has saved nothing"),
             None => ("saves".to_owned(), "choose one to restore or delete"),
+        }
+    }
+
+    pub fn view(&self, context: &Context) -> MenuView {
+        let opened = self.cursor.actions.zip(self.chosen());
+        let (heading, note) = self.captions(opened.map(|(_, item)| item));
+        let view = match opened {
+            Some((actions, item)) => actions.view(&heading, &action_rows(item, context)),
+            None => self.cursor.list.view(&heading, &self.rows()),
         };
+        MenuView { note: note.to_owned(), ..view }
+    }
+
+    pub fn draw(&self, picture: &mut Picture, context: &Context) {
+        let (heading, detail) = self.captions(self.chosen());
         match (self.cursor.actions, self.chosen()) {
             (Some(actions), Some(item)) => actions.draw(picture, &action_rows(item, context)),
             _ => self.cursor.list.draw(picture, &self.rows()),

@@ -5,6 +5,7 @@ use crate::player::input::{MouseButton, Reading};
 use crate::player::screens::canvas::Canvas;
 use crate::player::screens::colours::{BLACK, LILAC, NAVY, WHITE, YELLOW};
 use crate::player::screens::presses::{self, CONFIRM, DOWN, LEFT, RIGHT, UP};
+use crate::player::screens::view::{MenuView, RowKind, RowView};
 use crate::saves::{GameSaves, SLOTS, Slot, SlotView};
 use crate::spec::area::{Area, Point, SIDE};
 
@@ -43,10 +44,30 @@ impl SlotsMenu {
             self.chosen = if self.is_on_back { self.chosen } else { (x / CELL) as usize };
             confirms |= reading.clicked & MouseButton::Left as u8 != 0;
         }
+        if let Some((row, action)) = reading.activity.row {
+            self.is_on_back = row >= SLOTS;
+            self.chosen = row.min(SLOTS - 1);
+            confirms |= action.button() & CONFIRM != 0;
+        }
         if reading.goes_back() || (confirms && self.is_on_back) {
             return Some(Pick::Back);
         }
         (confirms && (self.saves || self.views[self.chosen].is_some())).then_some(Pick::Slot(self.chosen))
+    }
+
+    pub fn view(&self) -> MenuView {
+        let row = |(index, slot): (usize, &Option<SlotView>)| {
+            let value =
+                slot.as_ref().map_or("empty", |view| if view.is_of_other_version { "earlier version" } else { "" });
+            let row = RowView::new(RowKind::Button, &format!("slot {}", index + 1), value);
+            RowView { picture: Some(slot.as_ref().map_or(Box::new([BLACK; _]), |view| view.picture.clone())), ..row }
+        };
+        MenuView {
+            heading: if self.saves { "save state" } else { "load state" }.to_owned(),
+            rows: self.views.iter().enumerate().map(row).chain([RowView::new(RowKind::Button, "back", "")]).collect(),
+            chosen: if self.is_on_back { SLOTS } else { self.chosen },
+            ..MenuView::default()
+        }
     }
 
     pub fn draw(&self, picture: &mut Picture) {

@@ -8,10 +8,12 @@ use super::canvas::Canvas;
 use super::colours::{GREY, LILAC, NAVY, WHITE, YELLOW};
 use super::lettering::{self, lettered};
 use super::presses::{self, CONFIRM, DOWN, LEFT, O, RIGHT, UP};
+use super::view::{MenuView, RowKind, RowView};
 use crate::machine::video::Picture;
 use crate::player::input::{MouseButton, Reading};
 use crate::player::volume;
 use crate::spec::area::{Area, Point, SIDE};
+use crate::spec::p8scii;
 
 /// From one row to the next.
 const ROW: i32 = 8;
@@ -65,6 +67,16 @@ impl<Choice> Row<Choice> {
         Self { takes_sideways: true, ..self }
     }
 
+    fn view(&self) -> RowView {
+        let value = match &self.value {
+            Value::Text(text) => p8scii::to_unicode(text),
+            Value::Meter(0) => "off".to_owned(),
+            Value::Meter(level) => format!("{level} of {}", volume::STEPS),
+        };
+        let kind = if self.takes_sideways { RowKind::Adjustable } else { RowKind::Button };
+        RowView::new(kind, p8scii::to_unicode(&self.label).trim(), &value)
+    }
+
     fn value_width(&self) -> i32 {
         match &self.value {
             Value::Text(text) => lettering::width(text),
@@ -103,8 +115,17 @@ impl<const PAGE: usize> Menu<PAGE> {
                 _ => O,
             };
         }
+        if let Some((row, action)) = reading.activity.row.filter(|(row, _)| *row < rows.len()) {
+            self.row = row;
+            pressed |= action.button();
+        }
         let row = &rows[self.row];
         (pressed & (CONFIRM | if row.takes_sideways { LEFT | RIGHT } else { 0 }) != 0).then_some((row.choice, pressed))
+    }
+
+    pub fn view<Choice>(&self, heading: &str, rows: &[Row<Choice>]) -> MenuView {
+        let (chosen, rows) = (self.row.min(rows.len() - 1), rows.iter().map(Row::view).collect());
+        MenuView { heading: heading.to_owned(), rows, chosen, ..MenuView::default() }
     }
 
     /// The rows that are on the screen, of so many.

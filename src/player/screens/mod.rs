@@ -7,5 +7,6 @@ pub mod line_editor;
 pub mod menu;
 pub mod notices;
 pub mod presses;
+pub mod view;
 
 pub use lettering::lettered;

@@ -1,4 +1,4 @@
-//! The games that come with the program or the page, as a shelf.
+//! The games that come with the program, as a shelf.
 
 use std::io;
 
@@ -15,8 +15,6 @@ pub struct BuiltInGames {
 }
 
 impl BuiltInGames {
-    pub(super) const HOME: &str = "demos:";
-
     pub fn new(carts: Vec<File>, source_of: Box<dyn Fn(File) -> Box<dyn Source>>) -> Self {
         Self { carts, source_of }
     }
@@ -32,7 +30,7 @@ impl Folders for BuiltInGames {
     }
 
     fn home(&self) -> String {
-        Self::HOME.to_owned()
+        "demos:".to_owned()
     }
 
     fn list(&mut self, _folder: &str) -> io::Result<Vec<String>> {

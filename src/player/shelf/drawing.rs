@@ -15,7 +15,7 @@ const BROWN: u8 = 4;
 
 impl Shelf {
     /// Draws into `pixels`, and gives the picture's width and height.
-    pub fn draw(&self, pixels: &mut Vec<u8>, context: &Context) -> (usize, usize) {
+    pub(super) fn paint(&self, pixels: &mut Vec<u8>, context: &Context) -> (usize, usize) {
         let all = self.layout.all;
         pixels.clear();
         pixels.resize(all.pixels() as usize, MIDNIGHT);

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::BuiltInGames;
 use crate::cart;
 use crate::saves::Saves;
 
@@ -53,16 +52,10 @@ impl Marks {
     fn lines(&self) -> io::Result<Vec<String>> {
         let mut lines = self.lines_of(KEY)?;
         match lines.first() {
-            Some(first) if first.trim() == HEADING => return Ok(lines.split_off(1)),
-            Some(_) => return Err(io::Error::other(format!("the first line of {KEY} is not `{HEADING}`"))),
-            None => {}
+            Some(first) if first.trim() == HEADING => Ok(lines.split_off(1)),
+            Some(_) => Err(io::Error::other(format!("the first line of {KEY} is not `{HEADING}`"))),
+            None => Ok(lines),
         }
-        // Before it had this list, the web player kept one for each mark.
-        for (mark, key) in [(Mark::Favourite, "favourites"), (Mark::Recent, "recent")] {
-            let paths = self.lines_of(key).unwrap_or_default();
-            lines.extend(paths.iter().map(|path| format!("{}{}{path}", mark.word(), BuiltInGames::HOME)));
-        }
-        Ok(lines)
     }
 
     fn lines_of(&self, key: &str) -> io::Result<Vec<String>> {
@@ -94,12 +87,5 @@ mod tests {
         let newer = marks("/carts/", KEY, "bonk8 shelf, version 2\n");
         assert!(newer.set(Mark::Recent, "b.p8", true).unwrap_err().to_string().contains("version 1"));
         assert_eq!(newer.lines_of(KEY).unwrap(), ["bonk8 shelf, version 2"]);
-    }
-
-    #[test]
-    fn the_web_players_own_lists_are_taken_over() {
-        let marks = marks(BuiltInGames::HOME, "favourites", "crown.p8\nshooter.p8");
-        marks.set(Mark::Favourite, "crown.p8", false).unwrap();
-        assert_eq!(marks.read(Mark::Favourite), ["shooter.p8"]);
     }
 }

@@ -59,6 +59,25 @@ pub struct Shelf {
     has_pad_in_hand: bool,
 }
 
+/// The player has its shelf behind this, so that a front end which opens none is built without the code for one.
+pub trait Browsing {
+    /// One tick, in a window of `room`. Gives the game that the person has chosen, if any.
+    fn update(&mut self, reading: &Reading, room: (usize, usize), context: &mut Context) -> Option<Box<dyn Source>>;
+
+    /// Gives the size of the picture.
+    fn draw(&self, picture: &mut Vec<u8>, context: &Context) -> (usize, usize);
+}
+
+impl Browsing for Shelf {
+    fn update(&mut self, reading: &Reading, room: (usize, usize), context: &mut Context) -> Option<Box<dyn Source>> {
+        self.tick(reading, room, context)
+    }
+
+    fn draw(&self, picture: &mut Vec<u8>, context: &Context) -> (usize, usize) {
+        self.paint(picture, context)
+    }
+}
+
 impl Shelf {
     pub fn open(mut folders: Box<dyn Folders>, saves: Saves) -> io::Result<Self> {
         let (mut catalogue, marks) = (Catalogue::default(), Marks { saves, home: folders.home() });
@@ -83,13 +102,7 @@ impl Shelf {
         if shelf.entries.is_empty() { Err(io::Error::other("the folder has no carts")) } else { Ok(shelf) }
     }
 
-    /// One tick, in a window of `room`. Gives the game that the person has chosen, if any.
-    pub fn update(
-        &mut self,
-        reading: &Reading,
-        room: (usize, usize),
-        context: &mut Context,
-    ) -> Option<Box<dyn Source>> {
+    fn tick(&mut self, reading: &Reading, room: (usize, usize), context: &mut Context) -> Option<Box<dyn Source>> {
         self.layout = Layout::new(room);
         let has_typed = !reading.activity.presses.is_empty() || reading.clicked != 0;
         let has_used_pad = reading.pad_pressed != 0 || !reading.pad_buttons.is_empty();

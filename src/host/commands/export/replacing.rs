@@ -38,10 +38,9 @@ fn is_unedited_export(present: &[u8], product: &Product) -> bool {
             unstamped.is_some_and(|unstamped| unstamped == present)
         }
         Kind::Cart(Format::Text) => only_gains_a_stamp(),
-        Kind::Page(_) => match only_page_in(present) {
-            Some(page) => provenance::is_stamped(page.as_bytes()) || page::is_unstamped_export(&page),
-            None => str::from_utf8(present).is_ok_and(page::is_unstamped_export),
-        },
+        Kind::Page(_) => {
+            page::is_unstamped_export(&only_page_in(present).unwrap_or_else(|| String::from_utf8_lossy(present).into()))
+        }
         // An app's program is bonk8 itself, unchanged.
         Kind::Program { is_in_app: true, .. } => runtime::release_of(present).is_some(),
         Kind::Program { .. } | Kind::PartOfApp => present.ends_with(UNSTAMPED_BUNDLE) || only_gains_a_stamp(),
@@ -52,6 +51,6 @@ fn is_unedited_export(present: &[u8], product: &Product) -> bool {
 /// The page in a zip file that holds nothing else.
 fn only_page_in(zip: &[u8]) -> Option<String> {
     let mut zip = zip::ZipArchive::new(Cursor::new(zip)).ok().filter(|zip| zip.len() == 1)?;
-    let page = zip.by_name(page::NAME_IN_ZIP).ok()?;
+    let page = zip.by_name(page::INDEX).ok()?;
     io::read_to_string(io::Read::take(page, runtime::LARGEST as u64)).ok()
 }

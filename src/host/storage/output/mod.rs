@@ -29,6 +29,7 @@ impl Draft {
         Self::with_mode(path, 0o666)
     }
 
+    #[cfg(feature = "cli")]
     pub fn executable(path: &Path) -> io::Result<Self> {
         Self::with_mode(path, 0o777)
     }
@@ -66,6 +67,7 @@ impl Draft {
     }
 
     /// Another way to write to the draft.
+    #[cfg(feature = "cli")]
     pub fn handle(&self) -> io::Result<File> {
         self.file.as_file().try_clone()
     }
@@ -108,9 +110,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// What went wrong, and with which of several files.
+#[cfg(feature = "cli")]
 pub type Failure<'a> = (&'a Path, io::Error);
 
 /// Changes all of some small files, or none.
+#[cfg(feature = "cli")]
 pub fn write_together<'a>(files: &[(&'a Path, &[u8])]) -> Result<(), Failure<'a>> {
     let mut drafts = Vec::new();
     for &(path, bytes) in files {
@@ -137,6 +141,7 @@ pub fn write_together<'a>(files: &[(&'a Path, &[u8])]) -> Result<(), Failure<'a>
 }
 
 /// Makes new files, and the folders that they need. After a failure, none of them is left.
+#[cfg(feature = "cli")]
 pub fn create_together<'a>(files: &[(&'a Path, &[u8])]) -> Result<(), Failure<'a>> {
     let mut made: Vec<&Path> = Vec::new();
     let mut make = |path: &'a Path, bytes: &[u8]| {
