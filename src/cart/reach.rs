@@ -9,7 +9,7 @@ const CODE_ENDINGS: [&str; 4] = [".lua", ".p8", ".p8l", ".p8.png"];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("a cart may not name a hidden file, or one in a hidden folder")]
+    #[error("a cart may not name a file in a hidden folder, or a hidden .txt file")]
     Hidden,
     #[error("only .lua, .p8, .p8l, .p8.png and .txt files can be included")]
     NotCode,
@@ -59,12 +59,14 @@ fn route(cart: &str, path: &str) -> Route {
 }
 
 fn check(route: &Route, purpose: Purpose) -> Result<(), Refusal> {
-    if route.names.iter().any(|name| is_hidden(name)) {
+    // Games do hide code that a tool has written, as `.code.lua`.
+    let (file, folders) = route.names.split_last().ok_or(Refusal::NotCode)?;
+    if folders.iter().any(|name| is_hidden(name)) || is_hidden(file) && file.ends_with(".txt") {
         return Err(Refusal::Hidden);
     }
     let Purpose::Include { is_quoted } = purpose else { return Ok(()) };
     // On Windows, `secret:a.lua` is a stream of another file.
-    let name = route.names.last().filter(|name| !name.contains(':')).ok_or(Refusal::NotCode)?;
+    let name = Some(file).filter(|name| !name.contains(':')).ok_or(Refusal::NotCode)?;
     match name.ends_with(".txt") {
         // Games keep their data in these as code, but people also keep their notes in them.
         true if route.leaves_folder => Err(Refusal::TextOutside),

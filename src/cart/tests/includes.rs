@@ -90,12 +90,12 @@ fn verdict(cart: &str, code: &str, link: &'static str) -> Option<Refusal> {
 }
 
 #[test]
-fn only_code_is_included_and_nothing_that_is_hidden() {
+fn only_code_is_included_and_nothing_from_a_hidden_folder() {
     for cart in ["game.p8", "./games/game.p8", "/home/me/.carts/a/game.p8", "C:/Users/ME~1/AppData/game.p8"] {
         for (paths, refusal) in [
-            ("a.lua ./A.LUA ../../a.p8:0 /lib/a.p8l a.p8.png data.txt data/a.TXT my~game/a.lua", None),
+            ("a.lua .a.lua ./A.LUA ../../a.p8:0 /lib/a.p8l a.p8.png data.txt data/a.TXT my~game/a.lua", None),
             ("id_rsa ../a.json /etc/passwd a.png a.lua. a.lua/.. secret:a.lua a.lua::$DATA", Some(Refusal::NotCode)),
-            (".a.lua ../.config/a.lua /home/me/.ssh/a.lua ..\\.git\\a.p8 d:.ssh/a.lua", Some(Refusal::Hidden)),
+            (".a.txt ../.config/a.lua /home/me/.ssh/a.lua ..\\.git\\a.p8 d:.ssh/a.lua", Some(Refusal::Hidden)),
             ("../CONFIG~1/a.lua ../appdata./a.lua .git/../a.lua", Some(Refusal::Hidden)),
             (
                 "../../secret.txt /secret.txt a/../../secret.txt d:secret.txt ../lib/more.lua",
