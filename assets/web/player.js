@@ -44,8 +44,8 @@ async function play(title, continues) {
  * @returns {Promise<Chosen[]>}
  */
 async function filesBelow(handle, folder = "") {
-  if (handle.name.startsWith(".")) return [];
   if (handle instanceof FileSystemFileHandle) return [[folder + handle.name, await handle.getFile()]];
+  if (handle.name.startsWith(".")) return [];
   /** @type {Chosen[]} */
   const files = [];
   for await (const inner of /** @type {FileSystemDirectoryHandle} */ (handle).values()) files.push(...(await filesBelow(inner, `${folder}${handle.name}/`)));
@@ -58,7 +58,7 @@ async function filesBelow(handle, folder = "") {
  * @returns {Promise<Chosen[]>}
  */
 async function filesIn(entry) {
-  if (entry.name.startsWith(".")) return [];
+  if (entry.isDirectory && entry.name.startsWith(".")) return [];
   if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail))]];
   const [reader, files] = [/** @type {FileSystemDirectoryEntry} */ (entry).createReader(), /** @type {Chosen[]} */ ([])];
   for (;;) {

@@ -73,12 +73,12 @@ export class Store {
   }
 
   /**
-   * Gives false while the storage is full.
+   * Gives false while earlier changes are waiting for room.
    * @param {string} key
    * @param {Uint8Array} bytes
    */
   put(key, bytes) {
-    if (this.trouble === "full" && !ON_DEMAND.test(key)) return false;
+    if (this.trouble === "full" && this.hasChanges && !ON_DEMAND.test(key)) return false;
     this.#change(key, bytes);
     return true;
   }

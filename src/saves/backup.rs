@@ -121,7 +121,8 @@ impl Saves {
         if !path.ends_with('/') {
             return vec![path.to_owned()];
         }
-        let names = self.list(path).into_iter().filter(|name| !name.starts_with('.'));
+        // A game may include a hidden file. Anywhere else, such a one is the system's, or is still being written.
+        let names = self.list(path).into_iter().filter(|name| !name.starts_with('.') || path.starts_with("carts/"));
         names.flat_map(|name| self.keys_below(&format!("{path}{name}"))).collect()
     }
 }

@@ -28,11 +28,11 @@ pub fn file_name(name: &[u8]) -> String {
     }
 }
 
-/// `path`, with `_` wherever some system would not take it for a plain, visible file below a folder.
+/// `path`, with `_` wherever some system would not take it for a plain file below a folder.
 pub fn portable_path(path: &str) -> String {
     let portable = |name: &str| {
         let name = name.replace(|it: char| it.is_control() || "\\:*?\"<>|".contains(it), "_");
-        let start = if name.is_empty() || name.starts_with('.') || is_windows_device(&name) { "_" } else { "" };
+        let start = if name.trim_matches(['.', ' ']).is_empty() || is_windows_device(&name) { "_" } else { "" };
         [start, &name].concat()
     };
     path.split('/').map(portable).collect::<Vec<_>>().join("/")
