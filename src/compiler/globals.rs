@@ -1,6 +1,6 @@
 //! What a cart does with the names that it does not declare.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::tree::{Access, Binding, Kind, Node, Tree};
@@ -20,24 +20,31 @@ const ENV: &[u8] = b"_ENV";
 
 /// Those that are written as plain names, and those that are written as keys of `_ENV`.
 pub fn globals(tree: &Tree) -> (Globals, Globals) {
-    let (mut plain, mut uses_env) = (Globals::new(), false);
+    let (mut plain, mut envs) = (Globals::new(), Vec::new());
     for node in tree.nodes() {
         let Kind::Name(binding) = node.kind() else { continue };
-        uses_env |= node.name() == ENV;
+        let name = node.name();
+        if name == ENV {
+            envs.push(node);
+        }
         if matches!(binding, Binding::Global | Binding::EnvField(_)) {
-            note(&mut plain, node.name(), node, binding == Binding::Global);
+            note(&mut plain, name, node, binding == Binding::Global);
         }
     }
-    let keyed = if uses_env { keyed_globals(tree, &plain) } else { Globals::new() };
+    let keyed = if envs.is_empty() { Globals::new() } else { keyed_globals(tree, &plain, envs) };
     (plain, keyed)
 }
 
 /// `_ENV.name`, `_ENV["name"]` and `rawget(_ENV,"name")`, and the same of a variable that is set to `_ENV`.
-fn keyed_globals(tree: &Tree, plain: &Globals) -> Globals {
-    let names = || tree.nodes().filter(|node| matches!(node.kind(), Kind::Name(_)));
-    let aliases: HashSet<&[u8]> = names().filter(|node| node.name() == ENV).filter_map(receiver).chain([ENV]).collect();
+/// `tables` are the places that name `_ENV` itself.
+fn keyed_globals<'a>(tree: &'a Tree, plain: &Globals, mut tables: Vec<Node<'a>>) -> Globals {
+    let aliases: BTreeSet<&[u8]> = tables.iter().copied().filter_map(receiver).filter(|&name| name != ENV).collect();
+    if !aliases.is_empty() {
+        tables
+            .extend(tree.nodes().filter(|node| matches!(node.kind(), Kind::Name(_)) && aliases.contains(node.name())));
+    }
     let (mut keyed, mut reads_any, mut writes_any) = (Globals::new(), false, false);
-    for (key, is_write) in names().filter(|node| aliases.contains(node.name())).filter_map(key_into) {
+    for (key, is_write) in tables.into_iter().filter_map(key_into) {
         match key.as_key() {
             Some(name) => keyed.entry(name.to_vec()).or_default().assigned |= is_write,
             None if is_write => writes_any = true,
@@ -46,7 +53,11 @@ fn keyed_globals(tree: &Tree, plain: &Globals) -> Globals {
     }
     for node in tree.nodes() {
         // With `_ENV[key]`, any string may name a global.
-        if let Some(string) = node.as_string().filter(|_| reads_any && !writes_any) {
+        if reads_any
+            && !writes_any
+            && node.kind() == Kind::Literal
+            && let Some(string) = node.as_string()
+        {
             keyed.entry(string.to_vec()).or_default();
         }
         // A name that is only read under an object's `_ENV` is the field that the cart sets on its objects.
@@ -84,7 +95,8 @@ fn key_into(table: Node<'_>) -> Option<(Node<'_>, bool)> {
 fn assigned_field(node: Node<'_>) -> Option<&[u8]> {
     match node.kind() {
         Kind::Entry => node.first_child()?.as_key(),
-        _ => node.as_field().filter(|_| node.access().is_write()).map(|(_, name)| name),
+        Kind::Field | Kind::Index if node.access().is_write() => node.as_field().map(|(_, name)| name),
+        _ => None,
     }
 }
 
