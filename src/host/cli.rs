@@ -59,7 +59,7 @@ enum Command {
 fn as_game(command: clap::Command, title: &str, has_states: bool) -> clap::Command {
     let is_hidden = |id: &str| match id {
         "state" | "save_state" => !has_states,
-        _ => ["cart", "watch", "resume", "hitboxes"].contains(&id),
+        _ => ["cart", "watch", "resume", "hitboxes", "stock"].contains(&id),
     };
     let command = command.about(title.to_owned()).long_about(None).disable_help_subcommand(true);
     let command = command.mut_subcommands(|subcommand| subcommand.hide(true));
