@@ -88,7 +88,7 @@ impl Gameplay {
         match saves.load_slot(slot, &mut self.session) {
             Ok(undo) => {
                 let is_other = saves.view(slot).is_some_and(|view| view.is_of_other_version);
-                let what = if is_other { "an earlier version".to_owned() } else { format!("loaded {slot}") };
+                let what = if is_other { "old version".to_owned() } else { format!("loaded {slot}") };
                 context.offer_undo(&what);
                 self.undo = Some(undo);
                 self.forget_moment();
