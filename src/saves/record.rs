@@ -51,7 +51,7 @@ impl Record {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut text = format!("{HEADING}\n");
-        let mut line = |word: &str, value: &str| text += &format!("{word} {}\n", value.replace(['\n', '\r'], "?"));
+        let mut line = |word: &str, value: &str| text += &format!("{word} {}\n", value.replace(['\n', '\r'], "?").trim_end());
         let Likeness { name, title, size, code, data } = &self.likeness;
         let hashes = |sketch: &[u32]| sketch.iter().map(|hash| format!("{hash:x} ")).collect::<String>();
         line("file", &self.file);
@@ -80,24 +80,24 @@ impl Record {
         let text = String::from_utf8_lossy(&crate::cart::decode_text(file)).into_owned();
         let mut lines = text.lines();
         let mut record = (lines.next()?.trim() == HEADING).then(|| Self { id: id.to_owned(), ..Self::default() })?;
-        for (word, value) in lines.filter_map(|line| line.split_once(' ')) {
+        for (word, value) in lines.filter_map(|line| line.trim_end().split_once(' ')) {
             let hashes = || value.split(' ').filter_map(|hash| u32::from_str_radix(hash, 16).ok()).collect();
             let text = value.to_owned();
             match word {
                 "file" => record.file = text,
                 "name" => record.likeness.name = text,
                 "title" => record.likeness.title = text,
-                "size" => record.likeness.size = value.trim().parse().ok()?,
+                "size" => record.likeness.size = value.parse().ok()?,
                 "code" => record.likeness.code = hashes(),
                 "data" => record.likeness.data = hashes(),
                 "path" => record.place = Some(Place { path: text, folder: None }),
                 "folder" => record.place.as_mut()?.folder = Some(text),
-                "version" => record.versions.push(value.trim().to_owned()),
-                "cartdata" => record.cartdata.push(value.trim().to_owned()),
-                "maybe" => record.maybe = Some(value.trim().to_owned()),
+                "version" => record.versions.push(value.to_owned()),
+                "cartdata" => record.cartdata.push(value.to_owned()),
+                "maybe" => record.maybe = Some(value.to_owned()),
                 "stored" => {
                     // A data folder may come from someone else, and a key must not lead out of it.
-                    let (cart, key) = value.trim().split_once(' ')?;
+                    let (cart, key) = value.split_once(' ')?;
                     key.strip_prefix("cstore/").filter(|file| !file.contains(['/', '\\', ':']))?;
                     record.stored.push((cart.to_owned(), key.to_owned()));
                 }
