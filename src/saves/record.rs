@@ -51,7 +51,8 @@ impl Record {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut text = format!("{HEADING}\n");
-        let mut line = |word: &str, value: &str| text += &format!("{word} {}\n", value.replace(['\n', '\r'], "?").trim_end());
+        let mut line =
+            |word: &str, value: &str| text += &format!("{word} {}\n", value.replace(['\n', '\r'], "?").trim_end());
         let Likeness { name, title, size, code, data } = &self.likeness;
         let hashes = |sketch: &[u32]| sketch.iter().map(|hash| format!("{hash:x} ")).collect::<String>();
         line("file", &self.file);
