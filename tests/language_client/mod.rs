@@ -22,7 +22,8 @@ pub struct Client {
 }
 
 pub fn uri(path: &Path) -> String {
-    let path = path.to_str().unwrap().replace('\\', "/").replace('%', "%25").replace(' ', "%20");
+    let path = path.to_str().unwrap().replace('\\', "/");
+    let path = path.replace('%', "%25").replace(' ', "%20").replace(':', "%3A");
     format!("file:///{}", path.trim_start_matches('/'))
 }
 
