@@ -19,6 +19,7 @@
 //! | A run that can be recorded, rewound, changed and forked | [`Session`] |
 //! | Keeping a game's saves and slots, in a store of any kind | [`saves`] |
 //! | A whole front end, with keys, menus and a shelf | [`player`] |
+//! | Breakpoints, steps in both directions, and questions about a run | With the feature `cli`, `debugger` |
 //! | A game of several files | [`library`], and with the feature `files`, `disk` |
 
 #![deny(unsafe_code)]
@@ -27,6 +28,8 @@ mod cart;
 mod collision;
 mod compiler;
 mod console;
+#[cfg(feature = "cli")]
+pub mod debugger;
 #[cfg(feature = "files")]
 mod host;
 pub mod library;

@@ -31,6 +31,13 @@ fn an_error_lists_the_failing_functions_locals() {
 }
 
 #[test]
+fn the_locals_of_the_failing_line_come_first() {
+    let said = play("function hit(foe,x)\n local a,b,speed=1,2\n foe.x+=speed\nend hit({x=1},5)").err;
+    let places = ["foe =", "speed =", "x = 5", "a ="].map(|local| said.find(local).unwrap());
+    assert!(places.is_sorted(), "{said}");
+}
+
+#[test]
 fn an_expression_only_looks_and_a_statement_changes_the_game() {
     let lines =
         ["hero.x,speed", "move(hero)", "?hero.x\\3", "speed+=1 move(hero)", "do move(hero) end", "hero.x", "hero.bag"];

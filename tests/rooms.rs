@@ -7,7 +7,7 @@ use std::fs;
 use common::{files, project};
 
 /// Each room's folder, and the rooms that it may use, along with all that those may use.
-const ROOMS: [(&str, &[&str]); 17] = [
+const ROOMS: [(&str, &[&str]); 18] = [
     ("spec", &[]),
     ("cart", &["spec"]),
     ("compiler", &["spec"]),
@@ -18,7 +18,8 @@ const ROOMS: [(&str, &[&str]); 17] = [
     ("console", &["compiler", "lua", "library"]),
     ("session", &["console"]),
     ("saves", &["session"]),
-    ("player", &["saves"]),
+    ("debugger", &["session"]),
+    ("player", &["saves", "debugger"]),
     ("studio", &["player"]),
     ("host/platform", &["player"]),
     ("host/storage", &["player"]),

@@ -208,12 +208,35 @@ static lua_CFunction builtin_of(const TValue *value) {
   return ttislcf(value) ? fvalue(value) : ttisCclosure(value) ? clCvalue(value)->f : NULL;
 }
 
-/* Tells the profiler of the instruction at `pc`, and gives the form that it would have had. */
+/* src/lua/observer.rs has the same list. */
+enum { COMPUTES, STORES, CALLS, TAIL_CALLS, RETURNS, ENDS, LOOPS };
+
+static inline Upcoming upcoming(const Proto *p, int pc) {
+  static const unsigned char deeds[1 << SIZE_OP] = {
+    [OP_SETTABLE] = STORES, [OP_SETTABUP] = STORES, [OP_SETUPVAL] = STORES, [OP_CALL] = CALLS,
+    [OP_TAILCALL] = TAIL_CALLS, [OP_RETURN] = RETURNS, [OP_FORLOOP] = LOOPS, [OP_TFORCALL] = LOOPS,
+  };
+  int deed = pc == p->sizecode - 1 ? ENDS : deeds[GET_OPCODE(p->code[pc])];
+  return (Upcoming){NULL, getfuncline(p, pc), p->linedefined, pc, deed};
+}
+
+/* Whether an instruction takes all the values up to the top of the stack. */
+static int uses_top(Instruction i) {
+  OpCode op = GET_OPCODE(i);
+  return (op == OP_CALL || op == OP_TAILCALL || op == OP_RETURN || op == OP_SETLIST) && GETARG_B(i) == 0;
+}
+
+/* Tells the profiler or the debugger of the instruction at `pc`, and gives the form that it would have had. */
 static out_of_line Form note_instruction(lua_State *L, const Instruction *pc) {
   const Proto *p = clLvalue(L->ci->func)->p;
-  int is_call = GET_OPCODE(*pc) == OP_CALL || GET_OPCODE(*pc) == OP_TAILCALL;
-  lua_CFunction callee = is_call ? builtin_of(L->ci->u.l.base + ARG_A) : NULL;
-  bonk8_note_instruction(L, L->ci, p, getfuncline(p, pc - p->code), callee);
+  Upcoming instruction = upcoming(p, (int)(pc - p->code));
+  if (instruction.deed == CALLS || instruction.deed == TAIL_CALLS)
+    instruction.builtin = builtin_of(L->ci->u.l.base + ARG_A);
+  L->ci->u.l.savedpc = pc + 1;
+  if (bonk8_note_instruction(L, L->ci, &instruction)) {
+    if (!uses_top(*pc)) L->top = L->ci->top;
+    suspend(L, BEFORE_INSTRUCTION);
+  }
   return form_of(p, *pc);
 }
 
@@ -241,7 +264,7 @@ wait_after_jump:
   L->top = ci->top;
   WAIT(BEFORE_INSTRUCTION)
 
-  /* While the profiler is on, every instruction has this form. */
+  /* While the profiler or the debugger is on, every instruction has this form. */
   INSTRUCTION(WATCHED, 0) vm->shared.cycles = cycles; RUN_AS(note_instruction(L, pc));
 
   INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;

@@ -23,22 +23,30 @@ static void watch(Proto *p) {
   for (int child = 0; child < p->sizep; child++) watch(p->p[child]);
 }
 
-/* From now on, bonk8_note_instruction hears of each of the cart's instructions before it runs. */
-void bonk8_watch(lua_State *L) {
-  if (vm_of(L)->chunk) watch(vm_of(L)->chunk);
+/* While this is on, bonk8_note_instruction hears of each of the cart's instructions before it runs. */
+void bonk8_set_watched(lua_State *L, int is_on) {
+  Proto *chunk = vm_of(L)->chunk;
+  if (!chunk || is_on == (fields_of(chunk->code)->form == FORM_WATCHED)) return;
+  if (is_on) watch(chunk);
+  else decode(chunk);
 }
 
 typedef void (*VariableVisitor)(void *, const char *name, TValue *place);
 
-static void each_local(const CallInfo *ci, VariableVisitor visit, void *visitor) {
+void bonk8_each_local_of(const CallInfo *ci, VariableVisitor visit, void *visitor) {
   const Proto *p = ci_func(ci)->p;
   const char *name;
   for (int n = 0; (name = luaF_getlocalname(p, n + 1, pcRel(ci->u.l.savedpc, p))); n++)
     if (name[0] != '(') visit(visitor, name, ci->u.l.base + n);
 }
 
+void bonk8_each_upvalue_of(const CallInfo *ci, VariableVisitor visit, void *visitor) {
+  for (int n = 0; n < ci_func(ci)->nupvalues; n++)
+    visit(visitor, getstr(ci_func(ci)->p->upvalues[n].name), ci_func(ci)->upvals[n]->v);
+}
+
 /* The innermost frame of a function that is not the prelude's `foreach`, which is on the first line. */
-static const CallInfo *innermost_frame(lua_State *L) {
+const CallInfo *bonk8_innermost_frame(lua_State *L) {
   const CallInfo *ci = L->ci;
   while (ci != &L->base_ci && !(isLua(ci) && ci_func(ci)->p->linedefined != 1)) ci = ci->previous;
   return ci == &L->base_ci ? NULL : ci;
@@ -46,9 +54,9 @@ static const CallInfo *innermost_frame(lua_State *L) {
 
 /* Visits the locals of a thread's innermost function, outermost first, and gives the line that it is on. */
 int bonk8_each_local(lua_State *L, VariableVisitor visit, void *visitor) {
-  const CallInfo *ci = innermost_frame(L);
+  const CallInfo *ci = bonk8_innermost_frame(L);
   if (!ci) return 0;
-  each_local(ci, visit, visitor);
+  bonk8_each_local_of(ci, visit, visitor);
   return currentline((CallInfo *)ci);
 }
 
@@ -62,16 +70,10 @@ static void reopen_top_level(lua_State *L) {
   L->top = ci->top;
 }
 
-/* Visits what a prompt can see, each hiding any earlier one of its name: the locals of the top level, and then the
-   upvalues and locals of the function that `failed` stopped in. */
-void bonk8_each_variable(lua_State *L, int is_over, lua_State *failed, VariableVisitor visit, void *visitor) {
+/* The frame of the cart's code as a whole, in the main thread. */
+const CallInfo *bonk8_top_level(lua_State *L, int is_over) {
   if (is_over) reopen_top_level(L);
-  if (L->ci != &L->base_ci && isLua(L->base_ci.next)) each_local(L->base_ci.next, visit, visitor);
-  const CallInfo *ci = failed ? innermost_frame(failed) : NULL;
-  if (!ci) return;
-  for (int n = 0; n < ci_func(ci)->nupvalues; n++)
-    visit(visitor, getstr(ci_func(ci)->p->upvalues[n].name), ci_func(ci)->upvals[n]->v);
-  each_local(ci, visit, visitor);
+  return L->ci != &L->base_ci && isLua(L->base_ci.next) ? L->base_ci.next : NULL;
 }
 
 /* A new thread with room for so many arguments, whose stack holds this code as a function, or else Lua's complaint. */

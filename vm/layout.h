@@ -37,5 +37,7 @@ FIELD(Shared, is_rerun, Shared, is_rerun, 84, 56);
 FIELD(Shared, halted, Shared, halted, 85, 57);
 FIELD(Shared, is_stock, Shared, is_stock, 86, 58);
 FIELD(Shared, object_serials, Shared, object_serials, 88, 60);
+SIZE(Upcoming, Upcoming, 24, 20);
+FIELD(Upcoming, deed, Upcoming, deed, 20, 16);
 SIZE(Native, Native, 16, 8);
 FIELD(Native, upvalues, Native, upvalues, 8, 4);

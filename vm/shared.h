@@ -83,10 +83,17 @@ typedef struct Vm {
 
 #define vm_of(L) ((Vm *)G(L)->ud)
 
+/* An instruction that is about to run. src/lua/layout.rs mirrors it. */
+typedef struct Upcoming {
+  /* The built-in function that it calls, if it calls one. */
+  lua_CFunction builtin;
+  int line, function_line, pc, deed;
+} Upcoming;
+
 /* In src/lua/hooks.rs. */
 int bonk8_rerun(lua_State *L, lua_CFunction function);
 void bonk8_note_error(lua_State *L);
-void bonk8_note_instruction(lua_State *L, const void *frame, const void *function, int line, lua_CFunction builtin);
+int bonk8_note_instruction(lua_State *L, const void *frame, const Upcoming *instruction);
 Fix bonk8_peek(const uint8_t *ram, Fix address, int width);
 l_noret bonk8_no_memory(size_t size);
 

@@ -101,6 +101,7 @@ SELDOM
 #include "save.c"
 #include "frames.c"
 #include "load.c"
+#include "debug.c"
 END_SELDOM
 
 #define BY_WIDTH(wide, narrow) (sizeof(void *) == 8 ? wide : narrow)

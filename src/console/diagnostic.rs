@@ -52,7 +52,11 @@ impl Location {
 
     /// Code that bonk8 adds to a cart has a name in parentheses, in place of a file's.
     pub(crate) fn is_authors(&self) -> bool {
-        !(self.file.starts_with('(') && self.file.ends_with(')'))
+        Self::is_authors_file(&self.file)
+    }
+
+    pub(crate) fn is_authors_file(file: &str) -> bool {
+        !(file.starts_with('(') && file.ends_with(')'))
     }
 
     /// Counted from 1.

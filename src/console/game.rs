@@ -90,14 +90,28 @@ impl Game {
         });
         let is_authors = |line| Location::in_source(&self.cart.code, self.program.map.span(line)).is_authors();
         let has_locals = self.program.map.covers(failure.locals.line) && is_authors(failure.locals.line);
-        let locals = failure.locals.values.iter().filter(|_| has_locals);
+        let mut locals: Vec<_> = failure.locals.values.iter().filter(|_| has_locals).collect();
+        let used = self.tokens_beside(failure.locals.line);
+        locals.sort_by_key(|[name, _]| !used.contains(&&name[..]));
         Diagnostic {
             message: p8scii::to_unicode(message),
             location: traceback.iter().map(|(_, location)| location).find(|location| location.is_authors()).cloned(),
             help: help.or_else(|| limit_behind(message).map(str::to_owned)),
             traceback,
-            locals: locals.map(|local| local.each_ref().map(|text| p8scii::to_unicode(text)).into()).collect(),
+            locals: locals.iter().map(|local| local.each_ref().map(|text| p8scii::to_unicode(text)).into()).collect(),
         }
+    }
+
+    /// The tokens of the author's line that this generated line comes from, but for names of fields.
+    fn tokens_beside(&self, line: usize) -> Vec<&[u8]> {
+        let (code, map) = (&self.cart.code, &self.program.map);
+        let at = map.span(line).start;
+        let place = code.locate(at);
+        let whole = at - place.column..at - place.column + place.text.len();
+        let is_on_it = |&line: &usize| map.covers(line) && whole.contains(&map.span(line).start);
+        let text = |line: usize| &code.text()[map.span(line)];
+        let lines = (0..line).rev().take_while(is_on_it).chain((line..).take_while(is_on_it));
+        lines.filter(|&line| !matches!(text(line - 1), b"." | b":")).map(text).collect()
     }
 
     /// Lua blames the token at which it finished an instruction. The name that it complains of comes at or before

@@ -1,20 +1,40 @@
-//! What the profiler, `bonk8 test` and `bonk8 export` need of a console.
+//! What the profiler, the debugger, `bonk8 test` and `bonk8 export` need of a console.
 
 use std::sync::Arc;
 
 use super::{Console, Diagnostic, Game};
-use crate::lua::{Failure, Level, Tally};
+use crate::lua::{Failure, Frame, Level, Observation, Tally, View};
 use crate::spec::memory::{SCREEN, SCREEN_SIZE};
 
 impl Console {
+    /// The cart that is running.
+    pub(crate) fn game(&self) -> &Arc<Game> {
+        &self.services.game
+    }
+
+    pub(crate) fn view(&mut self) -> View<'_> {
+        self.vm.view()
+    }
+
+    /// Has the next code that is typed at a cart that is over see the variables of this frame.
+    pub(crate) fn focus_on(&mut self, find: impl for<'v> FnOnce(&View<'v>) -> Option<Frame<'v>>) {
+        self.vm.focus_on(find);
+    }
+
+    /// What is to happen at the instructions of the next step.
+    pub(crate) fn observation(&mut self) -> &mut Observation {
+        self.system_mut().outbox.observation.get_or_insert_default()
+    }
+
     /// The count of each cart that has run since [`Self::start_counting`].
     pub(crate) fn take_counts(&mut self) -> Vec<(Arc<Game>, Tally)> {
         self.close_count();
         std::mem::take(&mut self.counts)
     }
 
-    /// All of a restart but the new Lua, since a test has to outlast it.
-    pub(crate) fn restart_for_test(&mut self, parameter: Option<Vec<u8>>) {
+    /// If a test has asked for it, does all of a restart but the new Lua, since the test has to outlast it.
+    pub(crate) fn restart_for_test(&mut self) {
+        let Some(parameter) = self.system_mut().outbox.test.restart.take() else { return };
         let parameter = self.parameter_after_restart(parameter);
         self.reset_machine(parameter);
         self.vm.forget_save_ids();

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
-use crate::host::commands::{api, check, data, demos, export, import, lsp, new, run, test};
+use crate::host::commands::{api, check, data, debug, demos, export, import, lsp, new, run, test};
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
 
@@ -51,6 +51,8 @@ enum Command {
     Data(data::Args),
     /// Be a language server for a text editor
     Lsp(lsp::Args),
+    /// Be a debugger for a text editor, by the Debug Adapter Protocol
+    Debug(debug::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -119,6 +121,7 @@ fn obey(cli: Cli) -> report::Result {
         Command::Import(args) => import::run(&args),
         Command::Data(args) => data::run(&args),
         Command::Lsp(args) => lsp::run(&args),
+        Command::Debug(args) => debug::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bonk8", &mut script);

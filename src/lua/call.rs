@@ -333,11 +333,8 @@ impl<'c> Call<'c> {
     }
 
     pub fn string(&self, text: &[u8]) -> Value<'c> {
-        /// Longer strings are not interned.
-        const SHORT: usize = 40;
-        let tag = if text.len() <= SHORT { layout::SHORT_STRING } else { layout::LONG_STRING };
-        // SAFETY: Lua copies the text, and allocation does not fail: see vm/heap.c.
-        unsafe { Value::from_object(tag, layout::bonk8_string(self.state, text.as_ptr(), text.len())) }
+        // SAFETY: the collector does not run during a call.
+        unsafe { Value::new_string(self.state, text) }
     }
 
     #[inline]

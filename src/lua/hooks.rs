@@ -1,11 +1,13 @@
 //! The functions that the C side calls.
 
 use std::alloc::{Layout, handle_alloc_error};
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 
 use mlua::ffi::lua_State;
 
 use super::call::Call;
+use super::layout::Upcoming;
+use super::tally;
 use super::traceback::Failure;
 use crate::machine::bus;
 use crate::spec::fix::Fix;
@@ -54,12 +56,29 @@ extern "C" fn bonk8_no_memory(size: usize) -> ! {
     handle_alloc_error(Layout::array::<u8>(size.min(isize::MAX as usize)).expect("the size was cut to fit"))
 }
 
+/// Tells whether the cart is to be halted before this instruction.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bonk8_note_instruction(state: *mut lua_State, frame: *const c_void, next: &Upcoming) -> c_int {
+    // SAFETY: the interpreter passes its own thread, between two instructions.
+    unsafe {
+        tally::note_instruction(state, frame, next);
+        cfg_select! {
+            feature = "cli" => super::observer::note_instruction(state, next),
+            _ => 0,
+        }
+    }
+}
+
 /// Takes the traceback of the error on top of the stack, while there still is one.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn bonk8_note_error(state: *mut lua_State) {
     // SAFETY: Lua passes the thread that is raising the error.
     let mut call = unsafe { Call::new(state) };
     let message = call.count().checked_sub(1).and_then(|top| call.text(top)).unwrap_or(b"error").to_vec();
+    #[cfg(feature = "cli")]
+    if let Some(observer) = call.outbox().observation.as_mut().and_then(|it| it.observer.as_mut()) {
+        observer.on_error(&message);
+    }
     let levels = call.levels(None);
     call.add_host_work(1000 + 100 * levels.len() + message.len());
     let locals = call.locals();

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use mlua::ffi::{self, lua_State};
 
 use super::call::Call;
-use super::layout::{self, Slot};
+use super::layout::{self, Frame, Slot};
 use super::runtime::Services;
 use super::value::{Kind, Table, Value};
 use super::vm::{GLOBALS, Vm};
@@ -14,24 +14,24 @@ use super::vm::{GLOBALS, Vm};
 const MOST_CYCLES: i64 = 1 << 25;
 const MOST_PATIENCE: i64 = 1_000_000_000;
 
-type Variables = Vec<(Vec<u8>, *mut Slot)>;
-type Visit = unsafe extern "C" fn(*mut c_void, *const c_char, *mut Slot);
+/// The error of typed code that has spent all that.
+pub const TOO_LONG: &str = "stopped, as it took too long: is there an endless loop?";
+
+pub(super) type Variables = Vec<(Vec<u8>, *mut Slot)>;
+pub(super) type Visit = unsafe extern "C" fn(*mut c_void, *const c_char, *mut Slot);
 
 unsafe extern "C" {
     fn bonk8_each_local(thread: *mut lua_State, visit: Visit, visitor: *mut c_void) -> c_int;
-    fn bonk8_each_variable(
-        main: *mut lua_State,
-        is_over: c_int,
-        failed: *mut lua_State,
-        visit: Visit,
-        visitor: *mut c_void,
-    );
+    pub(super) fn bonk8_each_local_of(frame: *const Frame, visit: Visit, visitor: *mut c_void);
+    pub(super) fn bonk8_each_upvalue_of(frame: *const Frame, visit: Visit, visitor: *mut c_void);
+    pub(super) fn bonk8_top_level(main: *mut lua_State, is_over: c_int) -> *const Frame;
+    fn bonk8_innermost_frame(thread: *mut lua_State) -> *const Frame;
     fn bonk8_thread_for_code(main: *mut lua_State, code: *const u8, length: usize, arguments: c_int) -> *mut lua_State;
     fn bonk8_join_upvalues(old: *const Slot, new: *const Slot);
 }
 
 /// A later variable hides an earlier one of its name.
-unsafe extern "C" fn collect(variables: *mut c_void, name: *const c_char, place: *mut Slot) {
+pub(super) unsafe extern "C" fn collect(variables: *mut c_void, name: *const c_char, place: *mut Slot) {
     // SAFETY: each caller passes a list of variables, and C a name that ends in a NUL.
     let (variables, name) = unsafe { (&mut *variables.cast::<Variables>(), CStr::from_ptr(name).to_bytes()) };
     variables.retain(|(other, _)| other != name);
@@ -105,6 +105,14 @@ fn shown_table(table: Table, detail: Detail) -> Vec<u8> {
     [b"{", &parts.join(&b", "[..])[..], b"}"].concat()
 }
 
+#[cfg(feature = "cli")]
+impl Value<'_> {
+    /// In P8SCII, on a short line.
+    pub fn brief(self) -> Vec<u8> {
+        shown(self, if self.as_text().is_some() { FULL } else { BRIEF })
+    }
+}
+
 /// The locals of a function that has failed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Locals {
@@ -143,11 +151,25 @@ impl<'c> Call<'c> {
 }
 
 impl Vm {
+    /// What typed code can see, each hiding any earlier one of its name: the locals of the top level, and then the
+    /// upvalues and locals of the frame that is in focus, or else of the one that failed.
     fn variables(&mut self) -> Variables {
         let mut variables = Variables::new();
-        let (is_over, failed) = (self.schedule.is_over(), self.failed_thread);
-        // SAFETY: the heap is idle, and `failed_thread` is null, the main thread, or kept alive in the menu.
-        unsafe { bonk8_each_variable(self.heap.0, is_over.into(), failed, collect, (&raw mut variables).cast()) };
+        let visitor = (&raw mut variables).cast();
+        // SAFETY: the heap is idle. `failed_thread` is null, the main thread, or kept alive in the menu, and nothing has
+        // run since the focus was set.
+        unsafe {
+            let top_level = bonk8_top_level(self.heap.0, self.schedule.is_over().into());
+            if !top_level.is_null() {
+                bonk8_each_local_of(top_level, collect, visitor);
+            }
+            let has_failed = self.focus.is_null() && !self.failed_thread.is_null();
+            let frame = if has_failed { bonk8_innermost_frame(self.failed_thread) } else { self.focus };
+            if !frame.is_null() {
+                bonk8_each_upvalue_of(frame, collect, visitor);
+                bonk8_each_local_of(frame, collect, visitor);
+            }
+        }
         variables
     }
 
@@ -162,7 +184,7 @@ impl Vm {
         let used = |vm: &mut Self| {
             vm.variables().into_iter().filter(|(name, _)| uses(name) || name == b"_ENV").collect::<Variables>()
         };
-        let variables = used(self);
+        let (variables, is_focused) = (used(self), !self.focus.is_null());
         // The code works on copies, which it gives back, with what they were, before its own results.
         let names: Vec<u8> = variables.iter().flat_map(|(name, _)| [&name[..], b","].concat()).collect();
         let code = [
@@ -193,7 +215,10 @@ impl Vm {
         // are found again. A copy that was only read is compared by its bits, and its old value is not followed.
         unsafe {
             let results = Call::new(thread);
-            for (index, ((_, place), before)) in used(self).into_iter().zip(before).enumerate() {
+            self.answers = (count..results.count()).map(|index| results.value(index).0).collect();
+            // The code may have ended the coroutine that was in focus, so nothing is written to its variables.
+            let places = if is_focused { Variables::new() } else { used(self) };
+            for (index, ((_, place), before)) in places.into_iter().zip(before).enumerate() {
                 let after = results.value(index);
                 let is_unchanged = after.0.tag == before.tag
                     && after.payload_if(before.tag) == Value::from_slot(before).payload_if(before.tag);
@@ -216,7 +241,13 @@ impl Vm {
         let kept = (shared.cycles, shared.patience, shared.root, shared.journal_length, shared.halted);
         (shared.cycles, shared.patience, shared.halted) = (MOST_CYCLES, MOST_PATIENCE, false);
         self.system_mut().machine.clock.granted += MOST_CYCLES - kept.0;
+        #[cfg(feature = "cli")]
+        let observation = self.system_mut().outbox.observation.take();
         let status = self.run_thread(thread, arguments, services);
+        #[cfg(feature = "cli")]
+        {
+            self.system_mut().outbox.observation = observation;
+        }
         let (ending, error) = (self.runtime_mut().ending.take(), std::mem::take(&mut self.runtime_mut().latest_error));
         let is_spent = self.shared().cycles < 0;
         let shared = self.shared_mut();
@@ -225,7 +256,7 @@ impl Vm {
         match status {
             _ if ending.is_some() => Err(b"the cart cannot be stopped or started from here".to_vec()),
             ffi::LUA_OK => Ok(()),
-            ffi::LUA_YIELD if is_spent => Err(b"stopped, as it took too long: is there an endless loop?".to_vec()),
+            ffi::LUA_YIELD if is_spent => Err(TOO_LONG.into()),
             ffi::LUA_YIELD => Err(b"stopped, as it waits for a frame".to_vec()),
             _ => Err(error.message),
         }

@@ -87,6 +87,17 @@ pub struct Progress {
     pub stage: u8,
 }
 
+/// See `vm/shared.h`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Upcoming {
+    pub built_in: Option<lua_CFunction>,
+    pub line: c_int,
+    pub function_line: c_int,
+    pub pc: c_int,
+    pub deed: c_int,
+}
+
 /// See `vm/snapshot.h`.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -175,6 +186,7 @@ unsafe extern "C-unwind" {
 
     pub fn bonk8_thread(state: *mut lua_State, values: *const Slot, count: c_int) -> *mut lua_State;
     pub fn bonk8_run(thread: *mut lua_State, arguments: c_int) -> c_int;
+    pub fn bonk8_set_watched(state: *mut lua_State, is_on: c_int);
     pub fn bonk8_can_nest(state: *mut lua_State) -> c_int;
     pub fn bonk8_call(state: *mut lua_State, arguments: c_int, results: c_int) -> c_int;
     pub fn bonk8_progress(state: *mut lua_State, arguments: u32) -> *mut Progress;

@@ -10,6 +10,8 @@ mod inspection;
 mod layout;
 mod metamethods;
 mod names;
+#[cfg(feature = "cli")]
+mod observer;
 mod outbox;
 mod rerun;
 mod runtime;
@@ -21,6 +23,8 @@ mod tally;
 mod threads;
 mod traceback;
 mod value;
+#[cfg(feature = "cli")]
+mod view;
 mod vm;
 
 pub use outbox::{Event, SaveChange, SaveName};
@@ -33,4 +37,13 @@ pub use tally::Tally;
 pub use traceback::{Failure, Level, TOO_DEEP};
 pub use vm::Vm;
 #[cfg(feature = "cli")]
-pub use {names::Name, script::PRELUDE, tally::Callee};
+pub use {
+    inspection::TOO_LONG,
+    names::Name,
+    observer::{Deed, Edit, Flow, Instruction, Observation, Observer},
+    script::PRELUDE,
+    tally::Callee,
+    threads::Coroutine,
+    value::Value,
+    view::{Frame, View},
+};

@@ -17,6 +17,9 @@ pub struct Outbox {
     pub test: TestState,
     /// Where the cycles have gone, while the profiler is on.
     pub tally: Option<Tally>,
+    /// While a debugger follows a step.
+    #[cfg(feature = "cli")]
+    pub observation: Option<Box<super::Observation>>,
     pub gauges: Gauges,
     /// The share of a frame that the main loop's latest update and draw took.
     pub loop_load: Option<Fix>,
@@ -25,6 +28,15 @@ pub struct Outbox {
 }
 
 impl Outbox {
+    /// Whether anything is to hear of each instruction.
+    pub fn is_watched(&self) -> bool {
+        #[cfg(feature = "cli")]
+        if self.observation.is_some() {
+            return true;
+        }
+        self.tally.is_some()
+    }
+
     /// Tells the person something, unless that has been said already.
     pub fn say_once(&mut self, notice: String) {
         /// So that a cart cannot flood the terminal with different notices.

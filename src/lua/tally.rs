@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 
 use mlua::ffi::{lua_CFunction, lua_State};
 
-use super::layout;
+use super::layout::{self, Upcoming};
 use super::runtime::Runtime;
 use super::vm::Vm;
 
@@ -13,7 +13,6 @@ use super::vm::Vm;
 const DEEPEST: usize = 100;
 
 unsafe extern "C" {
-    fn bonk8_watch(state: *mut lua_State);
     fn bonk8_each_frame(
         state: *mut lua_State,
         visit: unsafe extern "C" fn(*mut c_void, Option<lua_CFunction>, c_int),
@@ -36,7 +35,8 @@ impl Callee {
 
     #[cfg(feature = "cli")]
     pub fn built_in_name(self) -> Option<&'static str> {
-        super::api::natives().find(|(_, native)| Self::new(native.function, 0) == self).map(|(name, _)| name)
+        let Self::BuiltIn(address) = self else { return None };
+        super::view::built_in_name(address)
     }
 }
 
@@ -114,8 +114,6 @@ impl Vm {
     /// Starts to count. The cart cannot notice.
     pub fn watch(&mut self) {
         self.system_mut().outbox.tally = Some(Tally::new());
-        // SAFETY: the heap is idle, and this changes only how each instruction is reached.
-        unsafe { bonk8_watch(self.heap.0) }
     }
 
     pub(super) fn with_tally(&mut self, action: impl FnOnce(&mut Tally, i64)) {
@@ -126,15 +124,12 @@ impl Vm {
     }
 }
 
-/// `frame` and `function` are only compared. `built_in` is what the instruction calls, if it calls one.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn bonk8_note_instruction(
-    state: *mut lua_State,
-    frame: *const c_void,
-    function: *const c_void,
-    line: c_int,
-    built_in: Option<lua_CFunction>,
-) {
+/// `frame` is only compared.
+///
+/// # Safety
+/// `state` must be the running thread, between two instructions.
+pub(super) unsafe fn note_instruction(state: *mut lua_State, frame: *const c_void, instruction: &Upcoming) {
+    let Upcoming { built_in, line, function_line, .. } = *instruction;
     unsafe extern "C" fn descend(tally: *mut c_void, built_in: Option<lua_CFunction>, line: c_int) {
         // SAFETY: it is the tally below.
         let tally = unsafe { &mut *tally.cast::<Tally>() };
@@ -148,8 +143,8 @@ unsafe extern "C" fn bonk8_note_instruction(
     let used = system.machine.clock.granted - shared.cycles;
     let Some(tally) = &mut system.outbox.tally else { return };
     tally.settle(used);
-    if tally.frame.0 != [frame.addr(), function.addr()] {
-        tally.frame = ([frame.addr(), function.addr()], 0);
+    if tally.frame.0 != [frame.addr(), function_line as usize] {
+        tally.frame = ([frame.addr(), function_line as usize], 0);
         // SAFETY: this only reads the threads, and passes the tally on.
         unsafe { bonk8_each_frame(state, descend, (&raw mut *tally).cast()) };
     }

@@ -13,6 +13,20 @@ use super::value::Value;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Coroutine<'c>(pub(super) *mut lua_State, PhantomData<&'c ()>);
 
+#[cfg(feature = "cli")]
+impl Coroutine<'_> {
+    /// # Safety
+    /// The thread must stay alive for as long as this.
+    pub(super) unsafe fn new(thread: *mut lua_State) -> Self {
+        Self(thread, PhantomData)
+    }
+
+    /// What tells it from every other thread that is alive in this cart.
+    pub fn address(self) -> usize {
+        self.0.addr()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Running,

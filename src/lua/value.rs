@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use mlua::ffi::lua_CFunction;
+use mlua::ffi::{lua_CFunction, lua_State};
 
 use super::layout::{self, Slot};
 use crate::spec::fix::Fix;
@@ -54,6 +54,17 @@ impl<'c> Value<'c> {
     /// `object` must be what `tag` says, and stay alive for `'c`.
     pub(super) unsafe fn from_object<T>(tag: i32, object: *mut T) -> Self {
         Self(Slot { payload: MaybeUninit::new(object.cast()), tag }, PhantomData)
+    }
+
+    /// # Safety
+    /// `state` must be a live thread, whose collector does not run for `'c`.
+    #[inline]
+    pub(super) unsafe fn new_string(state: *mut lua_State, text: &[u8]) -> Self {
+        /// Longer strings are not interned.
+        const SHORT: usize = 40;
+        let tag = if text.len() <= SHORT { layout::SHORT_STRING } else { layout::LONG_STRING };
+        // SAFETY: Lua copies the text, and allocation does not fail: see vm/heap.c.
+        unsafe { Self::from_object(tag, layout::bonk8_string(state, text.as_ptr(), text.len())) }
     }
 
     pub(super) fn from_native(function: lua_CFunction) -> Self {

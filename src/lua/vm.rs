@@ -102,6 +102,12 @@ pub struct Vm {
     pub(super) schedule: Schedule,
     /// The thread whose error ended the cart, or null.
     pub(super) failed_thread: *mut lua_State,
+    /// The thread that the console was running when the cart ended itself or was halted, or null.
+    pub(super) halted_root: *mut lua_State,
+    /// The frame whose variables the next typed code sees, or null.
+    pub(super) focus: *const layout::Frame,
+    /// What the latest typed code returned, until anything else runs.
+    pub(super) answers: Vec<layout::Slot>,
     runtime: NonNull<Runtime>,
 }
 
@@ -137,7 +143,8 @@ impl Vm {
         });
         let kind_names = Kind::ALL.map(|kind| heap.lasting_string(kind.name()));
         let runtime = NonNull::from(Box::leak(Box::new(Runtime::new(system, names, kind_names))));
-        let mut vm = Self { heap, source, schedule, failed_thread: std::ptr::null_mut(), runtime };
+        let (failed_thread, halted_root, focus) = (std::ptr::null_mut(), std::ptr::null_mut(), std::ptr::null());
+        let mut vm = Self { heap, source, schedule, failed_thread, halted_root, focus, answers: Vec::new(), runtime };
         let shared = vm.shared_mut();
         shared.runtime = runtime.as_ptr().cast::<c_void>();
         shared.all_step = Some(api::ALL_STEP);
@@ -198,10 +205,13 @@ impl Vm {
         let callback = menu.and_then(|menu| menu.item(thread_place(depth)).as_coroutine());
         let thread = callback.map_or(main, |callback| callback.0);
         let is_first_line = depth == 0 && self.schedule.is_before_first_line();
+        // SAFETY: the heap is idle, and this changes only how each instruction is reached.
+        unsafe { layout::bonk8_set_watched(main, self.system().outbox.is_watched().into()) };
         self.with_tally(|tally, used| tally.resume(used, is_first_line));
         let status = self.run_thread(thread, arguments, services);
         self.with_tally(Tally::settle);
         if let Some(ending) = self.runtime_mut().ending.take() {
+            self.halted_root = thread;
             return Halt::Ended(ending);
         }
         match status {
@@ -225,6 +235,8 @@ impl Vm {
         arguments: usize,
         services: &mut dyn Services,
     ) -> c_int {
+        self.answers.clear();
+        self.focus = std::ptr::null();
         self.shared_mut().ram = self.system_mut().machine.ram.as_mut_ptr();
         // SAFETY: the services are borrowed for longer than the runtime keeps them, and the thread is idle.
         let status = unsafe {

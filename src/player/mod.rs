@@ -27,6 +27,8 @@ pub(crate) mod film;
 pub(crate) mod frame_hash;
 mod gameplay;
 pub(crate) mod input;
+#[cfg(feature = "cli")]
+mod inspector;
 mod menus;
 mod open_game;
 pub(crate) mod overlay;
@@ -40,6 +42,8 @@ mod source;
 mod speed;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod timeline_bar;
 mod toml_file;
 mod volume;
 mod whole_state;

@@ -17,6 +17,9 @@ use crate::session::Replay;
 /// The ticks for which an error stays whatever is pressed, as the person was playing a moment ago.
 const ERROR_GRACE: u32 = 30;
 
+#[cfg(feature = "cli")]
+const HOW_TO_KEEP: &str = "to keep this run as a replay, press Ctrl+E in the window and enter `replay`";
+
 pub struct OpenGame {
     source: Box<dyn Source>,
     /// An error here is why the game would not start. One that has failed since is kept, to be rewound.
@@ -94,6 +97,10 @@ impl OpenGame {
             }
             None => self.go_on(reading, context),
         };
+        #[cfg(feature = "cli")]
+        if let (true, is_still, Ok(play)) = (context.setup.has_debugger(), self.is_still(context), &mut self.play) {
+            self.prompt.inspect(reading, is_still, &mut play.session, context);
+        }
         match (self.is_still(context), &mut self.play) {
             (true, Ok(play)) => self.prompt.follow(play.session.console_mut()),
             _ => self.prompt.forget_values(),
@@ -133,6 +140,10 @@ impl OpenGame {
         };
         if !had_failed {
             context.requests.push(Request::Report(Box::new(error.clone())));
+            #[cfg(feature = "cli")]
+            if context.setup.has_debugger() {
+                context.requests.push(Request::Notice(HOW_TO_KEEP.to_owned()));
+            }
         }
         self.ticks_since_error = self.ticks_since_error.saturating_add(1);
         if had_failed && reading.goes_back() {
@@ -206,6 +217,10 @@ impl OpenGame {
             (_, Err(_)) => picture.fill(0),
         }
         if self.is_still(context) {
+            #[cfg(feature = "cli")]
+            if let Some(play) = self.play().filter(|_| context.setup.has_debugger()) {
+                self.prompt.draw_timeline(picture, &play.session);
+            }
             self.prompt.draw(picture);
         }
     }
@@ -222,6 +237,8 @@ impl OpenGame {
             "ctrl+r reload   esc quit"
         };
         let hint = match (self.can_go_back(context), setup.has_prompt && self.play.is_ok()) {
+            #[cfg(feature = "cli")]
+            (true, true) if context.setup.has_debugger() => "shift+f4 back  ctrl+e ask,replay",
             (true, true) => "shift+f4 back   ctrl+e values",
             (true, false) => "shift+f4 back",
             (false, true) => "ctrl+e values",

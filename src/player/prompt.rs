@@ -7,19 +7,23 @@ use super::screens::canvas::Canvas;
 use super::screens::colours::{BLACK, GREY, LILAC, RED, WHITE, YELLOW};
 use super::screens::lettering::{self, lettered};
 use super::screens::line_editor::LineEditor;
-use crate::console::{CodeError, Console, State, Typed};
+use crate::console::{CodeError, Console, Typed};
 use crate::machine::video::Picture;
 use crate::session::Session;
-use crate::session::{Action, ActionError};
 use crate::spec::area::{Area, Point, SIDE};
 use crate::spec::p8scii;
+#[cfg(feature = "cli")]
+use {super::inspector::Reply, crate::debugger::DebugError, crate::spec::fix::Fix};
 
 const LINE_HEIGHT: i32 = 7;
 const LONGEST_LINE: usize = 400;
 const MOST_PINS: usize = 6;
 /// The rows of earlier answers that are on the screen.
 const ROWS: usize = 7;
-const WELCOME: &str = "type code, or: pin code\nf4 steps, esc closes";
+const WELCOME: &str = cfg_select! {
+    feature = "cli" => "type code, or: pin x, changed x,\ndrew x,y, when x>9, until x>9,\nreplay. f4 steps, esc closes",
+    _ => "type code, or: pin code\nf4 steps, esc closes",
+};
 
 #[derive(Debug, thiserror::Error)]
 enum PinError {
@@ -44,6 +48,8 @@ pub struct Prompt {
     pins: Vec<(String, String)>,
     /// The console's tick at that time, unless something else may have changed since.
     looked_at: Option<u64>,
+    #[cfg(feature = "cli")]
+    inspector: super::inspector::Inspector,
 }
 
 impl Prompt {
@@ -72,6 +78,12 @@ impl Prompt {
 
     fn enter(&mut self, session: &mut Session, context: &mut Context) {
         let line = std::mem::take(&mut self.line).text().trim().to_owned();
+        self.entered.push(line.clone());
+        self.back = 0;
+        #[cfg(feature = "cli")]
+        if context.setup.has_debugger() && self.ask(&line, session, context) {
+            return;
+        }
         let answer = match line.split_once(' ').unwrap_or((&line, "")) {
             ("pin", code) if !code.is_empty() && !code.starts_with('=') => {
                 self.pin(code.trim()).map_err(|error| error.to_string())
@@ -80,15 +92,17 @@ impl Prompt {
                 self.pins.retain(|(pinned, _)| !code.is_empty() && pinned != code.trim());
                 Ok(Vec::new())
             }
-            _ => run(&line, session).map_err(|error| error.to_string()),
+            _ => session.run_typed(&p8scii::from_unicode(line.as_bytes())).map_err(|error| error.to_string()),
         };
         let (answer, colour) = answer.map_or_else(|error| (error, RED), |lines| (lines.join("\n"), WHITE));
-        // The screen is small, so the terminal gets it all.
-        context.requests.push(Request::Notice(format!("> {line}\n{answer}").trim_end().to_owned()));
+        self.show(&line, &answer, &answer, colour, context);
+    }
+
+    /// The screen is small, so only the terminal gets the `whole` answer.
+    fn show(&mut self, line: &str, brief: &str, whole: &str, colour: u8, context: &mut Context) {
+        context.requests.push(Request::Notice(format!("> {line}\n{whole}").trim_end().to_owned()));
         self.add_rows(&format!("> {line}"), LILAC);
-        self.add_rows(&answer, colour);
-        self.entered.push(line);
-        self.back = 0;
+        self.add_rows(brief, colour);
         self.forget_values();
     }
 
@@ -137,16 +151,43 @@ impl Prompt {
     }
 }
 
-fn compile(code: &str) -> Result<Typed, CodeError> {
-    Typed::compile(&p8scii::from_unicode(code.as_bytes()))
+#[cfg(feature = "cli")]
+impl Prompt {
+    /// Tells whether the line was for the debugger.
+    fn ask(&mut self, line: &str, session: &mut Session, context: &mut Context) -> bool {
+        let reply = self.inspector.answer(line, session, context);
+        reply.map(|reply| self.show_reply(line, reply, context)).is_some()
+    }
+
+    fn show_reply(&mut self, line: &str, reply: Result<Reply, DebugError>, context: &mut Context) {
+        match reply {
+            Ok(Reply { brief, whole }) => self.show(line, &brief, &whole, WHITE, context),
+            Err(cause) => self.show(line, &cause.to_string(), &cause.to_string(), RED, context),
+        }
+    }
+
+    /// Does the debugger's part of a tick. A game that reads the mouse keeps its clicks, unless the prompt is open.
+    pub fn inspect(&mut self, reading: &Reading, is_still: bool, session: &mut Session, context: &mut Context) {
+        if let Some(reply) = self.inspector.wait(session, context) {
+            self.show_reply(&self.entered.last().cloned().unwrap_or_default(), reply, context);
+            self.is_open = true;
+        }
+        let is_running = *session.console().state() == crate::State::Running;
+        let pixel = is_still.then(|| self.inspector.follow_mouse(reading, session, context)).flatten();
+        if let Some(Point { x, y }) = pixel.filter(|_| is_running && (self.is_open || !session.console().reads_mouse()))
+        {
+            self.is_open = self.ask(&format!("drew {x},{y}"), session, context);
+        }
+        let is_number = |value: &str| Fix::parse(value.as_bytes()).is_some();
+        let plotted = self.pins.iter().rfind(|(_, value)| is_still && is_number(value));
+        self.inspector.plot(plotted.map(|(code, _)| code.as_str()), session);
+    }
+
+    pub fn draw_timeline(&self, picture: &mut Picture, session: &Session) {
+        self.inspector.draw(&mut Canvas::screen(picture), session);
+    }
 }
 
-/// A statement for a running game goes into its timeline, so that replays and rewinding repeat it.
-fn run(line: &str, session: &mut Session) -> Result<Vec<String>, ActionError> {
-    let code = compile(line)?;
-    let answer = session.console_mut().try_out(&code)?;
-    if code.is_statement && *session.console().state() == State::Running {
-        session.act(Action::Run(p8scii::from_unicode(line.as_bytes())))?;
-    }
-    Ok(answer)
+fn compile(code: &str) -> Result<Typed, CodeError> {
+    Typed::compile(&p8scii::from_unicode(code.as_bytes()))
 }

@@ -32,6 +32,14 @@ pub struct Setup {
     pub is_bare: bool,
 }
 
+impl Setup {
+    /// Whether the prompt takes questions, and a frozen game has its timeline. Both need the run's checkpoints.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_debugger(&self) -> bool {
+        self.has_prompt && self.has_states
+    }
+}
+
 impl Default for Setup {
     fn default() -> Self {
         Self {

@@ -2,6 +2,8 @@
 
 mod checkpoints;
 mod effects;
+#[cfg(feature = "cli")]
+mod observing;
 mod packed;
 mod replay;
 mod seeking;
@@ -14,6 +16,8 @@ use std::sync::Arc;
 use checkpoints::Checkpoints;
 pub use effects::Effect;
 use effects::Effects;
+#[cfg(feature = "cli")]
+pub use observing::{Mark, Moment};
 pub use packed::{PackedState, unpack};
 use replay::Recording;
 pub use replay::{Recorder, Replay};
@@ -21,7 +25,7 @@ pub use timeline::{Action, Inputs, Start, StepInput, Timeline};
 
 use crate::cart::Cart;
 use crate::console::{CodeError, Console, Diagnostic, DropError, Environment, Event, Game, Input, Options};
-use crate::console::{StateError, Step};
+use crate::console::{State, StateError, Step, Typed};
 use crate::machine::video::Picture;
 
 /// A game and its [`Timeline`], which it can move in.
@@ -76,6 +80,8 @@ pub struct Session {
     checkpoints: Option<Checkpoints>,
     /// While there are checkpoints, the steps that ended with a new picture.
     frames: Vec<u64>,
+    #[cfg(feature = "cli")]
+    history: observing::History,
     effects: Effects,
     /// The events that are no effects, until a step gives them out.
     events: Vec<Event>,
@@ -142,6 +148,8 @@ impl Session {
             script,
             checkpoints: Some(Checkpoints::default()),
             frames: Vec::new(),
+            #[cfg(feature = "cli")]
+            history: <_>::default(),
             effects: Effects::default(),
             events: Vec::new(),
             recording: None,
@@ -179,6 +187,20 @@ impl Session {
         Ok(keeps_menu_open)
     }
 
+    /// Runs a line from the prompt, in P8SCII, and gives its output. A statement for a running game goes into the
+    /// timeline, so that replays and rewinding repeat it.
+    pub(crate) fn run_typed(&mut self, line: &[u8]) -> Result<Vec<String>, CodeError> {
+        let code = Typed::compile(line)?;
+        let answer = self.console.try_out(&code)?;
+        if code.is_statement
+            && *self.console.state() == State::Running
+            && let Err(ActionError::Code(cause)) = self.act(Action::Run(line.to_vec()))
+        {
+            return Err(cause);
+        }
+        Ok(answer)
+    }
+
     /// Offers text, in P8SCII, to the cart's `stat(4)`, and ends any replay. It enters the timeline and the states only
     /// if the cart reads it.
     pub fn paste(&mut self, text: Vec<u8>) {
@@ -207,6 +229,8 @@ impl Session {
         self.inputs = Inputs::after(self.position);
         self.actions.clear();
         self.frames.clear();
+        #[cfg(feature = "cli")]
+        self.history.end_at(0);
         self.set_checkpoints(self.checkpoints.is_some());
         if let Some(recording) = &mut self.recording {
             recording.clear();
@@ -279,7 +303,7 @@ impl Session {
     #[cfg(feature = "cli")]
     pub(crate) fn may_recover(&self) -> bool {
         let loads = |next: StepInput| next.actions.iter().any(|action| matches!(action, Action::Load(_)));
-        *self.console.state() == crate::State::Ended || self.scripted().is_some_and(loads)
+        *self.console.state() == State::Ended || self.scripted().is_some_and(loads)
     }
 
     /// The number that the next step has in a replay.
@@ -317,6 +341,11 @@ impl Session {
         self.position += 1;
         if shown && self.checkpoints.is_some() && self.frames.last() < Some(&self.position) {
             self.frames.push(self.position);
+        }
+        #[cfg(feature = "cli")]
+        {
+            self.console.restart_for_test();
+            self.add_to_history(flipped, &events);
         }
         (flipped, shown, events)
     }

@@ -75,6 +75,8 @@ impl Session {
             script: self.script.clone(),
             checkpoints: self.checkpoints.clone(),
             frames: self.frames.clone(),
+            #[cfg(feature = "cli")]
+            history: self.history.clone(),
             effects: Effects::of_fork(),
             events: Vec::new(),
             recording: None,
@@ -120,6 +122,8 @@ impl Session {
     pub(super) fn end_at(&mut self, step: u64) {
         self.inputs.end_at(step.min(self.inputs.last_step()));
         self.frames.truncate(self.frames.partition_point(|&frame| frame <= step));
+        #[cfg(feature = "cli")]
+        self.history.end_at(step);
         if let Some(checkpoints) = &mut self.checkpoints {
             checkpoints.end_at(step);
         }
@@ -140,7 +144,7 @@ impl Session {
     }
 
     /// With no checkpoint, it goes to the start.
-    fn go_to_checkpoint(&mut self, checkpoint: Option<(u64, PackedState)>) -> Result<(), StateError> {
+    pub(super) fn go_to_checkpoint(&mut self, checkpoint: Option<(u64, PackedState)>) -> Result<(), StateError> {
         let (position, state) = match (checkpoint, &self.start.state) {
             (Some((position, state)), _) => (position, state.unpack()?),
             (None, Some(state)) => (self.first_step, state.unpack()?),
@@ -156,11 +160,13 @@ impl Session {
         Console::new(self.game.clone(), self.start.options.clone(), self.environment.clone())
     }
 
-    fn run_next_step(&mut self) {
+    pub(super) fn run_next_step(&mut self) {
         if self.position == self.inputs.last_step() {
             self.add_step(self.scripted().unwrap_or_default());
             return;
         }
+        #[cfg(feature = "cli")]
+        self.schedule_edits();
         let StepInput { actions, input } = self.inputs.at(self.position + 1);
         for action in &actions {
             // Only an amended timeline can hold an action that fails, and such a one changes nothing.

@@ -151,6 +151,12 @@ impl Inputs {
         self.changes.len()
     }
 
+    #[cfg(feature = "cli")]
+    pub(super) fn has_action_after(&self, step: u64) -> bool {
+        let later = self.changes[self.changes_through(step)..].iter();
+        later.flat_map(|change| &change.whole).any(|whole| !whole.actions.is_empty())
+    }
+
     pub(super) fn load_a_state(&self) -> bool {
         let mut actions = self.changes.iter().flat_map(|change| &change.whole).flat_map(|whole| &whole.actions);
         actions.any(|action| matches!(action, Action::Load(_)))

@@ -66,22 +66,23 @@ pub struct TestStep {
     pub screens: Vec<Screenshot>,
 }
 
-/// Runs a step with the buttons that the test holds, and then restarts the game if the test has asked for that.
+/// The buttons that the test holds.
+pub fn held_input(session: &Session) -> Input {
+    Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() }
+}
+
+/// Runs a step with the buttons that the test holds.
 pub fn step(session: &mut Session) -> TestStep {
-    let step = session.step(&Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() });
+    let step = session.step(&held_input(session));
     let (flipped, events) = (step.flipped, step.events);
     let events = session.take_effects().into_iter().map(|effect| effect.event).chain(events).collect();
-    let console = session.console_mut();
-    let screens = std::mem::take(&mut console.system_mut().outbox.test.screens);
-    if let Some(parameter) = console.system_mut().outbox.test.restart.take() {
-        console.restart_for_test(parameter);
-    }
+    let screens = std::mem::take(&mut session.console_mut().system_mut().outbox.test.screens);
     TestStep { flipped, events, screens }
 }
 
 /// Plays a test to its end.
-pub fn run(mut session: Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
-    play(&mut session, bench).map_err(without_driver)
+pub fn run(session: &mut Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
+    play(session, bench).map_err(without_driver)
 }
 
 /// Leaves the driver's functions out of a failure, and the argument that it gives to a test.

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod check;
 pub mod data;
+pub mod debug;
 pub mod demos;
 #[cfg(feature = "window")]
 pub mod edit;

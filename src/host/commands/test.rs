@@ -4,13 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cart;
-use crate::console::Options;
+use crate::console::{Options, State};
+use crate::host::commands::debug::{FAILED_TEST, FailedTest};
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::{files, output, projects};
 use crate::machine::video::Picture;
 use crate::player::pictures;
+use crate::session::Session;
 use crate::spec::p8scii;
 use crate::spec::palette::RGB;
 use crate::studio::export::Target;
@@ -58,11 +60,17 @@ pub fn run(args: &Args) -> Result {
             }
             let environment = target.environment(library.carts()?.clone(), None);
             let session = testing::start(cart.clone(), &tests, &name, environment, Options::default());
-            let outcome = session.and_then(|session| testing::run(session, &mut bench));
+            let left = file.with_file_name(format!("{shown}{FAILED_TEST}"));
+            let outcome = session.and_then(|mut session| {
+                let outcome = testing::run(&mut session, &mut bench);
+                outcome.map_err(|failure| leave_for_debugger(failure, &session, &left, [&path, &file], &shown))
+            });
             report::print(&format!("{} {shown}\n", if outcome.is_ok() { "ok    " } else { "FAILED" }));
             *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
-            if let Err(failure) = outcome {
-                report::error(&failure);
+            match outcome {
+                // It is there only if an earlier run failed.
+                Ok(()) => _ = fs::remove_file(left),
+                Err(failure) => report::error(&failure),
             }
         }
     }
@@ -77,13 +85,31 @@ pub fn run(args: &Args) -> Result {
     }
 }
 
+/// Writes at `left` what opens a failed test in the debugger, and adds that and the frame to the failure.
+fn leave_for_debugger(
+    mut failure: report::Error,
+    session: &Session,
+    left: &Path,
+    [cart, tests]: [&Path; 2],
+    name: &str,
+) -> report::Error {
+    let has_error = matches!(session.console().state(), State::Failed(_));
+    let frame = session.console().flips() + u64::from(has_error);
+    let mut help = format!("it failed in frame {frame}");
+    if output::write(left, FailedTest::text(cart, tests, name, (!has_error).then_some(frame)).as_bytes()).is_ok() {
+        help += &format!(", where the debugger opens {}", left.display());
+    }
+    failure.help = Some(failure.help.take().map_or(help.clone(), |first| format!("{first}\n{help}")));
+    failure
+}
+
 fn no_tests(place: &Path) -> report::Error {
     let mut error = report::failure(format!("there are no tests in {}", place.display()));
     error.help = Some("a test is a function such as `function test_jump(game)`, in a .lua file there".to_owned());
     error
 }
 
-fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
+pub fn test_files(place: &Path) -> Result<Vec<PathBuf>> {
     if !place.is_dir() {
         return if place.exists() { Ok(vec![place.to_owned()]) } else { Err(no_tests(place)) };
     }

@@ -11,7 +11,7 @@ pub mod window_loop;
 use std::rc::Rc;
 
 pub use args::Args;
-use config::SettingsFile;
+pub use config::SettingsFile;
 use shelves::FolderShelf;
 use source::CartSource;
 pub use watch::Watch;

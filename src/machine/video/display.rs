@@ -55,6 +55,18 @@ fn displayed(ram: &Ram) -> std::ops::Range<usize> {
     start..start + SCREEN_SIZE
 }
 
+/// The address of the byte that holds the pixel shown at `x`,`y`, and the shift to its four bits.
+#[cfg(feature = "cli")]
+pub fn source_of_pixel(ram: &Ram, x: u8, y: u8) -> (usize, u8) {
+    let source = |coordinate: fn(usize) -> usize| {
+        let mut picture: Picture = std::array::from_fn(|index| coordinate(index) as u8);
+        apply_screen_mode(ram, &mut picture);
+        usize::from(picture[usize::from(y) * SIDE + usize::from(x)])
+    };
+    let (x, y) = (source(|index| index % SIDE), source(|index| index / SIDE));
+    (displayed(ram).start + y * PITCH + x / 2, if x % 2 == 0 { 0 } else { 4 })
+}
+
 /// Shows the screen.
 pub fn display(ram: &Ram, picture: &mut Picture) {
     let screen = &ram[displayed(ram)];

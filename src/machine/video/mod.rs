@@ -28,6 +28,8 @@ pub use display::{Picture, Shown, apply_screen_mode, display};
 pub use font::GLYPHS;
 pub use mapping::{is_remapped, remap};
 pub use registers::DISPLAY_PALETTE;
+#[cfg(feature = "cli")]
+pub use {display::source_of_pixel, mapping::sheet_address};
 
 use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::memory::Ram;

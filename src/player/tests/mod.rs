@@ -1,5 +1,7 @@
 //! The player as a front end drives it.
 
+#[cfg(feature = "cli")]
+mod debugger;
 mod saves;
 mod states;
 

@@ -2,18 +2,44 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
+use std::str::FromStr;
 
 use inferno::flamegraph::{self, Direction};
 
-use crate::console::{Console, Game, Location};
+use crate::console::{Console, Diagnostic, Game, Location};
 use crate::lua::{Callee, Tally};
+use crate::session::Session;
 use crate::spec::p8scii;
 
 /// The rows of each of the summary's tables.
 const ROWS: usize = 10;
 
+/// The part of a run that a profile is limited to.
+#[derive(Clone, Copy, Debug)]
+pub enum Frames {
+    /// The costliest after the first.
+    Worst,
+    /// The first and the last, counted from 1.
+    Between(u64, u64),
+}
+
+impl FromStr for Frames {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        match (first.parse(), last.parse()) {
+            _ if text == "worst" => Ok(Self::Worst),
+            (Ok(first @ 1..), Ok(last)) if first <= last => Ok(Self::Between(first, last)),
+            _ => Err("it is not `worst`, a frame from 1 on, or a range such as 100-200"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Profile {
+    /// The first and the last frame, if it is not of the whole run.
+    range: Option<(u64, u64)>,
     frames: u64,
     /// The cycles that all the frames together were allowed.
     budget: i64,
@@ -36,6 +62,36 @@ impl Profile {
         } else if self.worst.is_none_or(|(_, worst)| share > worst) {
             self.worst = Some((console.flips(), share));
         }
+    }
+
+    /// A profile of some of the frames that this one has seen, from a second run of the session's timeline.
+    pub fn narrowed(&self, frames: Frames, session: &Session) -> Result<Self, Box<Diagnostic>> {
+        let (first, last) = match frames {
+            Frames::Worst => self.worst.map_or((1, 1), |(frame, _)| (frame, frame)),
+            Frames::Between(first, last) => (first, last),
+        };
+        let (mut copy, end, mut profile) = (session.fork()?, session.position(), Self::default());
+        copy.set_silent(true);
+        copy.return_to(0)?;
+        while copy.console().flips() + 1 < first && copy.position() < end {
+            copy.run_on_to(copy.position() + 1);
+        }
+        let skipped = copy.console().flips();
+        copy.console_mut().start_counting();
+        while copy.console().flips() < last && copy.position() < end {
+            copy.run_on_to(copy.position() + 1);
+            if copy.console().flips() > skipped + profile.frames {
+                profile.add_frame(copy.console());
+            }
+        }
+        if profile.frames == 0 {
+            let message =
+                format!("cannot profile frame {first}: the run's last was frame {}", session.console().flips());
+            return Err(Box::new(Diagnostic::new(message)));
+        }
+        profile.range = Some((skipped + 1, skipped + profile.frames));
+        profile.finish(copy.console_mut());
+        Ok(profile)
     }
 
     /// Takes in what the console has counted since [`Console::start_counting`].
@@ -87,7 +143,12 @@ impl Profile {
     }
 
     fn headline(&self) -> String {
-        format!("{} frames used {:.1}% of the CPU on average", self.frames, self.percent(self.stacks.values().sum()))
+        let percent = self.percent(self.stacks.values().sum());
+        match self.range {
+            Some((first, last)) if first == last => format!("frame {first} used {percent:.1}% of the CPU"),
+            Some((first, last)) => format!("frames {first} to {last} used {percent:.1}% of the CPU on average"),
+            None => format!("{} frames used {percent:.1}% of the CPU on average", self.frames),
+        }
     }
 
     /// Cycles of the whole run, as a share of an average frame.
@@ -98,9 +159,13 @@ impl Profile {
     pub fn summary(&self) -> String {
         /// The characters that are shown of a line of code.
         const LONGEST: usize = 60;
-        let mut text = format!("{}. The first used {:.1}%", self.headline(), 100.0 * self.first);
-        if let Some((frame, share)) = self.worst {
-            let _ = write!(text, ", and the worst after it, frame {frame}, {:.1}%", 100.0 * share);
+        let mut text = self.headline();
+        if self.range.is_none() {
+            let _ = write!(text, ". The first used {:.1}%", 100.0 * self.first);
+        }
+        if let Some((frame, share)) = self.worst.filter(|_| self.frames > 1) {
+            let lead = if self.range.is_none() { ", and the worst after it" } else { ", and the worst" };
+            let _ = write!(text, "{lead}, frame {frame}, {:.1}%", 100.0 * share);
         }
 
         let mut functions: BTreeMap<&str, [i64; 2]> = BTreeMap::new();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::evaluation;
 use super::outputs::Outputs;
 use crate::console::{Console, Event, Input, SaveName, State};
 use crate::host::interruption;
@@ -18,10 +19,11 @@ use crate::host::storage::library::{Library, Origin};
 use crate::player::Started;
 use crate::player::camera::{Camera, Scales};
 use crate::saves::GameSaves;
-use crate::spec::p8scii;
+use crate::session::Session;
+use crate::studio::profile::Frames;
 
 /// The frames of a headless run that does not say how many.
-const DEFAULT_FRAMES: u64 = 1800;
+pub const DEFAULT_FRAMES: u64 = 1800;
 
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "Headless")]
@@ -47,7 +49,10 @@ pub struct Args {
     /// Write where the cycles went as folded stacks, or to a .svg file as a flame graph, and print the costliest parts
     #[arg(long, value_name = "FILE", requires = "headless")]
     pub profile: Option<PathBuf>,
-    /// After the run, evaluate this among the game's variables and print the result. It may be given several times
+    /// Limit the profile to the worst frame after the first, to one frame, or to a range such as 100-200
+    #[arg(long, value_name = "worst|N|N-M", requires = "profile")]
+    pub profile_frames: Option<Frames>,
+    /// After the run, evaluate this among the game's variables, or ask `changed X`, `drew X,Y`, `when X` or `until X`. It may be given several times
     #[arg(long, value_name = "CODE", requires = "headless", allow_hyphen_values = true)]
     eval: Vec<String>,
     /// Started by PICO-8's -x, whose users expect a cart to run to its end and to write files
@@ -96,16 +101,13 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
         progress: Progress::new(frames),
         dropped: BTreeSet::new(),
     };
-    session.set_checkpoints(false);
+    session.set_checkpoints(args.eval.iter().any(|line| evaluation::is_question(line)));
     session.set_silent(args.wav.is_none() && handler.camera.is_none());
     while session.console().flips() < last_flip && session.position() < last_step && !is_over {
-        let step = session.step(&Input::default());
-        let (has_flipped, events) = (step.flipped, step.events);
-        let effects = session.take_effects().into_iter().map(|effect| effect.event);
+        let (has_flipped, has_quit) = handler.step(&mut session);
         let console = session.console();
         outputs.add_step(console, has_flipped)?;
-        is_over = events.contains(&Event::Quit);
-        handler.add_step(console, has_flipped, effects.chain(events));
+        is_over = has_quit;
         let done = if replay_end.is_some() { session.position() } else { console.flips().saturating_sub(first_flip) };
         handler.progress.show(done);
         // A recording may go on to reset a cart that has ended, or to load a state into one that has failed.
@@ -123,10 +125,10 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
             tell_of_dropped(area, launch, args);
         }
     }
-    let console = session.console_mut();
-    outputs.finish(console)?;
-    let evaluated = args.eval.iter().try_for_each(|code| evaluate(console, code));
-    let changes = console.take_events();
+    outputs.finish(&mut session)?;
+    let evaluated = evaluation::evaluate(&args.eval, &mut session, |session| _ = handler.step(session));
+    let changes = session.take_effects().into_iter().map(|effect| effect.event);
+    let console = session.console();
     handler.obey(console, changes);
     let State::Failed(diagnostic) = console.state() else { return evaluated };
     if let Err(error) = evaluated {
@@ -147,11 +149,17 @@ struct Handler<'a> {
 }
 
 impl Handler<'_> {
-    fn add_step(&mut self, console: &Console, has_flipped: bool, events: impl Iterator<Item = Event>) {
+    /// Runs a step. Tells whether the cart flipped, and whether it asked to quit.
+    fn step(&mut self, session: &mut Session) -> (bool, bool) {
+        let step = session.step(&Input::default());
+        let (has_flipped, has_quit, events) = (step.flipped, step.events.contains(&Event::Quit), step.events);
+        let effects = session.take_effects().into_iter().map(|effect| effect.event);
+        let console = session.console();
         if let Some(camera) = &mut self.camera {
             camera.add_step(console.picture(), has_flipped, console.samples());
         }
-        self.obey(console, events);
+        self.obey(console, effects.chain(events));
+        (has_flipped, has_quit)
     }
 
     fn obey(&mut self, console: &Console, events: impl IntoIterator<Item = Event>) {
@@ -188,15 +196,6 @@ impl Handler<'_> {
             let _ = bar.suspend(|| self.printed.flush());
         }
     }
-}
-
-fn evaluate(console: &mut Console, code: &str) -> Result {
-    let lines = console.evaluate(&p8scii::from_unicode(code.as_bytes()));
-    let lines = lines.map_err(|cause| report::failure(format!("cannot evaluate `{code}`: {cause}")))?;
-    for line in lines {
-        report::print(&format!("{line}\n"));
-    }
-    Ok(())
 }
 
 fn tell_of_dropped(area: Area, launch: &Launch, args: &Args) {

@@ -1,9 +1,12 @@
 //! `bonk8 run`: gathers what a run depends on, and hands it to the window or the headless runner.
 
+mod evaluation;
 mod headless;
 pub mod outputs;
 
 use std::path::{Path, PathBuf};
+
+pub use headless::DEFAULT_FRAMES;
 
 use crate::console::Options;
 use crate::host::commands::demos;

@@ -14,7 +14,8 @@ use crate::player::camera::{self, Scales, WAV_FORMAT};
 use crate::player::film::Film;
 use crate::player::frame_hash::FrameHasher;
 use crate::player::{overlay, pictures};
-use crate::studio::profile::Profile;
+use crate::session::Session;
+use crate::studio::profile::{Frames, Profile};
 
 pub struct Outputs<'a> {
     launch: &'a Launch,
@@ -25,6 +26,7 @@ pub struct Outputs<'a> {
     wav: Option<(Output<'a>, hound::WavWriter<BufWriter<File>>)>,
     gif: Option<(Output<'a>, Film)>,
     profile: Option<(Output<'a>, Profile)>,
+    profile_frames: Option<Frames>,
 }
 
 /// A file that has been asked for.
@@ -53,7 +55,7 @@ impl<'a> Outputs<'a> {
             Ok((output, writer))
         };
         console.set_tracing(launch.shows_hitboxes);
-        if args.profile.is_some() {
+        if args.profile.is_some() && args.profile_frames.is_none() {
             console.start_counting();
         }
         Ok(Self {
@@ -64,6 +66,7 @@ impl<'a> Outputs<'a> {
             gif: Output::at(&args.gif)?.map(|output| (output, Film::new(camera::MAX_SECONDS))),
             state: Output::at(&launch.save_state)?,
             profile: Output::at(&args.profile)?.map(|output| (output, Profile::default())),
+            profile_frames: args.profile_frames,
         })
     }
 
@@ -87,8 +90,8 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    pub fn finish(self, console: &mut Console) -> Result {
-        let scales = self.launch.scales;
+    pub fn finish(self, session: &mut Session) -> Result {
+        let (scales, console) = (self.launch.scales, session.console());
         if let Some(output) = self.state {
             output.finish(&console.save_state())?;
         }
@@ -107,7 +110,10 @@ impl<'a> Outputs<'a> {
             output.finish(&gif)?;
         }
         if let Some((output, mut profile)) = self.profile {
-            profile.finish(console);
+            match self.profile_frames {
+                Some(frames) => profile = profile.narrowed(frames, session)?,
+                None => profile.finish(session.console_mut()),
+            }
             let is_picture = output.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
             output.finish(if is_picture { profile.flame_graph() } else { profile.folded() }.as_bytes())?;
             report::notice(profile.summary().trim_end());

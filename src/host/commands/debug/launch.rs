@@ -1,0 +1,149 @@
+//! What `launch` asks for, and the run that it starts.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::console::{Environment, Input, Options};
+use crate::debugger::Debugger;
+use crate::host::commands::run::{DEFAULT_FRAMES, read_replay};
+use crate::host::commands::test::test_files;
+use crate::host::launch::Launch;
+use crate::host::report::{self, Result, cannot};
+use crate::host::storage::library::{Library, Origin};
+use crate::host::storage::{files, projects};
+use crate::session::Session;
+use crate::spec::p8scii;
+use crate::studio::testing;
+
+/// The end of the name of the file that a failed test leaves, which holds [`Arguments`].
+pub const FAILED_TEST: &str = ".failed.json";
+const FAILED_TEST_VERSION: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Arguments {
+    program: Option<PathBuf>,
+    input: Option<PathBuf>,
+    state: Option<PathBuf>,
+    headless: bool,
+    frames: Option<u64>,
+    pub stop_on_entry: bool,
+    pub stop_at_frame: Option<u64>,
+    pub no_debug: bool,
+    /// The name of a test to run, and the file or the folder that has it.
+    test: Option<String>,
+    tests: Option<PathBuf>,
+    /// What the other paths start from.
+    cwd: Option<PathBuf>,
+}
+
+/// What opens the debugger where a test failed. Its paths start from its own folder.
+#[derive(Serialize, Deserialize)]
+pub struct FailedTest {
+    version: u32,
+    program: PathBuf,
+    tests: PathBuf,
+    test: String,
+    /// There is none for an error, at which the debugger stops by itself.
+    frame: Option<u64>,
+}
+
+impl FailedTest {
+    pub fn text(program: &Path, tests: &Path, test: &str, frame: Option<u64>) -> String {
+        let program = std::path::absolute(program).unwrap_or_default();
+        let (tests, test) = (tests.file_name().unwrap_or_default().into(), test.to_owned());
+        let failed = Self { version: FAILED_TEST_VERSION, program, tests, test, frame };
+        serde_json::to_string_pretty(&failed).unwrap_or_default() + "\n"
+    }
+}
+
+/// A game under the debugger.
+pub struct Run {
+    pub debugger: Debugger,
+    pub title: String,
+    pub is_headless: bool,
+    is_test: bool,
+    /// It is over once it has so many flips, or so many steps.
+    last_flip: u64,
+    last_step: u64,
+    /// It holds the saves that the game reads.
+    _launch: Launch,
+}
+
+impl Arguments {
+    /// Puts what a failed test has left in the place of its file's name.
+    pub fn resolved(mut self) -> Result<Self> {
+        let folder = std::path::absolute(self.cwd.as_deref().unwrap_or(".".as_ref())).map_err(report::failure)?;
+        for path in [&mut self.program, &mut self.input, &mut self.state, &mut self.tests].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        let Some(path) = self.program.clone().filter(|path| path.to_string_lossy().ends_with(FAILED_TEST)) else {
+            return Ok(self);
+        };
+        let bytes = files::read(&path).map_err(cannot("read", &path))?;
+        let failed: FailedTest = serde_json::from_slice(&bytes).map_err(cannot("read", &path))?;
+        if failed.version > FAILED_TEST_VERSION {
+            return Err(cannot("read", &path)("it is from a later bonk8"));
+        }
+        let [program, tests] = [failed.program, failed.tests].map(|file| Some(files::folder_of(&path).join(file)));
+        Ok(Self { program, tests, test: Some(failed.test), stop_at_frame: failed.frame, ..self })
+    }
+
+    pub fn start(&self) -> Result<Run> {
+        let program = self.program.as_deref().ok_or_else(|| report::failure("`program` must name a cart"))?;
+        let library = Library::new(Origin::File(program.to_owned()));
+        let script = self.input.as_deref().map(read_replay).transpose()?;
+        let replay_end = script.as_ref().and_then(|script| script.end).filter(|_| self.frames.is_none());
+        let is_headless = self.headless || cfg!(not(feature = "window"));
+        let launch = Launch { is_headless, script, state: self.state.clone(), ..Launch::default() };
+        let mut session = match &self.test {
+            Some(name) => self.start_test(&library, program, name)?,
+            None => launch.start(&library, None)?.session,
+        };
+        session.set_checkpoints(true);
+        session.set_silent(is_headless);
+        let is_test = self.test.is_some();
+        let frames = self.frames.or((is_headless && !is_test).then_some(DEFAULT_FRAMES)).unwrap_or(u64::MAX);
+        let (last_flip, last_step) = match replay_end.filter(|_| is_headless) {
+            Some(end) => (u64::MAX, end),
+            None => {
+                let steps = frames.saturating_mul(2).saturating_add(600);
+                (session.console().flips().saturating_add(frames), session.position().saturating_add(steps))
+            }
+        };
+        let (debugger, title) = (Debugger::new(session), library.name());
+        Ok(Run { debugger, title, is_headless, is_test, last_flip, last_step, _launch: launch })
+    }
+
+    fn start_test(&self, library: &Library, program: &Path, name: &str) -> Result<Session> {
+        let place = self.tests.clone().unwrap_or_else(|| program.with_file_name(projects::TESTS));
+        let (cart, wanted) = (library.first()?, p8scii::from_unicode(name.as_bytes()));
+        for file in test_files(&place)? {
+            let tests = files::load_cart(&file)?.code;
+            if testing::names(&tests)?.contains(&wanted) {
+                let environment = Environment::new(library.carts()?.clone(), None);
+                return testing::start(cart, &tests, &wanted, environment, Options::default());
+            }
+        }
+        Err(report::failure(format!("there is no test `{name}` in {}", place.display())))
+    }
+}
+
+impl Run {
+    /// Whether it has had all the frames that were asked for.
+    pub fn is_done(&self) -> bool {
+        let session = self.debugger.session();
+        self.debugger.is_live() && (session.console().flips() >= self.last_flip || session.position() >= self.last_step)
+    }
+
+    /// A test holds its own buttons.
+    pub fn input(&self, persons: Input) -> Input {
+        if self.is_test { testing::held_input(self.debugger.session()) } else { persons }
+    }
+
+    /// Whether a person may want to look at the cart, or listen to it, after it has ended.
+    pub fn outlasts_cart(&self) -> bool {
+        !self.is_headless && !self.is_test
+    }
+}
