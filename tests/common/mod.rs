@@ -24,7 +24,10 @@ pub fn this_bonk8_in(folder: &Path, words: &[&str]) -> Ran {
 }
 
 fn run(program: &[&str], folder: &Path, words: &[&str]) -> Ran {
-    let output = Command::new(program[0]).args(&program[1..]).args(words).current_dir(folder).output().unwrap();
+    let start = || Command::new(program[0]).args(&program[1..]).args(words).current_dir(folder).output();
+    // On a busy machine, Wine now and then fails to start a program, with ERROR_INTERNAL_ERROR.
+    let output =
+        start().or_else(|error| if error.raw_os_error() == Some(1359) { start() } else { Err(error) }).unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ran { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }

@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# The debug adapter through its protocol, and the packed extension in a real VS Code.
+display
+debian chromium xauth fonts-dejavu-core
+command -v npm >/dev/null || debian nodejs npm
+cargo build
+cd editors/vscode || exit
+npm ci --silent --ignore-scripts
+npm run --silent lint
+npm run --silent package
+conda_forge code-server code-server code-server
+xvfb-run -a npm test
