@@ -46,7 +46,7 @@ fn changed_gives_the_statement_the_frame_and_the_stack_and_goes_back() {
         [
             "game.lua:9: frame 20: #foes went from 3 to 2, by deli",
             "game.lua:1: frame 1: #foes went from nil to 3",
-            "#foes has been nil from the start of the run to there"
+            "there is no earlier change: #foes began as nil"
         ]
     );
     assert_eq!(

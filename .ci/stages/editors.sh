@@ -9,4 +9,4 @@ npm ci --silent --ignore-scripts
 npm run --silent lint
 npm run --silent package
 conda_forge code-server code-server code-server
-xvfb-run -a npm test
+xvfb-run -a -s "-noreset -screen 0 1280x1024x24" npm test

@@ -207,7 +207,7 @@ fn changed(path: &str, session: &Session, before: Moment) -> Result<Answer, Debu
     copy.return_to(0)?;
     let view = copy.console_mut().view();
     let first = expression.evaluate(&view, None).and_then(Datum::value).map_or_else(|_| "nil".to_owned(), shown);
-    Ok(Answer::Nothing(format!("{path} has been {first} from the start of the run to there")))
+    Ok(Answer::Nothing(format!("there is no earlier change: {path} began as {first}")))
 }
 
 fn drew(pixel: &str, session: &Session, now: Option<Moment>) -> Result<Answer, DebugError> {

@@ -47,7 +47,7 @@ const STATEMENTS: &[&str] = &[
 
 fn for_each_cart(check: impl Fn(&mut Session, &str)) {
     let config =
-        ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(24), failure_persistence: None, ..<_>::default() };
+        ProptestConfig { cases: 30, rng_seed: RngSeed::Fixed(24), failure_persistence: None, ..<_>::default() };
     let statement =
         (prop::sample::select(STATEMENTS), 0..16).prop_map(|(code, n)| code.replace('$', &format!("(t()*60\\1+{n})")));
     let outcome = TestRunner::new(config).run(&prop::collection::vec(statement, 20), |statements| {

@@ -237,8 +237,6 @@ impl OpenGame {
             "ctrl+r reload   esc quit"
         };
         let hint = match (self.can_go_back(context), setup.has_prompt && self.play.is_ok()) {
-            #[cfg(feature = "cli")]
-            (true, true) if context.setup.has_debugger() => "shift+f4 back  ctrl+e ask,replay",
             (true, true) => "shift+f4 back   ctrl+e values",
             (true, false) => "shift+f4 back",
             (false, true) => "ctrl+e values",

@@ -21,7 +21,7 @@ const MOST_PINS: usize = 6;
 /// The rows of earlier answers that are on the screen.
 const ROWS: usize = 7;
 const WELCOME: &str = cfg_select! {
-    feature = "cli" => "type code, or: pin x, changed x,\ndrew x,y, when x>9, until x>9,\nreplay. f4 steps, esc closes",
+    feature = "cli" => "type code, or: pin x, replay,\nchanged x, drew 9,9, when x>9,\nuntil x>9. f4 steps, esc closes",
     _ => "type code, or: pin code\nf4 steps, esc closes",
 };
 

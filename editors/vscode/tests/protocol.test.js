@@ -64,6 +64,15 @@ test("it stops on entry, and steps in, over, out and back", async (t) => {
   assert.equal(places.join(" "), "moves.lua:2 moves.lua:3 game.p8:15 game.p8:16 game.p8:15 moves.lua:3 moves.lua:2 game.p8:14 game.p8:7");
 });
 
+test("a breakpoint can be set before the launch", async (t) => {
+  const editor = new Editor(t);
+  await editor.start();
+  await editor.initializeRequest();
+  const [{ verified, line }] = await editor.setLines("moves.lua", [{ line: 1 }]);
+  await editor.ask("launch", { program: path.join(editor.folder, "game.p8"), headless: true });
+  assert.deepEqual([verified, line, await editor.go()], [true, 2, "breakpoint moves.lua:2"]);
+});
+
 test("breakpoints have conditions, hit counts and messages, and work in reverse", async (t) => {
   const editor = await new Editor(t).open();
   await editor.setLines("moves.lua", [{ line: 3, condition: "was%4==0", hitCondition: "3" }]);

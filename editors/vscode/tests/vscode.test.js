@@ -22,7 +22,9 @@ const SETTINGS = {
 /** Gives its address. */
 function startServer(t, home) {
   const folders = ["--user-data-dir", home, "--extensions-dir", path.join(home, "extensions"), "--config", path.join(home, "config.yaml")];
-  const env = { ...process.env, PATH: `${path.dirname(BONK8)}:${process.env.PATH}`, XDG_DATA_HOME: home, XDG_CONFIG_HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const env = { ...process.env, XDG_DATA_HOME: home, XDG_CONFIG_HOME: home, EXTENSIONS_GALLERY: "{}" };
+  // Without VSCODE_CLI, it takes PATH from a login shell.
+  Object.assign(env, { PATH: `${path.dirname(BONK8)}:${process.env.PATH}`, VSCODE_CLI: "1" });
   execFileSync("code-server", [...folders, "--install-extension", path.join(__dirname, "../out/bonk8.vsix")], { env });
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const server = spawn("code-server", [...folders, ...offline, "--auth", "none", "--bind-addr", "127.0.0.1:0"], { env, detached: true });
@@ -43,7 +45,7 @@ test("F5 stops at a breakpoint, steps back and shows a value", { timeout: 300_00
   const address = await startServer(scope, path.join(folder, "home"));
   const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1100, height: 640 } });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
   page.setDefaultTimeout(120_000);
   await page.goto(`${address}/?folder=${encodeURIComponent(path.join(folder, "my walker"))}`);
 
@@ -57,11 +59,14 @@ test("F5 stops at a breakpoint, steps back and shows a value", { timeout: 300_00
   assert.match(execFileSync("xwininfo", ["-root", "-tree"], { encoding: "utf8" }), /game - stopped in frame 1/);
 
   const variables = page.locator(".debug-variables");
+  await page.getByRole("button", { name: /^Watch Section/ }).click();
   await variables.getByText("Globals").click();
-  await variables.getByText("x=10").waitFor();
+  await variables.getByText("x=10,").waitFor();
+  await page.keyboard.press("F5");
+  await variables.getByText("x=12,").waitFor();
   await page.getByRole("button", { name: /^Step Back/ }).click();
   await stoppedAt("14:2");
-  await variables.getByText("x=8,").waitFor();
+  await variables.getByText("x=10,").waitFor();
   await variables.getByText(/^hero/).click();
   await variables.getByText('"♥ ひ"', { exact: true }).waitFor();
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });

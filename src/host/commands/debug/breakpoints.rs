@@ -6,8 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Adapter, Outcome};
-use crate::debugger::{Breakpoint, DebugError, Rules};
+use crate::console::{Environment, Options};
+use crate::debugger::{Breakpoint, DebugError, Debugger, Rules};
 use crate::host::commands::lsp::real_name;
+use crate::host::storage::files;
+use crate::session::Session;
 
 #[derive(Deserialize)]
 pub struct Lines {
@@ -60,6 +63,11 @@ pub struct Placed {
     told: Value,
 }
 
+fn alone(file: &str) -> Option<Debugger> {
+    let cart = files::load_cart(Path::new(file)).ok()?;
+    Session::new(cart, Environment::default(), Options::default()).ok().map(Debugger::new)
+}
+
 impl Adapter {
     pub(super) fn set_breakpoints(&mut self, Lines { source, breakpoints }: Lines) -> Outcome {
         let file = real_name(Path::new(&source.path));
@@ -93,8 +101,14 @@ impl Adapter {
 
     fn status(&mut self, id: usize, file: &str, line: usize) -> Value {
         let shown = |line: usize| line + self.first_line - 1;
-        let found =
-            self.name_in_cart(file).zip(self.run.as_mut()).map(|(name, run)| run.debugger.line_with_code(&name, line));
+        let found = match self.run {
+            Some(_) => self
+                .name_in_cart(file)
+                .zip(self.run.as_mut())
+                .map(|(name, run)| run.debugger.line_with_code(&name, line)),
+            // Until there is a game, the file is taken for one.
+            None => alone(file).map(|mut debugger| debugger.line_with_code(file, line)),
+        };
         let (reason, message) = match found {
             Some(Some(found)) if found == line => return json!({"id": id, "verified": true, "line": shown(line)}),
             Some(Some(found)) => {
@@ -128,12 +142,13 @@ impl Adapter {
         if files.is_empty() {
             return;
         }
+        let is_first_cart = self.files.is_empty();
         self.files.extend(files);
         for index in 0..self.breakpoints.len() {
             let Placed { id, file, line, told, .. } = &self.breakpoints[index];
             let (id, file, line, was_verified) = (*id, file.clone(), *line, told["verified"] == true);
             let status = self.status(id, &file, line);
-            if !was_verified && status != self.breakpoints[index].told {
+            if (is_first_cart || !was_verified) && status != self.breakpoints[index].told {
                 self.sender.event("breakpoint", json!({"reason": "changed", "breakpoint": status}));
                 self.breakpoints[index].told = status;
             }

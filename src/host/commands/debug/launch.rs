@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::console::{Environment, Input, Options};
 use crate::debugger::Debugger;
+use crate::host::commands::lsp::real_name;
 use crate::host::commands::run::{DEFAULT_FRAMES, read_replay};
 use crate::host::commands::test::test_files;
 use crate::host::launch::Launch;
@@ -51,7 +52,10 @@ pub struct FailedTest {
 
 impl FailedTest {
     pub fn text(program: &Path, tests: &Path, test: &str, frame: Option<u64>) -> String {
-        let program = std::path::absolute(program).unwrap_or_default();
+        let [program, folder] =
+            [program, files::folder_of(tests)].map(|it| std::path::absolute(it).unwrap_or_default());
+        let way_up = folder.strip_prefix(files::folder_of(&program)).map(|below| below.iter().map(|_| "..").collect());
+        let program = way_up.map_or(program.clone(), |up: PathBuf| up.join(program.file_name().unwrap_or_default()));
         let (tests, test) = (tests.file_name().unwrap_or_default().into(), test.to_owned());
         let failed = Self { version: FAILED_TEST_VERSION, program, tests, test, frame };
         serde_json::to_string_pretty(&failed).unwrap_or_default() + "\n"
@@ -86,7 +90,8 @@ impl Arguments {
         if failed.version > FAILED_TEST_VERSION {
             return Err(cannot("read", &path)("it is from a later bonk8"));
         }
-        let [program, tests] = [failed.program, failed.tests].map(|file| Some(files::folder_of(&path).join(file)));
+        let [program, tests] =
+            [failed.program, failed.tests].map(|file| Some(real_name(&files::folder_of(&path).join(file)).into()));
         Ok(Self { program, tests, test: Some(failed.test), stop_at_frame: failed.frame, ..self })
     }
 
