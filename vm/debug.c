@@ -64,3 +64,31 @@ const TValue *bonk8_arguments(lua_State *L, int *count) {
   *count = GETARG_B(i) ? GETARG_B(i) - 1 : (int)(L->top - first);
   return first;
 }
+
+/* src/lua/view.rs has the same list. */
+enum { STORES_NOTHING, STORES_BY_NAME, STORES_BY_OTHER_KEY, STORES_ANYTHING };
+
+/* What the running function's next instruction may store in a table or an upvalue, unless it is a call. */
+int bonk8_next_store(lua_State *L, const char **name, size_t *length) {
+  const CallInfo *ci = L->ci;
+  const Proto *p = ci_func(ci)->p;
+  Instruction i = instruction_of(ci);
+  const TString *text;
+  switch (GET_OPCODE(i)) {
+    case OP_SETUPVAL: text = p->upvalues[GETARG_B(i)].name; break;
+    case OP_SETTABLE: case OP_SETTABUP: {
+      const TValue *key = ISK(GETARG_B(i)) ? &p->k[INDEXK(GETARG_B(i))] : ci->u.l.base + GETARG_B(i);
+      if (!ttisstring(key)) return STORES_BY_OTHER_KEY;
+      text = rawtsvalue(key);
+      break;
+    }
+    /* As in `for item in deli,list`. */
+    case OP_TFORCALL: return ttislcf(ci->u.l.base + GETARG_A(i)) ? STORES_ANYTHING : STORES_NOTHING;
+    /* A built-in function goes on when the code that it called returns. */
+    case OP_RETURN: return isLua(ci->previous) ? STORES_NOTHING : STORES_ANYTHING;
+    default: return STORES_NOTHING;
+  }
+  *name = getstr(text);
+  *length = text->tsv.len;
+  return STORES_BY_NAME;
+}

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::expression::{Datum, Expression, Trouble};
 use super::frozen::Frozen;
 use super::statements::Statements;
+use super::watch::Dependencies;
 use super::{DebugError, shown};
 use crate::console::{Game, Typed};
 use crate::lua::{Instruction, View};
@@ -186,11 +187,12 @@ pub struct Traps {
     armed: Vec<Option<usize>>,
     rules: Vec<Rules>,
     pub watched: Vec<Arc<Expression>>,
+    pub dependencies: Dependencies,
 }
 
 impl Traps {
     pub fn watching(watched: Vec<Arc<Expression>>) -> Self {
-        Self { watched, ..Self::default() }
+        Self { dependencies: Dependencies::of(&watched), watched, ..Self::default() }
     }
 
     pub fn with_breakpoints<'a>(mut self, code: &Arc<Code>, all: impl Iterator<Item = &'a Breakpoint>) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::breakpoints::{Traps, Verdict};
 use super::stepping::Stepper;
-use super::watch::{self, Change, Watch};
+use super::watch::{Change, Watch};
 use crate::console::Event;
 use crate::lua::{Flow, Instruction, Observer, View};
 use crate::spec::p8scii;
@@ -46,7 +46,11 @@ pub struct Scan {
     pub skipped: Option<Instant>,
     pub sightings: Vec<(Instant, Sight)>,
     watches: Vec<Watch>,
-    previous: Option<Instruction>,
+    /// The number of the latest instruction, whether it may have changed a watched value, and whether it called a
+    /// built-in function.
+    previous: Option<u64>,
+    may_have_changed: bool,
+    has_called: bool,
     events_seen: usize,
 }
 
@@ -65,7 +69,7 @@ impl Scan {
     fn look_for_changes(&mut self, instant: Instant, view: &View) {
         for watch in 0..self.watches.len() {
             if let Some(change) = self.watches[watch].look(view) {
-                self.sight(instant, Sight::Change { watch, change, writer: self.previous.map(|it| it.number) });
+                self.sight(instant, Sight::Change { watch, change, writer: self.previous });
             }
         }
     }
@@ -84,16 +88,19 @@ impl Scan {
 impl Observer for Scan {
     fn before_step(&mut self, view: &mut View) {
         self.watches = self.traps.watched.iter().map(|watched| Watch::new(watched.clone(), view)).collect();
-        (self.previous, self.events_seen) = (None, 0);
+        (self.previous, self.events_seen, self.may_have_changed) = (None, 0, true);
     }
 
     fn before_instruction(&mut self, instruction: &Instruction, view: &mut View) -> Flow {
         let number = instruction.number;
-        if self.previous.is_none_or(|previous| watch::may_change_values(&previous)) {
+        if self.may_have_changed {
             self.look_for_changes((number, Phase::Arriving), view);
+        }
+        if self.has_called {
             self.look_for_lines((number, Phase::Arriving), view);
         }
-        self.previous = Some(*instruction);
+        self.may_have_changed = !self.watches.is_empty() && self.traps.dependencies.may_change_by(instruction, view);
+        (self.previous, self.has_called) = (Some(number), instruction.built_in().is_some());
         if let Some((index, verdict)) = self.traps.breakpoint_at(instruction, view) {
             self.sight((number, Phase::Before), Sight::Breakpoint(index, verdict));
         }
@@ -106,7 +113,7 @@ impl Observer for Scan {
     }
 
     fn on_error(&mut self, message: &[u8]) {
-        let number = self.previous.map_or(0, |previous| previous.number);
+        let number = self.previous.unwrap_or(0);
         self.sight((number, Phase::During), Sight::Error(p8scii::to_unicode(message)));
         if let Some(stepper) = &mut self.stepper {
             stepper.lose_thread();
@@ -114,7 +121,7 @@ impl Observer for Scan {
     }
 
     fn after_step(&mut self, view: &mut View) {
-        self.look_for_changes((self.previous.map_or(0, |previous| previous.number), Phase::During), view);
+        self.look_for_changes((self.previous.unwrap_or(0), Phase::During), view);
         if let Some(stepper) = self.stepper.as_mut().filter(|_| view.top_level().is_none()) {
             stepper.lose_thread();
         }

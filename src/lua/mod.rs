@@ -45,5 +45,5 @@ pub use {
     tally::Callee,
     threads::Coroutine,
     value::Value,
-    view::{Frame, View},
+    view::{Frame, Store, View},
 };

@@ -3,10 +3,11 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::ffi::{c_int, c_void};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use mlua::ffi::lua_State;
 
+use super::api;
 use super::layout::{self, Upcoming};
 use super::runtime::{Ending, Runtime};
 use super::view::{View, built_in_name};
@@ -68,6 +69,17 @@ impl Instruction {
     /// What tells the built-in function that it calls from the others, if it calls one.
     pub fn built_in(&self) -> Option<usize> {
         self.code.built_in.map(|function| function as usize)
+    }
+
+    /// Whether it calls a built-in function that may change a table.
+    pub fn calls_table_changer(&self) -> bool {
+        static HARMLESS: LazyLock<Vec<usize>> = LazyLock::new(|| {
+            let functions = api::MACHINE_SECTIONS.iter().flat_map(|section| section.functions);
+            let mut addresses: Vec<_> = functions.filter_map(|function| Some(function.native? as usize)).collect();
+            addresses.sort_unstable();
+            addresses
+        });
+        self.built_in().is_some_and(|address| HARMLESS.binary_search(&address).is_err())
     }
 
     pub fn built_in_name(&self) -> Option<&'static str> {

@@ -24,6 +24,7 @@ unsafe extern "C" {
     fn bonk8_line_of(frame: *const layout::Frame, function_line: &mut c_int) -> c_int;
     fn bonk8_variable(frame: *const layout::Frame, name: *const u8, length: usize) -> *mut Slot;
     fn bonk8_field(state: *mut lua_State, table: *mut layout::Table, text: *const u8, length: usize) -> *const Slot;
+    fn bonk8_next_store(state: *mut lua_State, name: &mut *const u8, length: &mut usize) -> c_int;
     fn bonk8_arguments(state: *mut lua_State, count: &mut c_int) -> *const Slot;
 }
 
@@ -42,6 +43,15 @@ pub struct View<'v> {
 /// One run of a Lua function.
 #[derive(Clone, Copy)]
 pub struct Frame<'v>(*const layout::Frame, PhantomData<&'v ()>);
+
+/// What an instruction may store in a table or an upvalue. `vm/debug.c` has the same list.
+pub enum Store<'v> {
+    Nothing,
+    /// Under a string, or in the upvalue of that name.
+    ByName(&'v [u8]),
+    ByOtherKey,
+    Anything,
+}
 
 /// A name in P8SCII, and its value.
 pub type Variable<'v> = (Vec<u8>, Value<'v>);
@@ -167,6 +177,20 @@ impl<'v> View<'v> {
         unsafe {
             let first = bonk8_arguments(self.state, &mut count);
             (0..count.max(0) as usize).map(|index| Value::from_slot(*first.add(index))).collect()
+        }
+    }
+
+    /// What the instruction that is about to run may store, unless it is a call.
+    pub fn next_store(&self) -> Store<'v> {
+        let (mut name, mut length) = (std::ptr::null(), 0);
+        // SAFETY: the running thread is in a Lua function, and a name is a string that it keeps alive.
+        unsafe {
+            match self.is_running.then(|| bonk8_next_store(self.state, &mut name, &mut length)) {
+                Some(0) => Store::Nothing,
+                Some(1) => Store::ByName(std::slice::from_raw_parts(name, length)),
+                Some(2) => Store::ByOtherKey,
+                _ => Store::Anything,
+            }
         }
     }
 

@@ -61,6 +61,20 @@ pub const SECTIONS: &[Section] = &[
     testing::SECTION,
 ];
 
+/// Those whose functions work on the machine or on numbers, and store nothing in a table.
+#[cfg(feature = "cli")]
+pub(super) const MACHINE_SECTIONS: &[Section] = &[
+    input::SECTION,
+    shapes::SECTION,
+    sprites::SECTION,
+    map::SECTION,
+    text::SECTION,
+    draw_state::SECTION,
+    sound::SECTION,
+    math::SECTION,
+    memory::SECTION,
+];
+
 pub struct Section {
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the reference has headings"))]
     pub title: &'static str,

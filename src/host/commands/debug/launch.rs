@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::console::{Environment, Input, Options};
 use crate::debugger::Debugger;
 use crate::host::commands::lsp::real_name;
-use crate::host::commands::run::{DEFAULT_FRAMES, read_replay};
+use crate::host::commands::run::{DEFAULT_FRAMES, Limit, read_replay};
 use crate::host::commands::test::test_files;
 use crate::host::launch::Launch;
 use crate::host::report::{self, Result, cannot};
@@ -65,12 +65,11 @@ impl FailedTest {
 /// A game under the debugger.
 pub struct Run {
     pub debugger: Debugger,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window has one"))]
     pub title: String,
     pub is_headless: bool,
     is_test: bool,
-    /// It is over once it has so many flips, or so many steps.
-    last_flip: u64,
-    last_step: u64,
+    limit: Limit,
     /// It holds the saves that the game reads.
     _launch: Launch,
 }
@@ -110,15 +109,9 @@ impl Arguments {
         session.set_silent(is_headless);
         let is_test = self.test.is_some();
         let frames = self.frames.or((is_headless && !is_test).then_some(DEFAULT_FRAMES)).unwrap_or(u64::MAX);
-        let (last_flip, last_step) = match replay_end.filter(|_| is_headless) {
-            Some(end) => (u64::MAX, end),
-            None => {
-                let steps = frames.saturating_mul(2).saturating_add(600);
-                (session.console().flips().saturating_add(frames), session.position().saturating_add(steps))
-            }
-        };
+        let limit = Limit::new(&session, frames, replay_end.filter(|_| is_headless));
         let (debugger, title) = (Debugger::new(session), library.name());
-        Ok(Run { debugger, title, is_headless, is_test, last_flip, last_step, _launch: launch })
+        Ok(Run { debugger, title, is_headless, is_test, limit, _launch: launch })
     }
 
     fn start_test(&self, library: &Library, program: &Path, name: &str) -> Result<Session> {
@@ -138,8 +131,7 @@ impl Arguments {
 impl Run {
     /// Whether it has had all the frames that were asked for.
     pub fn is_done(&self) -> bool {
-        let session = self.debugger.session();
-        self.debugger.is_live() && (session.console().flips() >= self.last_flip || session.position() >= self.last_step)
+        self.debugger.is_live() && self.limit.is_reached(self.debugger.session())
     }
 
     /// A test holds its own buttons.

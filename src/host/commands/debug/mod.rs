@@ -7,7 +7,7 @@ mod launch;
 mod window;
 mod wire;
 
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::TryRecvError;
 
 use inspection::{Handles, MAIN_THREAD};
 use launch::Run;
@@ -21,7 +21,6 @@ use crate::console::{Input, State};
 use crate::debugger::{DebugError, Debugger, Motion, Progress, Reason};
 use crate::host::report;
 
-type Inbox = Receiver<Result<Request, Garbled>>;
 type Outcome = Result<Value, Failure>;
 
 #[derive(clap::Args, Debug)]

@@ -3,7 +3,8 @@
 use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
-use super::{Adapter, Inbox};
+use super::Adapter;
+use super::wire::Inbox;
 use crate::console::Input;
 use crate::host::desktop::SettingsFile;
 use crate::host::desktop::window_loop::{Devices, Next};

@@ -28,8 +28,10 @@ pub enum Garbled {
     Json(#[from] serde_json::Error),
 }
 
+pub type Inbox = Receiver<Result<Request, Garbled>>;
+
 /// Reads on a thread of its own, so that a request can come while the game runs. The channel closes with the input.
-pub fn listen() -> Receiver<Result<Request, Garbled>> {
+pub fn listen() -> Inbox {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();

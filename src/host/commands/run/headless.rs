@@ -74,6 +74,25 @@ impl Args {
     }
 }
 
+/// Where a run ends: at so many flips, or so many steps.
+pub struct Limit {
+    last_flip: u64,
+    last_step: u64,
+}
+
+impl Limit {
+    /// From a state, frames count on from where that is, but a recording's end stays where it is.
+    pub fn new(session: &Session, frames: u64, replay_end: Option<u64>) -> Self {
+        let steps = frames.saturating_mul(2).saturating_add(600);
+        let last_flip = if replay_end.is_some() { u64::MAX } else { session.console().flips().saturating_add(frames) };
+        Self { last_flip, last_step: replay_end.unwrap_or(session.position().saturating_add(steps)) }
+    }
+
+    pub fn is_reached(&self, session: &Session) -> bool {
+        session.console().flips() >= self.last_flip || session.position() >= self.last_step
+    }
+}
+
 pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     let library = Library::new(origin);
     let mut is_over = interruption::is_asked();
@@ -83,15 +102,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     }
     let replay_end = launch.script.as_ref().and_then(|script| script.end).filter(|_| args.frames.is_none());
     let frames = args.frames.or(replay_end).unwrap_or(DEFAULT_FRAMES);
-    // From a state, both count on from where that is, but a recording's end stays where it is.
-    let first_flip = session.console().flips();
-    let (last_flip, last_step) = match replay_end {
-        Some(end) => (u64::MAX, end),
-        None => {
-            let steps = frames.saturating_mul(2).saturating_add(600);
-            (first_flip.saturating_add(frames), session.position().saturating_add(steps))
-        }
-    };
+    let (first_flip, limit) = (session.console().flips(), Limit::new(&session, frames, replay_end));
     let mut outputs = Outputs::create(args, launch, session.console_mut())?;
     let mut handler = Handler {
         launch,
@@ -103,7 +114,7 @@ pub fn run(origin: Origin, launch: &Launch, args: &Args) -> Result {
     };
     session.set_checkpoints(args.eval.iter().any(|line| evaluation::is_question(line)));
     session.set_silent(args.wav.is_none() && handler.camera.is_none());
-    while session.console().flips() < last_flip && session.position() < last_step && !is_over {
+    while !limit.is_reached(&session) && !is_over {
         let (has_flipped, has_quit) = handler.step(&mut session);
         let console = session.console();
         outputs.add_step(console, has_flipped)?;

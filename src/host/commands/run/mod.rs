@@ -6,7 +6,7 @@ pub mod outputs;
 
 use std::path::{Path, PathBuf};
 
-pub use headless::DEFAULT_FRAMES;
+pub use headless::{DEFAULT_FRAMES, Limit};
 
 use crate::console::Options;
 use crate::host::commands::demos;
