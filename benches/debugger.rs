@@ -2,24 +2,20 @@
 //!
 //! With `BONK8_CARTS` set to a file that lists carts, one to a line, it gives the median and the worst of those.
 
+mod played;
+
 use std::time::Instant;
-use std::{env, fs};
 
 use bonk8::debugger::{Debugger, Inquiry, Motion, Progress, Question, Reason};
 use bonk8::{Action, Input, Options, Session, State};
+use played::{MINUTE, input};
 
-const MINUTE: u64 = 3600;
 const CARTS: [(&str, &[u8]); 2] = [
     ("the platformer", include_bytes!("../carts/platformer.p8")),
     ("the shooter", include_bytes!("../carts/shooter.p8")),
 ];
-const COLUMNS: [&str; 4] = ["a minute of play", "`changed` across it", "`drew`", "a step back"];
-
-fn input(step: u64) -> Input {
-    let mut input = Input::default();
-    input.buttons[0] = u8::from(step % 20 < 10) << 5 | 1 << (step / 50 % 5);
-    input
-}
+const COLUMNS: [&str; 4] =
+    ["ms for a minute of play", "ms for `changed` across it", "ms for `drew`", "ms for a step back"];
 
 fn milliseconds(action: impl FnOnce()) -> f64 {
     let began = Instant::now();
@@ -59,26 +55,6 @@ fn measure(name: &str, cart: &[u8]) -> Option<[f64; COLUMNS.len()]> {
     Some([playing, changed, drew, back])
 }
 
-fn print(what: &str, figures: [f64; COLUMNS.len()]) {
-    let figures: Vec<String> =
-        figures.iter().zip(COLUMNS).map(|(figure, of)| format!("{figure:.1} ms for {of}")).collect();
-    println!("{what}: {}", figures.join(", "));
-}
-
 fn main() {
-    let Ok(list) = env::var("BONK8_CARTS") else {
-        for (name, cart) in CARTS {
-            print(name, measure("bench.p8", cart).expect("the cart runs"));
-        }
-        return;
-    };
-    let list = fs::read_to_string(list).expect("the list can be read");
-    let all: Vec<_> = list.lines().filter_map(|path| measure(path, &fs::read(path).ok()?)).collect();
-    for (which, at) in [("median", all.len() / 2), ("worst", all.len() - 1)] {
-        let ranked = |column: usize| {
-            let mut figures: Vec<f64> = all.iter().map(|row| row[column]).collect();
-            *figures.select_nth_unstable_by(at, f64::total_cmp).1
-        };
-        print(&format!("{which} of {} carts", all.len()), std::array::from_fn(ranked));
-    }
+    played::report(&CARTS, COLUMNS, measure);
 }

@@ -2,12 +2,13 @@
 //!
 //! With `BONK8_CARTS` set to a file that lists carts, one to a line, it gives the median and the worst of those.
 
+mod played;
+
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
-use bonk8::{Input, Options, Session, State};
+use bonk8::{Options, Session, State};
+use played::{MINUTE, input};
 
-const MINUTE: u64 = 3600;
 const SEEKS: u64 = 100;
 const FULL_HEAP: &[u8] =
     b"list={} while stat(0)<2000 do for i=1,200 do add(list,{x=rnd(),y=i,name='n'..#list}) end end \
@@ -24,12 +25,6 @@ const COLUMNS: [&str; 5] = [
     "ms for a seek in ten minutes",
     "ms for the slowest seek",
 ];
-
-fn input(step: u64) -> Input {
-    let mut input = Input::default();
-    input.buttons[0] = u8::from(step % 20 < 10) << 5 | 1 << (step / 50 % 5);
-    input
-}
 
 fn time(session: &mut Session, action: impl FnOnce(&mut Session)) -> Duration {
     let began = Instant::now();
@@ -63,26 +58,6 @@ fn measure(name: &str, cart: &[u8]) -> Option<[f64; COLUMNS.len()]> {
     Some([megabytes, percent, rewinding / 60.0, mean, slowest])
 }
 
-fn print(what: &str, figures: [f64; COLUMNS.len()]) {
-    let figures: Vec<String> =
-        figures.iter().zip(COLUMNS).map(|(figure, unit)| format!("{figure:.2} {unit}")).collect();
-    println!("{what}: {}", figures.join(", "));
-}
-
 fn main() {
-    let Ok(list) = env::var("BONK8_CARTS") else {
-        for (name, cart) in CARTS {
-            print(name, measure("bench.p8", cart).expect("the cart runs"));
-        }
-        return;
-    };
-    let list = fs::read_to_string(list).expect("the list can be read");
-    let all: Vec<_> = list.lines().filter_map(|path| measure(path, &fs::read(path).ok()?)).collect();
-    for (which, at) in [("median", all.len() / 2), ("worst", all.len() - 1)] {
-        let ranked = |column: usize| {
-            let mut figures: Vec<f64> = all.iter().map(|row| row[column]).collect();
-            *figures.select_nth_unstable_by(at, f64::total_cmp).1
-        };
-        print(&format!("{which} of {} carts", all.len()), std::array::from_fn(ranked));
-    }
+    played::report(&CARTS, COLUMNS, measure);
 }

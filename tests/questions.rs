@@ -81,6 +81,14 @@ fn when_looks_back_and_until_plays_on() {
 }
 
 #[test]
+fn when_finds_what_was_true_only_inside_a_frame() {
+    assert_eq!(
+        headlines(&["when n==7 and hero.y==6"]),
+        ["game.lua:7: frame 7: n==7 and hero.y==6 became true, for part of the frame"]
+    );
+}
+
+#[test]
 fn a_bad_question_says_what_is_wrong_and_a_variable_may_have_its_name() {
     for (question, complaint) in [
         ("changed rnd()", "cannot be followed"),

@@ -150,7 +150,10 @@ impl Inquiry {
             }
             Question::Drew(pixel) => drew(pixel, session, now),
             Question::When(condition) | Question::Until(condition) => {
-                let clue = first_true(condition, session, session.first_step(), end.step)?;
+                let clue = match first_true(condition, session, session.first_step(), end.step)? {
+                    None => first_true_for_a_moment(condition, session, end.step)?,
+                    found => found,
+                };
                 let never =
                     || Answer::Nothing(format!("{} has not been true at the end of any frame", condition.0.text));
                 Ok(clue.map_or_else(never, |clue| Answer::Found(vec![clue])))
@@ -263,6 +266,25 @@ fn first_true(condition: &Condition, session: &Session, since: u64, last: u64) -
             break;
         }
         frame_start = end;
+    }
+    Ok(None)
+}
+
+/// As for a hero who falls off the screen and is put back in the same frame. A condition that needs Lua is never found.
+fn first_true_for_a_moment(condition: &Condition, session: &Session, last: u64) -> Result<Option<Clue>, DebugError> {
+    let Some(direct) = condition.0.direct.clone() else { return Ok(None) };
+    let is_false = Arc::new(Expression::Unary("not", Box::new(direct)));
+    let (traps, mut copy) = (Arc::new(Traps::watching(vec![is_false])), silent_fork(session)?);
+    copy.return_to(0)?;
+    for step in copy.position() + 1..=last {
+        for (_, sight) in copy.observe(Scan::new(traps.clone()), &Input::default()).sightings {
+            if let Sight::Change { change, writer: Some(instruction), .. } = sight
+                && change.new == "false"
+            {
+                let what = format!("{} became true, for part of the frame", condition.0.text);
+                return Ok(Some(clue_at(&mut Frozen::at(session, Moment { step, instruction })?, &what)));
+            }
+        }
     }
     Ok(None)
 }

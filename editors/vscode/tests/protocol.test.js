@@ -134,6 +134,15 @@ test("it stops on an error, in a coroutine too, and then ends with status 1", as
   assert.equal(exited.body.exitCode, 1);
 });
 
+test("breakpoints follow a game into its next cart and back", async (t) => {
+  const files = { ...GAME, "title.lua": "flip()\nload('game.p8')" };
+  const editor = await new Editor(t, files).open({ program: "title.lua" });
+  await editor.setLines("title.lua", [{ line: 2 }]);
+  assert.equal((await editor.setLines("moves.lua", [{ line: 2 }]))[0].reason, "pending");
+  const places = [await editor.go(), await editor.go("continue"), await editor.go("reverseContinue"), await editor.go("next")];
+  assert.deepEqual(places, ["breakpoint title.lua:2", "breakpoint moves.lua:2", "breakpoint title.lua:2", "step game.p8:5"]);
+});
+
 test("a cart in an endless loop can be paused", async (t) => {
   const editor = await new Editor(t, { "game.lua": "n=0\nwhile true do\n n+=1\nend" }).open({ program: "game.lua", frames: 1e9 });
   await editor.send("configurationDone");
