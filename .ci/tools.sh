@@ -10,6 +10,12 @@ debian() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
+# Makes target/debug/bonk8. With a test among the targets, the dependencies have the features that `cargo test` gives them,
+# so nothing is compiled twice.
+build_program() {
+    cargo build --bin bonk8 --test rooms
+}
+
 # For the tests that open a real window and a real sound device.
 display() {
     debian xvfb xdotool xclip x11-utils x11-xkb-utils imagemagick procps python3 libasound2 libudev1 libxcursor1 libxkbcommon0

@@ -3,7 +3,7 @@
 display
 debian chromium xauth fonts-dejavu-core
 command -v npm >/dev/null || debian nodejs npm
-cargo build
+build_program
 cd editors/vscode || exit
 npm ci --silent --ignore-scripts
 npm run --silent lint

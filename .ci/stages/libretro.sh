@@ -4,7 +4,7 @@ debian retroarch imagemagick
 cargo clippy --package bonk8-libretro --all-targets -- -D warnings
 cargo test --package bonk8-libretro
 cargo build --package bonk8-libretro
-cargo build
+build_program
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT

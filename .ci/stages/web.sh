@@ -10,7 +10,7 @@ command -v npm >/dev/null || debian nodejs npm
     done
     ports/build web-tests
 )
-cargo build
+build_program
 cd ports/web || exit
 npm ci --silent
 npm run --silent lint
