@@ -127,18 +127,27 @@ impl Desk {
     }
 }
 
-/// Tells the player how every pad stands, changed or not, so that nothing depends on the frame before.
-pub fn read_pads(host: Host, player: &mut Player, come_whole: bool) {
-    for pad in 0..PADS {
-        let button = |id| host.input(pad, device::JOYPAD, 0, id);
-        let one_by_one = || (0..BUTTONS.len() as c_uint).map(|id| i16::from(button(id) != 0) << id).sum();
-        let held: i16 = if come_whole { button(api::JOYPAD_MASK) } else { one_by_one() };
-        for (id, (button, _)) in BUTTONS.into_iter().enumerate() {
-            player.send(Signal::Pad(pad, PadChange::Button(button, held >> id & 1 != 0)));
-        }
-        for (axis, stick, id) in AXES {
-            let lean = f32::from(host.input(pad, device::ANALOG, stick, id)) / 32768.0;
-            player.send(Signal::Pad(pad, PadChange::Axis(axis, lean)));
+/// Each pad's buttons and axes, as the player last heard of them. A loaded state brings its own, so this must then start anew.
+#[derive(Default)]
+pub struct Pads([Option<(i16, [i16; AXES.len()])>; PADS]);
+
+impl Pads {
+    /// Tells the player how each pad stands that has changed.
+    pub fn read(&mut self, host: Host, player: &mut Player, come_whole: bool) {
+        for (pad, told) in self.0.iter_mut().enumerate() {
+            let button = |id| host.input(pad, device::JOYPAD, 0, id);
+            let one_by_one = || (0..BUTTONS.len() as c_uint).map(|id| i16::from(button(id) != 0) << id).sum();
+            let held: i16 = if come_whole { button(api::JOYPAD_MASK) } else { one_by_one() };
+            let leans = AXES.map(|(_, stick, id)| host.input(pad, device::ANALOG, stick, id));
+            if told.replace((held, leans)) == Some((held, leans)) {
+                continue;
+            }
+            for (id, (button, _)) in BUTTONS.into_iter().enumerate() {
+                player.send(Signal::Pad(pad, PadChange::Button(button, held >> id & 1 != 0)));
+            }
+            for ((axis, ..), lean) in AXES.into_iter().zip(leans) {
+                player.send(Signal::Pad(pad, PadChange::Axis(axis, f32::from(lean) / 32768.0)));
+            }
         }
     }
 }

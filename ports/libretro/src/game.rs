@@ -10,7 +10,7 @@ use bonk8::saves::{MemoryStore, Saves};
 use bonk8::{Options, SAMPLE_RATE};
 
 use crate::api::LogLevel;
-use crate::controls::{self, Desk};
+use crate::controls::{Desk, Pads};
 use crate::host::{Choice, Host};
 use crate::screen::Screen;
 use crate::store::SaveFolder;
@@ -38,6 +38,7 @@ pub struct Game {
     folder: Option<Arc<SaveFolder>>,
     frames: u32,
     desk: Desk,
+    pads: Pads,
     pads_come_whole: bool,
     /// The console's memory moves when a state is loaded, and the front end's cheats need it to stay in one place.
     pub ram: Box<[u8; RAM_SIZE]>,
@@ -62,6 +63,7 @@ impl Game {
             folder,
             frames: 0,
             desk: Desk::default(),
+            pads: Pads::default(),
             pads_come_whole: host.gives_pads_whole(),
             ram: Box::new([0; _]),
             screen: Screen::default(),
@@ -100,7 +102,7 @@ impl Game {
             folder.is_second_instance.store(host.is_second_instance(), Ordering::Relaxed);
         }
         self.take_cheats();
-        controls::read_pads(host, &mut self.player, self.pads_come_whole);
+        self.pads.read(host, &mut self.player, self.pads_come_whole);
         self.desk.read(host, &mut self.player, typed);
 
         let frame = self.player.tick();
@@ -148,6 +150,7 @@ impl Game {
             host.complain(&error.to_string());
             return false;
         }
+        self.pads = Pads::default();
         self.desk = parts.map(|(_, desk)| Desk::from_bytes(desk)).unwrap_or_default();
         self.expose_ram();
         true

@@ -1,5 +1,7 @@
 //! Keeps a slip of the arguments from costing a file. Every output that a person names passes here first.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{files, output};
@@ -47,7 +49,7 @@ impl Guard {
             format!("which {other} writes too")
         } else if content != Content::Cart && (is_named(path) || is_named(&target)) {
             "which is named like a cart, its code or its save".to_owned()
-        } else if content != Content::Cart && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes)) {
+        } else if content != Content::Cart && holds_cart(path) {
             "which is a cart".to_owned()
         } else {
             self.written.push((asker.to_owned(), target));
@@ -57,6 +59,15 @@ impl Guard {
         error.help = Some("nothing was written; give it a file of its own".to_owned());
         Err(error)
     }
+}
+
+fn holds_cart(path: &Path) -> bool {
+    // A WAV file is written again and again, and is too long to read each time.
+    let mut start = [0; 4];
+    let is_sound = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"RIFF";
+    !is_sound && files::read(path).is_ok_and(|bytes| cart::is_cart(&bytes))
 }
 
 fn is_precious_name(path: &Path, content: Content) -> bool {
