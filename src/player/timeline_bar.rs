@@ -1,4 +1,4 @@
-//! The bar beside a frozen game's frame number: the whole run, its marks, and a plot of a pinned number.
+//! The bar below a frozen game's frame number: the whole run, its marks, and a plot of a pinned number.
 
 use super::screens::canvas::Canvas;
 use super::screens::colours::{BLACK, GREEN, GREY, LILAC, NAVY, RED, WHITE, YELLOW};
@@ -8,12 +8,13 @@ use crate::session::{Mark, Session};
 use crate::spec::area::{Area, Point, SIDE};
 use crate::spec::fix::Fix;
 
-/// It leaves room for the badge with a frame number of six digits.
-const LEFT: i32 = 56;
-pub const BAR: Area = Area::sized(Point::new(LEFT - 2, 0), SIDE - LEFT + 2, 9);
-const COLUMNS: i32 = SIDE - 2 - LEFT;
+/// It is below the top row, where most games have their score, and above the first line of an error.
+pub const BAR: Area = Area::sized(Point::new(0, TOP), SIDE, 5);
+const TOP: i32 = 9;
+const LEFT: i32 = 2;
+const COLUMNS: i32 = SIDE - 2 * LEFT;
 const PLOT_HEIGHT: i32 = 16;
-const PLOT: Area = Area::sized(Point::new(LEFT - 2, 9), SIDE - LEFT + 2, PLOT_HEIGHT + 10);
+const PLOT: Area = Area::sized(Point::new(0, TOP + BAR.height()), SIDE, PLOT_HEIGHT + 10);
 /// Each costs a seek, so a plot fills in over several ticks.
 const COLUMNS_PER_TICK: usize = 4;
 
@@ -42,9 +43,9 @@ pub fn draw(canvas: &mut Canvas, session: &Session) {
     }
     let now = column_of(session.position(), session);
     canvas.fill(BAR, BLACK);
-    canvas.fill(Area::sized(Point::new(LEFT, 5), COLUMNS, 2), NAVY);
-    canvas.fill(Area::sized(Point::new(LEFT, 5), now - LEFT, 2), LILAC);
-    canvas.fill(Area::sized(Point::new(now - 1, 4), 3, 4), WHITE);
+    canvas.fill(Area::sized(Point::new(LEFT, TOP + 2), COLUMNS, 2), NAVY);
+    canvas.fill(Area::sized(Point::new(LEFT, TOP + 2), now - LEFT, 2), LILAC);
+    canvas.fill(Area::sized(Point::new(now - 1, TOP + 1), 3, 3), WHITE);
     for (x, mark) in (0..).zip(weightiest) {
         let colour = match mark {
             Some(Mark::Failed | Mark::Notice) => RED,
@@ -53,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, session: &Session) {
             Some(Mark::Printed) => GREY,
             None => continue,
         };
-        canvas.fill(Area::sized(Point::new(x, 1), 1, 3), colour);
+        canvas.fill(Area::sized(Point::new(x, TOP), 1, 3), colour);
     }
 }
 

@@ -47,9 +47,9 @@ fn each_answer_moves_the_game_to_its_frame() {
 #[test]
 fn the_timeline_goes_both_ways_and_a_click_asks_what_drew() {
     let mut player = frozen_after(70);
-    click(&mut player, 66, 5);
+    click(&mut player, 20, 11);
     assert_eq!(frame(&player), 10);
-    click(&mut player, 127, 5);
+    click(&mut player, 127, 11);
     assert_eq!(frame(&player), 70);
     let said = click(&mut player, 20, 30);
     assert!(said.find("pset(20,30,7)").unwrap() < said.find("cls()").unwrap(), "{said}");
@@ -61,7 +61,7 @@ fn a_pinned_number_is_plotted() {
     enter(&mut player, "pin n");
     (0..20).for_each(|_| _ = player.tick());
     let picture = player.tick().picture.to_vec();
-    assert_eq!([picture[25 * 128 + 57], picture[10 * 128 + 125]], [10, 10]);
+    assert_eq!([picture[30 * 128 + 4], picture[15 * 128 + 125]], [10, 10]);
 }
 
 #[test]
