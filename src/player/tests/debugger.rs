@@ -59,7 +59,7 @@ fn the_timeline_goes_both_ways_and_a_click_asks_what_drew() {
 fn a_pinned_number_is_plotted() {
     let mut player = frozen_after(70);
     enter(&mut player, "pin n");
-    (0..20).for_each(|_| _ = player.tick());
+    (0..40).for_each(|_| _ = player.tick());
     let picture = player.tick().picture.to_vec();
     assert_eq!([picture[30 * 128 + 4], picture[15 * 128 + 125]], [10, 10]);
 }
