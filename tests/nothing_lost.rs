@@ -303,3 +303,15 @@ mod unix {
         assert!(gif::Decoder::new(fs::File::open(folder.path("a.gif")).unwrap()).unwrap().into_iter().count() > 0);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn no_output_replaces_a_sheet_that_the_game_reaches_through_a_link() {
+    let folder = Folder::with(&[("game/a.p8", "__lua__\nflip()\n__meta:sheet__\nsheet.png\n"), ("b.lua", "flip()")]);
+    folder.bonk8("run b.lua --headless --screenshot picture");
+    std::os::unix::fs::symlink("../picture", folder.path("game/sheet.png")).unwrap();
+    let picture = fs::read(folder.path("picture")).unwrap();
+    let said = folder.bonk8("run game/a.p8 --headless --hashes picture").err;
+    assert!(said.contains("which this command reads"), "{said}");
+    assert_eq!(fs::read(folder.path("picture")).unwrap(), picture);
+}

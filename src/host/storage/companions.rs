@@ -75,16 +75,6 @@ pub fn gather(
     Ok(Gathered { games, names_first })
 }
 
-/// Whether a game could read this file, which is quicker to tell than whether it does. Beyond its own folder, it reads
-/// only files whose names have one of these endings.
-pub fn may_belong_to(cart: &Path, file: &Path) -> bool {
-    const ENDINGS: [&str; 5] = ["lua", "p8", "p8l", "png", "txt"];
-    let (Ok(folder), Ok(real)) = (files::folder_of(cart).canonicalize(), file.canonicalize()) else { return false };
-    let has_ending =
-        real.extension().is_some_and(|found| ENDINGS.iter().any(|ending| found.eq_ignore_ascii_case(ending)));
-    has_ending || real.starts_with(folder) || files::is_same(cart, file)
-}
-
 /// The files of a game and of the carts that it may open, if any of `outputs` exists and so could be one of them.
 pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
     let mut queue = Vec::from_iter(outputs.any(Path::is_file).then(String::new));

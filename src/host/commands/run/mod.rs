@@ -168,10 +168,7 @@ fn guard_outputs(origin: &Origin, args: &Args) -> Result {
     let save_state = args.save_state.as_deref().map(|path| ("--save-state", path, Content::Other));
     let outputs: Vec<_> = save_state.into_iter().chain(record).chain(args.headless.outputs()).collect();
     let mut guard = Guard::new(args.input.iter().chain(&args.drop).cloned());
-    if let Origin::File(cart) = origin {
-        let near = outputs.iter().map(|(_, path, _)| *path).filter(|path| companions::may_belong_to(cart, path));
-        guard.spare(companions::files_of(&Library::new(origin.clone()), near));
-    }
+    guard.spare(companions::files_of(&Library::new(origin.clone()), outputs.iter().map(|(_, path, _)| *path)));
     // A run may put its last state in the place of its first, but nothing else.
     let (state, others) = outputs.split_at(save_state.iter().len());
     state.iter().try_for_each(|&(flag, path, content)| guard.allow(flag, path, content))?;
