@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { COUNTER, bonk8, folder, host, player, project, unzip, writeCart, zipped } from "./common.js";
-import { DESKTOP, PHONE, SIDEWAYS, assertUsable, browser, frames, inPage, pin, pinBecomes, press, storedKeys, untilStored } from "./pages.js";
+import { DESKTOP, PHONE, SIDEWAYS, assertUsable, browser, frames, inPage, pin, pinBecomes, press, storedKeys, strike, untilStored } from "./pages.js";
 
 const shows = (number) => `function _update60() poke(0x5f80,${number}) end`;
 const names = (page) => page.locator("#games b").allTextContents();
@@ -22,7 +22,7 @@ async function addCounter(page, presses) {
   await page.setInputFiles("#file", writeCart("counter.p8", `-- counter\n-- by <b>someone</b>\n${COUNTER}`));
   await pinBecomes(page, 2, 1);
   for (let count = 1; count <= presses; count++) {
-    await Promise.all(["KeyZ", "KeyX"].map((key) => page.keyboard.press(key, { delay: 50 })));
+    await strike(page, "KeyZ", "KeyX");
     await pinBecomes(page, 1, count);
   }
 }

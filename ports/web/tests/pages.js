@@ -47,6 +47,12 @@ export const frames = (frame, count) =>
     while (count--) await new Promise(requestAnimationFrame);
   }, count);
 
+/** Presses keys together, and lets the game see them go up: with no tick in between, two presses are one long one. */
+export async function strike(page, ...keys) {
+  await Promise.all(keys.map((key) => page.keyboard.press(key, { delay: 50 })));
+  await frames(page, 5);
+}
+
 /** Taps or clicks buttons one after another, each by the start of its name. */
 export async function press(page, ...names) {
   for (const name of names) {

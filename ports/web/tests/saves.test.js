@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { bonk8, exported, folder, host, player, project, testRunner, writeCart } from "./common.js";
-import { frames, inPage, pinBecomes, press, start, storedKeys, untilStored } from "./pages.js";
+import { frames, inPage, pinBecomes, press, start, storedKeys, strike, untilStored } from "./pages.js";
 
 /** Z raises the first saved number and X the second. Its pins show both, and that it is running. */
 const COUNTS = `cartdata("counts")
@@ -16,7 +16,7 @@ end`;
 
 async function countTo(page, key, pin, from, to) {
   for (let count = from + 1; count <= to; count++) {
-    await page.keyboard.press(key, { delay: 40 });
+    await strike(page, key);
     await pinBecomes(page, pin, count);
   }
   await frames(page, 10);
@@ -105,7 +105,7 @@ for (const kind of ["a page", "the player"]) {
     bonk8("export", cart, "quest.html", "--states");
     const says = async (line) => {
       const heard = page.waitForEvent("console", (message) => message.text().endsWith(line));
-      await page.keyboard.press("KeyX", { delay: 60 });
+      await strike(page, "KeyX");
       await heard;
     };
     await page.goto(player());
