@@ -180,8 +180,12 @@ impl Player {
         let (picture, size) = if let Some(size) = self.draw_shelf() {
             (&self.shelf_picture[..], size)
         } else {
-            self.draw();
-            (&self.picture[..], (SIDE as usize, SIDE as usize))
+            let is_plain = self.shows_only_the_game();
+            if !is_plain {
+                self.draw();
+            }
+            let carts_own = self.game.as_ref().and_then(OpenGame::console).filter(|_| is_plain).map(Console::picture);
+            (&carts_own.unwrap_or(&self.picture)[..], (SIDE as usize, SIDE as usize))
         };
         Frame {
             picture,
@@ -335,6 +339,14 @@ impl Player {
     fn draw_shelf(&mut self) -> Option<(usize, usize)> {
         let shelf = self.shelf.as_ref().filter(|_| self.game.is_none() && self.help_page.is_none());
         shelf.map(|shelf| shelf.draw(&mut self.shelf_picture, &self.context))
+    }
+
+    /// Whether [`Self::draw`] would only copy the cart's picture, which takes a thirtieth of a light game's tick.
+    fn shows_only_the_game(&self) -> bool {
+        self.help_page.is_none()
+            && self.context.message().is_none()
+            && self.game.as_ref().is_some_and(|game| game.shows_only_the_cart(&self.context))
+            && self.saves.failures().is_empty()
     }
 
     fn draw(&mut self) {

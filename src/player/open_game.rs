@@ -210,6 +210,13 @@ impl OpenGame {
         }
     }
 
+    /// Whether [`Self::draw`] would add nothing to the cart's picture.
+    pub fn shows_only_the_cart(&self, context: &Context) -> bool {
+        self.error().is_none()
+            && !self.is_still(context)
+            && self.play().is_some_and(|it| it.shows_only_the_cart(context))
+    }
+
     pub fn draw(&self, picture: &mut Picture, context: &Context) {
         match (self.error(), &self.play) {
             (Some(error), _) if !context.setup.has_own_menus => self.draw_error(picture, error, context),

@@ -40,8 +40,9 @@ pub struct Game {
     desk: Desk,
     pads: Pads,
     pads_come_whole: bool,
-    /// The console's memory moves when a state is loaded, and the front end's cheats need it to stay in one place.
-    pub ram: Box<[u8; RAM_SIZE]>,
+    /// A copy of the console's memory, once the front end has asked for it. The console's own moves when a state is
+    /// loaded, and cheats need it to stay in one place.
+    ram: Option<Box<[u8; RAM_SIZE]>>,
     screen: Screen,
     sound: Vec<[i16; 2]>,
     /// The most that a state has taken, beyond which the front end's buffers are still blank.
@@ -65,7 +66,7 @@ impl Game {
             desk: Desk::default(),
             pads: Pads::default(),
             pads_come_whole: host.gives_pads_whole(),
-            ram: Box::new([0; _]),
+            ram: None,
             screen: Screen::default(),
             sound: Vec::new(),
             longest_state: 0,
@@ -109,7 +110,11 @@ impl Game {
         // A front end may say that it wants no picture, and still take a screenshot of it.
         self.screen.update(frame.picture);
         self.sound.clear();
-        self.sound.extend(frame.samples.iter().map(|&sample| [(f32::from(sample) * frame.gain) as i16; 2]));
+        if frame.gain == 1.0 {
+            self.sound.extend(frame.samples.iter().map(|&sample| [sample; 2]));
+        } else {
+            self.sound.extend(frame.samples.iter().map(|&sample| [(f32::from(sample) * frame.gain) as i16; 2]));
+        }
         // Front ends keep time by the sound, so a pause must have some too.
         if self.sound.is_empty() {
             self.sound.resize(SAMPLE_RATE.div_ceil(60) as usize, [0; 2]);
@@ -183,14 +188,21 @@ impl Game {
         self.player.settings_mut().mouse_stick = chosen.map_or(Some(Stick::Right), |(_, stick)| stick);
     }
 
+    pub fn ram(&mut self) -> &mut [u8; RAM_SIZE] {
+        let console = self.player.console();
+        self.ram.get_or_insert_with(|| Box::new(console.map_or([0; _], |console| *console.ram())))
+    }
+
     fn expose_ram(&mut self) {
-        if let Some(console) = self.player.console() {
-            self.ram.copy_from_slice(console.ram());
+        if let Some((ram, console)) = self.ram.as_mut().zip(self.player.console()) {
+            ram.copy_from_slice(console.ram());
         }
     }
 
     fn take_cheats(&mut self) {
-        self.player.write_ram(0, &*self.ram);
+        if let Some(ram) = &self.ram {
+            self.player.write_ram(0, &**ram);
+        }
     }
 }
 

@@ -202,7 +202,7 @@ pub extern "C" fn retro_cheat_set(_index: c_uint, _is_on: bool, _code: *const c_
 pub extern "C" fn retro_get_memory_data(kind: c_uint) -> *mut c_void {
     let mut loaded = locked(&LOADED);
     let exposed = loaded.as_mut().filter(|_| kind == api::MEMORY_SYSTEM_RAM);
-    exposed.map_or(ptr::null_mut(), |loaded| loaded.game.ram.as_mut_ptr().cast())
+    exposed.map_or(ptr::null_mut(), |loaded| loaded.game.ram().as_mut_ptr().cast())
 }
 
 #[unsafe(no_mangle)]

@@ -282,13 +282,18 @@ impl Gameplay {
         Some(self.menu.as_ref()?.view(self.console(), context))
     }
 
+    /// Whether [`Self::draw`] would add nothing to the cart's picture.
+    pub fn shows_only_the_cart(&self, context: &Context) -> bool {
+        !context.shows_hitboxes && self.menu.is_none() && self.mode(context).is_none() && context.meter.is_none()
+    }
+
     pub fn draw(&self, picture: &mut Picture, context: &Context) {
         let console = self.console();
-        *picture = if context.shows_hitboxes && !context.setup.enlarges_hitboxes {
-            overlay::draw(console)
+        if context.shows_hitboxes && !context.setup.enlarges_hitboxes {
+            *picture = overlay::draw(console);
         } else {
-            *console.picture()
-        };
+            picture.copy_from_slice(console.picture());
+        }
         if let Some(menu) = &self.menu {
             if !context.setup.has_own_menus {
                 menu.draw(picture, console, context);

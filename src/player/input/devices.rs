@@ -127,7 +127,7 @@ impl Devices {
             shortcuts: shortcuts.into_iter().map(|(_, shortcut)| shortcut).chain(asked_for).collect(),
             pressed,
             pad_pressed,
-            pad_buttons: pads.iter().flat_map(Pad::new_presses).collect(),
+            pad_buttons: pads.iter().filter(|pad| pad.holds_any()).flat_map(Pad::new_presses).collect(),
             pointed: (is_on_picture && (has_moved || clicked != 0)).then_some(place),
             clicked,
             activity,
@@ -137,6 +137,9 @@ impl Devices {
 
 /// A cart that reads the keyboard gets every key that types, so none of those rewinds it.
 fn key_jobs(player: usize, held: KeySet, is_devkit: bool, settings: &Settings) -> u16 {
+    if held.is_empty() {
+        return 0;
+    }
     let jobs_of = |counts: &dyn Fn(Key) -> bool| {
         settings.bindings.jobs(Device::Keyboard(player), |it| matches!(it, Trigger::Key(key) if counts(key)))
     };
@@ -145,7 +148,8 @@ fn key_jobs(player: usize, held: KeySet, is_devkit: bool, settings: &Settings) -
 }
 
 fn pad_jobs(pad: &Pad, mouse_stick: Option<Stick>, settings: &Settings) -> u16 {
-    let jobs = settings.bindings.jobs(Device::Pad, |it| matches!(it, Trigger::Pad(button) if pad.holds(button)));
+    let is_held = |trigger| matches!(trigger, Trigger::Pad(button) if pad.holds(button));
+    let jobs = if pad.holds_any() { settings.bindings.jobs(Device::Pad, is_held) } else { 0 };
     if mouse_stick == Some(Stick::Left) { jobs } else { jobs | u16::from(pad.directions()) }
 }
 

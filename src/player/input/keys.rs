@@ -76,7 +76,12 @@ impl KeySet {
     }
 
     pub fn keys(self) -> impl Iterator<Item = Key> {
-        Key::ALL.iter().copied().filter(move |&key| self.contains(key))
+        let candidates = if self.is_empty() { &[] } else { Key::ALL };
+        candidates.iter().copied().filter(move |&key| self.contains(key))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
     }
 
     /// Ctrl, or Command on a Mac.

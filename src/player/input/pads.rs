@@ -78,6 +78,10 @@ impl Pad {
         (self.down | self.tapped) >> button as u16 & 1 == 1
     }
 
+    pub fn holds_any(&self) -> bool {
+        self.down | self.tapped != 0
+    }
+
     pub fn new_presses(&self) -> impl Iterator<Item = PadButton> {
         PadButton::ALL.into_iter().filter(|&button| self.tapped >> button as u16 & 1 == 1)
     }
