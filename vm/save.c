@@ -5,12 +5,17 @@ typedef struct Bytes {
   uint8_t *start, *at, *end;
 } Bytes;
 
+/* Several for each built-in function. */
+#define NATIVE_SLOTS 1024
+
 typedef struct Saver {
   /* What is needed to make each object, and then what each holds. */
   Bytes heads, bodies;
   LIST_OF(GCObject *) objects;
   const Native *natives;
-  uint32_t native_count, native_guess;
+  uint32_t native_count;
+  /* A hash table of their places, counted from 1. */
+  uint16_t native_slots[NATIVE_SLOTS];
 } Saver;
 
 static out_of_line void make_room(Bytes *out, size_t more) {
@@ -40,13 +45,19 @@ static void put_text(Bytes *out, const TString *string) {
   put_bytes(out, getstr(string), string->tsv.len);
 }
 
-/* One that is not in the list gets a place past its end, which no loader takes. */
-static uint32_t native_place(Saver *saver, lua_CFunction function) {
-  for (uint32_t tried = 0, place = saver->native_guess; tried < saver->native_count; tried++) {
-    if (saver->natives[place].function == function) return saver->native_guess = place;
-    if (++place == saver->native_count) place = 0;
+/* The slot of `native_slots` that has a function, or else the empty one where it would be. */
+static inline uint16_t *native_slot(Saver *saver, lua_CFunction function) {
+  uint32_t slot = (uint32_t)(uintptr_t)function * 0x9e3779b9u / (0x100000000u / NATIVE_SLOTS);
+  for (;; slot = (slot + 1) % NATIVE_SLOTS) {
+    uint16_t *entry = &saver->native_slots[slot];
+    if (!*entry || saver->natives[*entry - 1].function == function) return entry;
   }
-  return saver->native_count;
+}
+
+/* One that is not in the list gets a place past its end, which no loader takes. */
+static inline uint32_t native_place(Saver *saver, lua_CFunction function) {
+  uint16_t entry = *native_slot(saver, function);
+  return entry ? entry - 1u : saver->native_count;
 }
 
 static void enlist(Saver *saver, GCObject *object) {
@@ -205,6 +216,7 @@ void bonk8_save(lua_State *L, const Native *natives, uint32_t native_count,
                 void (*take)(void *taker, const uint8_t *bytes, size_t length), void *taker) {
   Vm *vm = vm_of(L);
   Saver saver = {.natives = natives, .native_count = native_count};
+  for (uint32_t place = native_count; place > 0; place--) *native_slot(&saver, natives[place - 1].function) = (uint16_t)place;
   Bytes front = {0};
   put(&front, (uint32_t)vm->shared.heap_bytes);
   put(&front, (uint32_t)vm->collect_above);

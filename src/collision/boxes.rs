@@ -1,5 +1,7 @@
 //! The box of each sprite: from the metadata, or else from its pixels.
 
+use std::sync::{Arc, LazyLock};
+
 use crate::spec::area::{Area, CELL, Flip, Point, SIDE};
 use crate::spec::fix::Fix;
 use crate::spec::hitbox::{Hitbox, Hitboxes, SpriteBoxes};
@@ -44,26 +46,26 @@ impl Sheet<'_> {
     }
 }
 
-/// Every sprite's boxes, for one run of a cart.
+/// Every sprite's boxes, for one run of a cart. Copies share them until one is changed, as each load of a state makes one.
 #[derive(Clone, Debug)]
 pub struct SheetBoxes {
-    described: Hitboxes,
+    described: Arc<Hitboxes>,
     /// What each sprite collides with, worked out as the cart is loaded.
-    bodies: Box<[Option<Hitbox>; 256]>,
+    bodies: Arc<[Option<Hitbox>; 256]>,
     /// Where each is solid as a tile.
-    tiles: Box<[Box<[Area]>; 256]>,
+    tiles: Arc<[Box<[Area]>; 256]>,
 }
 
 impl SheetBoxes {
     pub fn new(described: Hitboxes, sheet: Sheet) -> Self {
-        let tiles = Box::new(std::array::from_fn(|sprite| {
+        let tiles = Arc::new(std::array::from_fn(|sprite| {
             let SpriteBoxes { body, mask, .. } = described[sprite as u8];
             mask.map_or_else(|| unmasked_tile(body), |mask| sheet.pieces(mask))
         }));
-        let mut boxes = Self { described, bodies: Box::new([None; _]), tiles };
+        let mut boxes = Self { described: Arc::new(described), bodies: Arc::new([None; _]), tiles };
         for sprite in 0..=u8::MAX {
             let body = boxes.described[sprite].body.or_else(|| sheet.bounds(sprite, boxes.size(sprite)));
-            boxes.bodies[usize::from(sprite)] = body;
+            Arc::make_mut(&mut boxes.bodies)[usize::from(sprite)] = body;
         }
         boxes
     }
@@ -80,13 +82,13 @@ impl SheetBoxes {
     pub fn set(&mut self, sprite: u8, name: Option<&[u8]>, hitbox: Hitbox) {
         match name {
             None => {
-                self.described[sprite].body = Some(hitbox);
-                self.bodies[usize::from(sprite)] = Some(hitbox);
+                Arc::make_mut(&mut self.described)[sprite].body = Some(hitbox);
+                Arc::make_mut(&mut self.bodies)[usize::from(sprite)] = Some(hitbox);
                 if self.described[sprite].mask.is_none() {
-                    self.tiles[usize::from(sprite)] = unmasked_tile(Some(hitbox));
+                    Arc::make_mut(&mut self.tiles)[usize::from(sprite)] = unmasked_tile(Some(hitbox));
                 }
             }
-            Some(name) => self.described[sprite].set_named(name, hitbox),
+            Some(name) => Arc::make_mut(&mut self.described)[sprite].set_named(name, hitbox),
         }
     }
 
@@ -131,6 +133,7 @@ fn unmasked_tile(body: Option<Hitbox>) -> Box<[Area]> {
 
 impl Default for SheetBoxes {
     fn default() -> Self {
-        Self::new(Hitboxes::default(), Sheet(&[0; _]))
+        static BLANK: LazyLock<SheetBoxes> = LazyLock::new(|| SheetBoxes::new(Hitboxes::default(), Sheet(&[0; _])));
+        BLANK.clone()
     }
 }

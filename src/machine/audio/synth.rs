@@ -1,5 +1,7 @@
 //! One channel's way from tones to samples: the cross-fade between ticks, echo, distortion and low-pass.
 
+use std::io;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::TICK;
@@ -24,9 +26,24 @@ pub struct Synth {
     oscillator: Oscillator,
     tone: Tone,
     /// The last ticks, in a ring.
-    history: [Block; HISTORY],
+    #[borsh(serialize_with = "write_history", deserialize_with = "read_history")]
+    history: Box<[Block; HISTORY]>,
     newest: usize,
     silent_ticks: usize,
+}
+
+/// The bytes that `borsh` would write, but all at once, which is far quicker.
+fn write_history(history: &[Block; HISTORY], out: &mut impl io::Write) -> io::Result<()> {
+    let mut bytes = [[0; 4]; HISTORY * TICK];
+    bytes.iter_mut().zip(history.as_flattened()).for_each(|(bytes, sample)| *bytes = sample.to_le_bytes());
+    out.write_all(bytes.as_flattened())
+}
+
+fn read_history(input: &mut impl io::Read) -> io::Result<Box<[Block; HISTORY]>> {
+    let (mut bytes, mut history) = ([[0; 4]; HISTORY * TICK], Box::new([[0; TICK]; HISTORY]));
+    input.read_exact(bytes.as_flattened_mut())?;
+    history.as_flattened_mut().iter_mut().zip(bytes).for_each(|(sample, bytes)| *sample = i32::from_le_bytes(bytes));
+    Ok(history)
 }
 
 impl Possible for Synth {
@@ -39,7 +56,7 @@ impl Possible for Synth {
 impl Default for Synth {
     fn default() -> Self {
         let (oscillator, tone) = Default::default();
-        Self { oscillator, tone, history: [[0; TICK]; HISTORY], newest: 0, silent_ticks: HISTORY }
+        Self { oscillator, tone, history: Box::new([[0; TICK]; HISTORY]), newest: 0, silent_ticks: HISTORY }
     }
 }
 
