@@ -30,6 +30,8 @@ mod compiler;
 mod console;
 #[cfg(feature = "cli")]
 pub mod debugger;
+#[cfg(feature = "cli")]
+mod explorer;
 #[cfg(feature = "files")]
 mod host;
 pub mod library;

@@ -23,7 +23,7 @@ fn succeeds(folder: &Folder, line: &str) -> String {
 fn a_new_game_is_clean_tested_and_fit_for_pico8() {
     let folder = new_game();
     succeeds(&folder, "check hop/hop.p8 --strict");
-    assert!(succeeds(&folder, "test hop/hop.p8").ends_with("2 tests passed\n"));
+    assert!(succeeds(&folder, "test hop/hop.p8").ends_with("3 tests passed\n"));
     succeeds(&folder, "export hop/hop.p8 hop.p8.png");
     assert!(folder.read("hop/.bonk8/api.lua").contains("---@param r? number\n---@param colour? number\n"));
 }
@@ -127,7 +127,7 @@ fn the_tutorial_works() {
             }
         }
     }
-    assert!(last_tests.ends_with("5 tests passed\n"), "{last_tests}");
+    assert!(last_tests.ends_with("6 tests passed\n"), "{last_tests}");
     assert!(
         here.join("hop.html").exists()
             && here.join("hop.p8.png").exists()

@@ -7,7 +7,7 @@ use std::fs;
 use common::{files, project};
 
 /// Each room's folder, and the rooms that it may use, along with all that those may use.
-const ROOMS: [(&str, &[&str]); 18] = [
+const ROOMS: [(&str, &[&str]); 19] = [
     ("spec", &[]),
     ("cart", &["spec"]),
     ("compiler", &["spec"]),
@@ -19,8 +19,9 @@ const ROOMS: [(&str, &[&str]); 18] = [
     ("session", &["console"]),
     ("saves", &["session"]),
     ("debugger", &["session"]),
+    ("explorer", &["debugger"]),
     ("player", &["saves", "debugger"]),
-    ("studio", &["player"]),
+    ("studio", &["player", "explorer"]),
     ("host/platform", &["player"]),
     ("host/storage", &["player"]),
     ("host/desktop", &["host"]),

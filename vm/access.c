@@ -123,9 +123,13 @@ static out_of_line void index_value(lua_State *L, const TValue *object, const TV
 /* Where the screen and the sheet are. Anything but these two values redirects reads. */
 #define is_plainly_mapped(ram) ((ram)[0x5f54] == 0 && (ram)[0x5f55] == 0x60)
 
-static inline Fix peek(const uint8_t *ram, Fix address, int width) {
+/* Rust must hear of it when a cart whose drawing is being left out reads the screen. */
+void bonk8_set_blind(lua_State *L, int is_blind) { vm_of(L)->plain_ram_size = is_blind ? 0x6000 : 0x10000; }
+
+static inline Fix peek(lua_State *L, const Vm *vm, Fix address, int width) {
+  const uint8_t *ram = vm->shared.ram;
   unsigned at = (uint32_t)address >> 16;
-  if (unlikely(!is_plainly_mapped(ram) || at + width > 0x10000)) return bonk8_peek(ram, address, width);
+  if (unlikely(!is_plainly_mapped(ram) || at + width > vm->plain_ram_size)) return bonk8_peek(L, address, width);
   if (width == 1) return fix_from_int(ram[at]);
   uint32_t low = ram[at] | ram[at + 1] << 8;
   return width == 2 ? fix_from_int(low) : (Fix)(low | ram[at + 2] << 16 | (uint32_t)ram[at + 3] << 24);
@@ -137,7 +141,7 @@ static out_of_line void any_unary(lua_State *L, OpCode op, const TValue *operand
   const TValue *number = luaV_tonumber(operand, &converted);
   if (number) {
     Fix n = nvalue(number);
-    setnvalue(result, op == OP_UNM ? fix_sub(0, n) : op == OP_BNOT ? ~n : peek(vm_of(L)->shared.ram, n, 1 << (op - OP_PEEK)));
+    setnvalue(result, op == OP_UNM ? fix_sub(0, n) : op == OP_BNOT ? ~n : peek(L, vm_of(L), n, 1 << (op - OP_PEEK)));
     return;
   }
   /* The handlers of PICO-8's own operators get a number second. [tables/meta_bitwise] */

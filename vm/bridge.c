@@ -5,6 +5,7 @@ lua_State *bonk8_open(void) {
   lua_State *L = lua_newstate(allocate_state, vm);
   G(L)->gcrunning = 0; /* collector.c decides when */
   vm->collect_above = LEAST_GARBAGE;
+  bonk8_set_blind(L, 0);
   vm->shared.heap_bytes += vm->unseen_bytes = FIXED_BYTES_AT_FIRST;
   return L;
 }

@@ -62,6 +62,7 @@ static void collect(lua_State *L) {
   luaC_fullgc(L, 0);
   vm->awaited_count = 0;
   forget_spellings(vm);
+  vm->queries = (Queries){0};
   int64_t live = vm->shared.heap_bytes += FIXED_BYTES - vm->unseen_bytes;
   vm->unseen_bytes = FIXED_BYTES;
   vm->collect_above = live + (live > LEAST_GARBAGE ? live : LEAST_GARBAGE);

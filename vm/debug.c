@@ -31,6 +31,15 @@ int bonk8_line_of(const CallInfo *ci, int *function_line) {
   return ci->u.l.savedpc == ci_func(ci)->p->code ? 0 : currentline((CallInfo *)ci);
 }
 
+/* The registers of a frame that has called another, which are its locals. */
+const TValue *bonk8_registers(const CallInfo *ci, lua_State *L, int *count) {
+  *count = ci == L->ci ? 0 : (int)(ci->next->func - ci->u.l.base);
+  return ci->u.l.base;
+}
+
+/* The line on which a function is defined, or 0 for any other value. */
+int bonk8_function_line(const TValue *value) { return ttisLclosure(value) ? getproto(value)->linedefined : 0; }
+
 static int spells(const TString *string, const char *text, size_t length) {
   return string->tsv.len == length && memcmp(getstr(string), text, length) == 0;
 }

@@ -267,6 +267,13 @@ wait_after_jump:
   /* While the profiler or the debugger is on, every instruction has this form. */
   INSTRUCTION(WATCHED, 0) vm->shared.cycles = cycles; RUN_AS(note_instruction(L, pc));
 
+  INSTRUCTION(PROBED, 0) {
+    int holds = probe(L, pc, base, k);
+    if (holds == NOT_COMPARED) RUN_AS(form_of(RUNNING->p, *pc));
+    cycles -= 2;
+    JUMP_IF(holds == ARG_A)
+  }
+
   INSTRUCTION(MOVE, 1) setobj(L, REG_A, REG_B); NEXT;
   INSTRUCTION(LOADK, 1) setobj(L, REG_A, k + GETARG_Bx(*pc)); NEXT;
   INSTRUCTION(LOADKX, 2) setobj(L, REG_A, k + GETARG_Ax(pc[1])); pc++; NEXT;
@@ -316,9 +323,9 @@ slow_arithmetic:
 
   UNARY(UNM, fix_sub(0, n))
   UNARY(BNOT, ~n)
-  UNARY(PEEK, peek(vm->shared.ram, n, 1))
-  UNARY(PEEK2, peek(vm->shared.ram, n, 2))
-  UNARY(PEEK4, peek(vm->shared.ram, n, 4))
+  UNARY(PEEK, peek(L, vm, n, 1))
+  UNARY(PEEK2, peek(L, vm, n, 2))
+  UNARY(PEEK4, peek(L, vm, n, 4))
 slow_unary:
   SLOWLY(any_unary(L, GET_OPCODE(*pc), REG_B, REG_A));
   NEXT;
@@ -356,7 +363,7 @@ slow_unary:
     if (rttype(x) != rttype(y)) equal = 0;
     else if (ttisnumber(x) || ttisboolean(x)) equal = num_(x) == num_(y);
     else if (ttisnil(x) || val_(x).p == val_(y).p) equal = 1;
-    else if (ttisshrstring(x)) equal = 0;
+    else if (ttisshrstring(x) || (ttistable(x) && !hvalue(x)->metatable)) equal = 0;
     else SLOWLY(equal = any_equality(L, x, y));
     JUMP_IF(equal == ARG_A)
   }

@@ -70,10 +70,17 @@ static void reopen_top_level(lua_State *L) {
   L->top = ci->top;
 }
 
-/* The frame of the cart's code as a whole, in the main thread. */
+/* The frame of the cart's code as a whole, in the main thread. A test that restarts its game runs that again, a few calls
+   further in, and the latest counts. */
 const CallInfo *bonk8_top_level(lua_State *L, int is_over) {
   if (is_over) reopen_top_level(L);
-  return L->ci != &L->base_ci && isLua(L->base_ci.next) ? L->base_ci.next : NULL;
+  if (L->ci == &L->base_ci || !isLua(L->base_ci.next)) return NULL;
+  const CallInfo *latest = L->base_ci.next, *ci = latest;
+  for (int calls = 0; ci != L->ci && calls < 16; calls++) {
+    ci = ci->next;
+    if (isLua(ci) && ci_func(ci)->p == vm_of(L)->chunk) latest = ci, calls = 0;
+  }
+  return latest;
 }
 
 /* A new thread with room for so many arguments, whose stack holds this code as a function, or else Lua's complaint. */

@@ -339,6 +339,7 @@ static Proto *copy_function(Loader *in, const Proto *from) {
   p->source = same_short_string(in, from->source);
   p->linedefined = from->linedefined;
   p->lastlinedefined = from->lastlinedefined;
+  p->first_instruction = from->first_instruction;
   p->numparams = from->numparams;
   p->is_vararg = from->is_vararg;
   p->maxstacksize = from->maxstacksize;
@@ -372,6 +373,7 @@ int bonk8_load(lua_State *L, lua_State *compiled, const Native *natives, uint32_
   uint32_t function_count = take(in);
   take_short_strings(in);
   vm->chunk = copy_function(in, vm_of(compiled)->chunk);
+  vm->probed_count = vm_of(compiled)->probed_count;
   require(in, function_count == in->functions.count);
 
   uint32_t first = in->objects.count;

@@ -55,6 +55,20 @@ typedef struct Spelling {
 /* After a collection, which may free them, and at each step, since a snapshot has none. */
 #define forget_spellings(vm) memset((vm)->spellings, 0, sizeof (vm)->spellings)
 
+#define MOST_QUERIES 64
+
+/* See queries.c. */
+typedef struct Queries {
+  lua_State *thread;
+  Closure *functions[MOST_QUERIES];
+} Queries;
+
+/* What a query leaves as it found it. */
+typedef struct Counts {
+  int64_t heap_bytes, collect_above;
+  unsigned serials;
+} Counts;
+
 typedef struct Vm {
   Shared shared;
   int64_t collect_above;
@@ -68,6 +82,11 @@ typedef struct Vm {
   uint32_t journal_room;
   /* The cart's code. */
   Proto *chunk;
+  /* The start of RAM, which `@` may read with no help. */
+  unsigned plain_ram_size;
+  /* See coverage.c. */
+  uint32_t probed_count;
+  uint32_t *gaps;
   /* Where the interpreter runs each form. It has `Vm` in a register anyway, and so need not find another table. */
   const void *labels[MOST_FORMS];
 
@@ -79,6 +98,8 @@ typedef struct Vm {
   uint32_t awaited_count, awaited_room, released;
 
   Spelling spellings[SPELLINGS];
+  Queries queries;
+  Counts before_query;
 } Vm;
 
 #define vm_of(L) ((Vm *)G(L)->ud)
@@ -94,7 +115,8 @@ typedef struct Upcoming {
 int bonk8_rerun(lua_State *L, lua_CFunction function);
 void bonk8_note_error(lua_State *L);
 int bonk8_note_instruction(lua_State *L, const void *frame, const Upcoming *instruction);
-Fix bonk8_peek(const uint8_t *ram, Fix address, int width);
+void bonk8_note_gain(lua_State *L, uint32_t place);
+Fix bonk8_peek(lua_State *L, Fix address, int width);
 l_noret bonk8_no_memory(size_t size);
 
 static int follow_up(lua_State *L, int code);

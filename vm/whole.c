@@ -91,6 +91,7 @@ END_SELDOM
 #include "decode.c"
 #include "access.c"
 #include "join.c"
+#include "coverage.c"
 #include "execute.c"
 #include "threads.c"
 #include "bridge.c"
@@ -102,6 +103,7 @@ SELDOM
 #include "frames.c"
 #include "load.c"
 #include "debug.c"
+#include "queries.c"
 END_SELDOM
 
 #define BY_WIDTH(wide, narrow) (sizeof(void *) == 8 ? wide : narrow)

@@ -13,7 +13,7 @@ pub const MOST_ENTRIES: usize = 256;
 pub type Entries<const SIZE: usize> = BTreeMap<String, Option<Box<[u8; SIZE]>>>;
 pub type Listings = BTreeMap<String, Vec<String>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     pub cartdata: Entries<CART_DATA_SIZE>,
     pub stored: Entries<ROM_SIZE>,
@@ -21,6 +21,12 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// About the memory that it takes.
+    #[cfg(feature = "cli")]
+    pub fn size(&self) -> usize {
+        self.cartdata.len() * CART_DATA_SIZE + self.stored.values().flatten().count() * ROM_SIZE
+    }
+
     /// Each save that the run has read or written, as the run believes it to be.
     pub fn saves(&self) -> Vec<(SaveName, Option<Vec<u8>>)> {
         let mut saves = Vec::new();

@@ -10,6 +10,8 @@ mod migration;
 mod pause_button;
 mod prompt;
 mod running;
+#[cfg(feature = "cli")]
+mod savepoint;
 mod services;
 mod snapshot;
 #[cfg(test)]
@@ -27,7 +29,7 @@ pub use prompt::{CodeError, Typed};
 use services::CartServices;
 pub use snapshot::{LARGEST_STATE, StateError, Summary, checksum_in, split_state};
 #[cfg(feature = "cli")]
-pub use {deliveries::LARGEST_DROP, diagnostic::did_you_mean};
+pub use {deliveries::LARGEST_DROP, diagnostic::did_you_mean, savepoint::Savepoint};
 
 use crate::cart::Cart;
 use crate::collision::Trace;
@@ -109,7 +111,7 @@ pub struct Console {
     due: u64,
     pause: pause_button::PauseLatch,
     /// The sheet as the running cart was loaded, which its sprites' boxes come from.
-    loaded_sheet: Box<[u8; SCREEN_SIZE]>,
+    loaded_sheet: Arc<[u8; SCREEN_SIZE]>,
     shown: Shown,
     has_new_picture: bool,
     /// What the collision functions tested in the frame that is shown.
@@ -119,6 +121,8 @@ pub struct Console {
     is_silent: bool,
     /// While the profiler is on, the counts of the carts that have run before this one.
     counts: Vec<(Arc<Game>, Tally)>,
+    /// The latest error that a coroutine died of.
+    caught: Option<Box<Diagnostic>>,
 }
 
 impl Console {
@@ -144,13 +148,14 @@ impl Console {
             flips: 0,
             due: 0,
             pause: Default::default(),
-            loaded_sheet: Box::new([0; _]),
+            loaded_sheet: Arc::new([0; _]),
             shown: Shown::default(),
             has_new_picture: false,
             trace: None,
             samples: Vec::new(),
             is_silent: false,
             counts: Vec::new(),
+            caught: None,
         };
         let parameter = console.admit_parameter(console.options.parameter.clone());
         console.prepare_system(parameter.unwrap_or_default());
@@ -170,8 +175,10 @@ impl Console {
         let samples_by = |tick: u64| tick * u64::from(SAMPLE_RATE) / u64::from(TICKS_PER_SECOND);
         let count = (samples_by(self.ticks + 1) - samples_by(self.ticks)) as usize;
         self.ticks += 1;
-        let machine = &mut self.vm.system_mut().machine;
-        if self.is_silent {
+        let System { machine, outbox, .. } = self.vm.system_mut();
+        if outbox.is_blind() {
+            machine.audio.keep_time(&machine.ram, count);
+        } else if self.is_silent {
             self.samples.clear();
             machine.audio.skip(&machine.ram, count);
         } else {

@@ -71,6 +71,7 @@ impl Console {
             let error = self.services.game.explain(&failure);
             let help = error.help.iter().map(|help| format!(" ({help})")).collect::<String>();
             self.system_mut().outbox.say_once(format!("a coroutine stopped on an error: {error}{help}"));
+            self.caught = Some(Box::new(error));
         }
         self.services.report_save(self.vm.system_mut());
         keeps_menu_open
@@ -166,7 +167,7 @@ impl Console {
         }
         let system = self.vm.system_mut();
         system.machine.start(rom.as_ref().unwrap_or(&game.cart.rom));
-        *self.loaded_sheet = *video::sheet::bytes(&system.machine.ram);
+        self.loaded_sheet = Arc::new(*video::sheet::bytes(&system.machine.ram));
         system.boxes = SheetBoxes::new(game.cart.hitboxes.clone(), Sheet(&self.loaded_sheet));
         system.breadcrumb = self.services.trail.last().map(|(_, label)| label.clone());
         system.parameter = parameter;
@@ -179,7 +180,9 @@ impl Console {
     }
 
     fn show(&mut self) {
-        self.shown.update(&self.vm.system().machine.ram);
+        if !self.system().outbox.is_blind() {
+            self.shown.update(&self.vm.system().machine.ram);
+        }
         self.has_new_picture = true;
         self.trace = self.vm.system_mut().outbox.trace.as_mut().map(std::mem::take);
     }

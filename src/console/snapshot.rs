@@ -15,7 +15,7 @@ use super::running::LONGEST_TRAIL;
 use super::{Console, Diagnostic, Game, Options, SaveName, State, stored_options};
 use crate::collision::{Sheet, SheetBoxes};
 use crate::library::{MOST_LISTED, MissingCart};
-use crate::lua::{Save, System};
+use crate::lua::{Save, System, Vm};
 use crate::machine::video::Picture;
 use crate::spec::hitbox::{Hitboxes, SpriteBoxes};
 use crate::spec::memory::{CART_DATA_SIZE, ROM_SIZE, SCREEN_SIZE};
@@ -155,7 +155,7 @@ impl Console {
         };
         let frame = Frame {
             picture: Box::new(*self.picture()),
-            loaded_sheet: self.loaded_sheet.clone(),
+            loaded_sheet: Box::new(*self.loaded_sheet),
             ticks: self.ticks,
             flips: self.flips,
             due: self.due,
@@ -207,21 +207,16 @@ impl Console {
         let trail = rest.trail.into_iter().map(|(game, label)| Ok((find(game)?, label)));
         let trail = trail.collect::<Result<_, StateError>>()?;
         system.boxes = self.boxes_for(rest.boxes, &frame.loaded_sheet);
-        let mut vm = self.vm.read(vm, system)?;
-
-        vm.system_mut().outbox = std::mem::take(&mut self.system_mut().outbox);
-        vm.system_mut().outbox.trace.iter_mut().for_each(|trace| *trace = Default::default());
-        vm.set_stock(self.services.environment.is_stock());
-        self.vm = vm;
+        self.take_up(self.vm.read(vm, system)?);
         self.options = rest.options;
         self.state = rest.state;
         self.pause = rest.pause;
         self.ticks = frame.ticks;
         self.flips = frame.flips;
         self.due = frame.due;
-        self.shown.set_picture(&frame.picture);
+        self.shown.set_picture(frame.picture);
         self.has_new_picture = false;
-        self.loaded_sheet = frame.loaded_sheet;
+        self.loaded_sheet = frame.loaded_sheet.into();
         self.trace = None;
         self.samples.clear();
         if !Arc::ptr_eq(&first, &self.services.first) {
@@ -234,6 +229,14 @@ impl Console {
         self.services.open_save = rest.save;
         self.services.ledger = Ledger { cartdata: rest.saves.into_owned(), stored: rest.stored.into_owned(), listings };
         Ok(())
+    }
+
+    /// Goes on with a VM that has been read back.
+    pub(super) fn take_up(&mut self, mut vm: Vm) {
+        vm.system_mut().outbox = std::mem::take(&mut self.system_mut().outbox);
+        vm.system_mut().outbox.trace.iter_mut().for_each(|trace| *trace = Default::default());
+        vm.set_stock(self.services.environment.is_stock());
+        self.vm = vm;
     }
 
     fn at_hand(&self, name: &str, fingerprint: Fingerprint) -> Option<Arc<Game>> {
@@ -253,12 +256,13 @@ impl Console {
     }
 
     fn boxes_for(&self, described: Vec<(u8, Cow<SpriteBoxes>)>, sheet: &[u8; SCREEN_SIZE]) -> SheetBoxes {
-        let mut hitboxes = Hitboxes::default();
-        described.into_iter().for_each(|(sprite, boxes)| hitboxes[sprite] = boxes.into_owned());
         let known = &self.system().boxes;
-        if *known.described() == hitboxes && *self.loaded_sheet == *sheet {
+        let are_known = known.described().described().eq(described.iter().map(|(sprite, boxes)| (*sprite, &**boxes)));
+        if are_known && *self.loaded_sheet == *sheet {
             return known.clone();
         }
+        let mut hitboxes = Hitboxes::default();
+        described.into_iter().for_each(|(sprite, boxes)| hitboxes[sprite] = boxes.into_owned());
         SheetBoxes::new(hitboxes, Sheet(sheet))
     }
 }

@@ -1,9 +1,9 @@
-//! What the profiler, the debugger, `bonk8 test` and `bonk8 export` need of a console.
+//! What the profiler, the debugger, the explorer, `bonk8 test` and `bonk8 export` need of a console.
 
 use std::sync::Arc;
 
 use super::{Console, Diagnostic, Game};
-use crate::lua::{Failure, Frame, Level, Observation, Tally, View};
+use crate::lua::{Coverage, Exploration, Failure, Frame, Level, Observation, Query, Tally, View};
 use crate::spec::memory::{SCREEN, SCREEN_SIZE};
 
 impl Console {
@@ -24,6 +24,25 @@ impl Console {
     /// What is to happen at the instructions of the next step.
     pub(crate) fn observation(&mut self) -> &mut Observation {
         self.system_mut().outbox.observation.get_or_insert_default()
+    }
+
+    pub(crate) fn exploration(&mut self) -> &mut Exploration {
+        &mut self.system_mut().outbox.exploration
+    }
+
+    /// For the running cart, with nothing covered.
+    pub(crate) fn new_coverage(&self) -> Coverage {
+        Coverage::of(&self.vm)
+    }
+
+    /// Its values are then the answers of [`Self::view`]. An error is in P8SCII.
+    pub(crate) fn ask(&mut self, query: &Query) -> Result<(), Vec<u8>> {
+        self.vm.ask(query, &mut self.services)
+    }
+
+    /// The latest error that a coroutine died of, once.
+    pub(crate) fn take_caught_error(&mut self) -> Option<Box<Diagnostic>> {
+        self.caught.take()
     }
 
     /// The count of each cart that has run since [`Self::start_counting`].

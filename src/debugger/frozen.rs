@@ -67,8 +67,7 @@ pub struct Frozen {
 
 impl Frozen {
     pub fn at(session: &Session, moment: Moment) -> Result<Self, DebugError> {
-        let mut frozen = Self { session: session.fork()?, moment, instruction: None, is_spoilt: false };
-        frozen.session.set_silent(true);
+        let mut frozen = Self { session: session.silent_fork()?, moment, instruction: None, is_spoilt: false };
         frozen.move_to(moment)?;
         Ok(frozen)
     }

@@ -37,12 +37,13 @@ use std::sync::Arc;
 
 pub use breakpoints::{Breakpoint, Rules};
 use breakpoints::{Code, Formula, Traps};
-use expression::Expression;
+pub(crate) use expression::{Datum, Expression, Trouble};
 use frozen::{FrameKey, Frozen};
 pub use motion::{Motion, Progress};
 use motion::{Position, Travel};
 pub(crate) use questions::number_in;
 pub use questions::{Answer, Clue, Condition, Inquiry, Question};
+pub(crate) use statements::Statements;
 pub use stop::{Holder, Reason, StackFrame, Stop, Thread, Variable};
 
 use crate::compiler::{Node, Syntax, Tree};

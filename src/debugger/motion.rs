@@ -85,9 +85,8 @@ impl Debugger {
             if let Some(origin) = self.trail.pop() {
                 return self.stop_at(origin, Reason::Step, None);
             }
-            let (stretches, mut copy) =
-                (Stretches::back_from(&self.session, moment.step), Box::new(self.session.fork()?));
-            copy.set_silent(true);
+            let stretches = Stretches::back_from(&self.session, moment.step);
+            let copy = Box::new(self.session.silent_fork()?);
             self.travel = Travel::Backward { before: here, stretches, goal, copy };
         } else {
             self.session.return_to(moment.step - 1)?;
@@ -116,7 +115,7 @@ impl Debugger {
             Travel::Forward { skipped, stepper: Some(Stepper::new(code, Goal::AnyStatement, origin)), reason };
         if *self.session.console().state() != State::Running {
             // There is no next statement, so the last one it is.
-            let (last, copy) = (self.session.position(), Box::new(self.session.fork()?));
+            let (last, copy) = (self.session.position(), Box::new(self.session.silent_fork()?));
             let (stretches, goal) = (Stretches::back_from(&self.session, last), Some(Goal::Back(usize::MAX)));
             self.travel = Travel::Backward { before: (last + 1, (0, Phase::Arriving)), stretches, goal, copy };
         }

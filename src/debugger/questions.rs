@@ -167,12 +167,6 @@ impl Inquiry {
     }
 }
 
-fn silent_fork(session: &Session) -> Result<Session, DebugError> {
-    let mut copy = session.fork()?;
-    copy.set_silent(true);
-    Ok(copy)
-}
-
 fn clue_at(frozen: &mut Frozen, what: &str) -> Clue {
     let by = frozen.instruction().and_then(Instruction::built_in_name).map(|name| format!(", by {name}"));
     let stack = frozen.stack(&Code::of(&frozen.game()));
@@ -186,7 +180,7 @@ fn clue_at(frozen: &mut Frozen, what: &str) -> Clue {
 
 fn changed(path: &str, session: &Session, before: Moment) -> Result<Answer, DebugError> {
     let expression = Arc::new(watchable(path)?);
-    let (traps, mut copy) = (Arc::new(Traps::watching(vec![expression.clone()])), silent_fork(session)?);
+    let (traps, mut copy) = (Arc::new(Traps::watching(vec![expression.clone()])), session.silent_fork()?);
     for steps in Stretches::back_from(session, before.step) {
         copy.return_to(steps.start() - 1)?;
         let mut latest = None;
@@ -215,7 +209,7 @@ fn changed(path: &str, session: &Session, before: Moment) -> Result<Answer, Debu
 
 fn drew(pixel: &str, session: &Session, now: Option<Moment>) -> Result<Answer, DebugError> {
     let last = now.map_or(session.step_on_screen(), |now| now.step);
-    let mut copy = silent_fork(session)?;
+    let mut copy = session.silent_fork()?;
     // A seek would leave a cart that is over with no variables.
     copy.return_to(last.saturating_sub(1))?;
     copy.seek(last)?;
@@ -254,7 +248,7 @@ impl Observer for Counter {
 }
 
 fn first_true(condition: &Condition, session: &Session, since: u64, last: u64) -> Result<Option<Clue>, DebugError> {
-    let mut copy = silent_fork(session)?;
+    let mut copy = session.silent_fork()?;
     copy.return_to(since)?;
     let mut frame_start = since;
     while copy.position() < last {
@@ -274,7 +268,7 @@ fn first_true(condition: &Condition, session: &Session, since: u64, last: u64) -
 fn first_true_for_a_moment(condition: &Condition, session: &Session, last: u64) -> Result<Option<Clue>, DebugError> {
     let Some(direct) = condition.0.direct.clone() else { return Ok(None) };
     let is_false = Arc::new(Expression::Unary("not", Box::new(direct)));
-    let (traps, mut copy) = (Arc::new(Traps::watching(vec![is_false])), silent_fork(session)?);
+    let (traps, mut copy) = (Arc::new(Traps::watching(vec![is_false])), session.silent_fork()?);
     copy.return_to(0)?;
     for step in copy.position() + 1..=last {
         for (_, sight) in copy.observe(Scan::new(traps.clone()), &Input::default()).sightings {

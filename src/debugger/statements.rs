@@ -14,6 +14,10 @@ pub struct StopPoint {
     /// The generated line on which its function is defined.
     pub function_line: usize,
     pc: usize,
+    /// Its place among all of the cart's instructions.
+    pub instruction: usize,
+    /// It is a function's `end`, and no statement.
+    pub is_end: bool,
     /// In the cart's code.
     pub span: Range<usize>,
 }
@@ -30,7 +34,7 @@ impl Statements {
     pub fn of(game: &Game) -> Self {
         let mut statements = Self { points: Vec::new(), by_line: Vec::new(), owners: owners(game) };
         let (map, mut begun) = (&game.program.map, HashSet::new());
-        for instruction in game.load().map(|vm| vm.instructions()).unwrap_or_default() {
+        for (number, instruction) in game.load().map(|vm| vm.instructions()).unwrap_or_default().iter().enumerate() {
             let (line, function_line) = (instruction.line(), instruction.function_line());
             if !is_authors(game, line) {
                 continue;
@@ -43,7 +47,14 @@ impl Statements {
             let Some(span) = span else { continue };
             statements.by_line.resize(statements.by_line.len().max(line + 1), Vec::new());
             statements.by_line[line].push(statements.points.len());
-            statements.points.push(StopPoint { function_line, pc: instruction.pc(), span });
+            let is_end = instruction.deed() == Deed::Ends;
+            statements.points.push(StopPoint {
+                function_line,
+                pc: instruction.pc(),
+                instruction: number,
+                is_end,
+                span,
+            });
         }
         statements
     }

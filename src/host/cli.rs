@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "window")]
 use crate::host::commands::edit;
-use crate::host::commands::{api, check, data, debug, demos, export, import, lsp, new, run, test};
+use crate::host::commands::{api, check, data, debug, demos, explore, export, import, lsp, new, run, test};
 use crate::host::{interruption, pico8_flags, report};
 use crate::spec::licenses;
 
@@ -41,6 +41,8 @@ enum Command {
     Check(check::Args),
     /// Run a game's tests
     Test(test::Args),
+    /// Have bonk8 play a game: to find a route to a goal, or errors
+    Explore(explore::Args),
     /// Explain a function, or list them all
     Api(api::Args),
     /// Write a game as a web page, a program or a cart for stock PICO-8, or take its pictures and sounds out
@@ -114,6 +116,7 @@ fn obey(cli: Cli) -> report::Result {
         Command::New(args) => new::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Explore(args) => explore::run(&args),
         Command::Api(args) => api::run(&args),
         #[cfg(feature = "window")]
         Command::Edit(args) => edit::run(&args),

@@ -66,6 +66,18 @@ pub fn usage(error: &clap::Error) {
     if error.use_stderr() { say(harmless(&text).trim_end()) } else { print(&text) }
 }
 
+/// A path as a word of a command that a person may paste. In single quotes, no shell takes any of it for a command.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let is_plain =
+        |letter: char| letter.is_alphanumeric() || "_-+.,:/".contains(letter) || letter == std::path::MAIN_SEPARATOR;
+    match text.chars().all(is_plain) {
+        true => text.into_owned(),
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', "'\\''")),
+    }
+}
+
 /// Such as "1 test" or "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

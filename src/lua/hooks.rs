@@ -6,12 +6,22 @@ use std::ffi::{c_int, c_void};
 use mlua::ffi::lua_State;
 
 use super::call::Call;
-use super::layout::Upcoming;
+use super::layout::{self, Upcoming};
+use super::runtime::{Runtime, System};
 use super::tally;
 use super::traceback::Failure;
 use crate::machine::bus;
+use crate::machine::video::reaches_screen;
 use crate::spec::fix::Fix;
-use crate::spec::memory::Ram;
+
+/// For a hook that comes in the middle of an instruction, where there is no [`Call`].
+///
+/// # Safety
+/// `state` must be the running thread, and nothing else may use its system meanwhile.
+unsafe fn system_of<'a>(state: *mut lua_State) -> &'a mut System {
+    // SAFETY: as the caller promises.
+    unsafe { &mut (*(*layout::shared(state)).runtime.cast::<Runtime>()).system }
+}
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn bonk8_number_to_text(number: Fix, text: *mut u8) -> c_int {
@@ -47,8 +57,19 @@ unsafe extern "C" fn bonk8_charge_power(state: *mut lua_State, exponent: Fix) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn bonk8_peek(ram: &Ram, address: Fix, width: c_int) -> Fix {
-    bus::peek(ram, address.int() as u16, width as bus::Width)
+unsafe extern "C" fn bonk8_peek(state: *mut lua_State, address: Fix, width: c_int) -> Fix {
+    // SAFETY: the interpreter passes its own thread.
+    let (system, address) = (unsafe { system_of(state) }, address.int() as u16);
+    system.note_reading_screen(|ram| reaches_screen(ram, address, width as usize));
+    bus::peek(&system.machine.ram, address, width as bus::Width)
+}
+
+#[unsafe(no_mangle)]
+#[cfg_attr(not(feature = "cli"), expect(unused_variables, reason = "only the explorer probes"))]
+unsafe extern "C" fn bonk8_note_gain(state: *mut lua_State, place: u32) {
+    #[cfg(feature = "cli")]
+    // SAFETY: the interpreter passes its own thread.
+    unsafe { system_of(state) }.outbox.exploration.note_gain(place);
 }
 
 #[unsafe(no_mangle)]

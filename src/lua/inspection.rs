@@ -231,7 +231,7 @@ impl Vm {
     }
 
     /// Runs a new thread to its end, and leaves the cart's own counts as they were.
-    fn run_aside(
+    pub(super) fn run_aside(
         &mut self,
         thread: *mut lua_State,
         arguments: usize,

@@ -5,6 +5,8 @@
 
 pub mod api;
 mod call;
+#[cfg(feature = "cli")]
+mod exploration;
 mod hooks;
 mod inspection;
 mod layout;
@@ -13,6 +15,8 @@ mod names;
 #[cfg(feature = "cli")]
 mod observer;
 mod outbox;
+#[cfg(feature = "cli")]
+mod query;
 mod rerun;
 mod runtime;
 mod schedule;
@@ -29,7 +33,7 @@ mod vm;
 
 pub use outbox::{Event, SaveChange, SaveName};
 #[cfg(feature = "cli")]
-pub use outbox::{Gauges, Screenshot};
+pub use outbox::{Gauges, Reach, Screenshot};
 pub use runtime::{Ending, MENU_ITEMS, MenuItem, Save, ServiceError, Services, System};
 pub use schedule::Stop;
 pub use script::Script;
@@ -38,12 +42,15 @@ pub use traceback::{Failure, Level, TOO_DEEP};
 pub use vm::Vm;
 #[cfg(feature = "cli")]
 pub use {
+    exploration::{Coverage, Exploration},
     inspection::TOO_LONG,
     names::Name,
     observer::{Deed, Edit, Flow, Instruction, Observation, Observer},
+    query::Query,
     script::PRELUDE,
+    snapshot::VmCopy,
     tally::Callee,
     threads::Coroutine,
-    value::Value,
+    value::{Kind, Table, Value},
     view::{Frame, Store, View},
 };

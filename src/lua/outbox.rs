@@ -20,6 +20,8 @@ pub struct Outbox {
     /// While a debugger follows a step.
     #[cfg(feature = "cli")]
     pub observation: Option<Box<super::Observation>>,
+    #[cfg(feature = "cli")]
+    pub exploration: super::Exploration,
     pub gauges: Gauges,
     /// The share of a frame that the main loop's latest update and draw took.
     pub loop_load: Option<Fix>,
@@ -35,6 +37,15 @@ impl Outbox {
             return true;
         }
         self.tally.is_some()
+    }
+
+    /// Whether the screen and the sound need not be made.
+    #[inline]
+    pub fn is_blind(&self) -> bool {
+        cfg_select! {
+            feature = "cli" => self.exploration.is_blind,
+            _ => false,
+        }
     }
 
     /// Tells the person something, unless that has been said already.
@@ -114,6 +125,24 @@ pub struct TestState {
     pub has_passed: bool,
     /// The game is to start again, with this parameter if there is one.
     pub restart: Option<Option<Vec<u8>>>,
+    /// The latest call of `game.reach`.
+    pub reach: Option<Reach>,
+}
+
+/// A goal that a test wants the game played to.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `bonk8 test` searches"))]
+pub struct Reach {
+    /// Which of its test's calls it is, from 1.
+    pub number: u32,
+    /// Expressions, in P8SCII.
+    pub goal: Vec<u8>,
+    pub hints: Vec<Vec<u8>>,
+    /// As `btn()` gives them.
+    pub buttons: Option<u16>,
+    pub seconds: Option<f64>,
+    pub budget: Option<u64>,
+    pub seed: u32,
+    pub levels: Vec<Level>,
 }
 
 /// A screen to compare with the stored one of this name.

@@ -13,7 +13,7 @@ use super::value::Kind;
 use crate::collision::SheetBoxes;
 use crate::machine::Machine;
 use crate::spec::fix::Fix;
-use crate::spec::memory::{CART_DATA_SIZE, Rom};
+use crate::spec::memory::{CART_DATA_SIZE, Ram, Rom};
 use crate::spec::stored::Possible;
 
 pub const MENU_ITEMS: usize = 5;
@@ -45,6 +45,19 @@ pub struct System {
     pub boxes: SheetBoxes,
     #[borsh(skip)]
     pub outbox: Outbox,
+}
+
+impl System {
+    /// For a function that reads the screen if `does` says so, which it cannot do right while drawing is left out.
+    #[inline]
+    pub fn note_reading_screen(&mut self, does: impl FnOnce(&Ram) -> bool) {
+        if self.outbox.is_blind() && does(&self.machine.ram) {
+            #[cfg(feature = "cli")]
+            {
+                self.outbox.exploration.has_looked = true;
+            }
+        }
+    }
 }
 
 impl Possible for System {

@@ -46,14 +46,14 @@ enum Phase {
 }
 
 /// The wait that a menu item's callback has broken into.
-#[derive(BorshSerialize, BorshDeserialize)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 struct Interruption {
     phase: Phase,
     cycles: i64,
     granted: i64,
 }
 
-#[derive(Default, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Schedule {
     phase: Phase,
     interruptions: Vec<Interruption>,

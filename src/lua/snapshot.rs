@@ -81,15 +81,56 @@ impl Vm {
             return Err(damaged("count of cycles"));
         }
         let (source, natives) = (take_bytes(&mut input)?, natives_named(take_bytes(&mut input)?));
-        let (heap, source) = if *source == *self.source && !source.is_empty() {
-            (self.heap.refilled(&natives, input), self.source.clone())
+        let (heap, source) = self.refilled(source, &natives, input)?;
+        Ok(Self::around(heap, source, schedule, system).with_meters([cycles, patience]))
+    }
+
+    /// A heap with this code and the values that `bytes` give, and the code to keep with it.
+    fn refilled(&self, source: &[u8], natives: &[Native], bytes: &[u8]) -> io::Result<(Heap, Arc<[u8]>)> {
+        let is_at_hand = std::ptr::eq(source, &*self.source) || *source == *self.source;
+        let (heap, source) = if is_at_hand && !source.is_empty() {
+            (self.heap.refilled(natives, bytes), self.source.clone())
         } else {
-            (Heap::compiled(source, None).map_err(|_| damaged("code"))?.refilled(&natives, input), source.into())
+            (Heap::compiled(source, None).map_err(|_| damaged("code"))?.refilled(natives, bytes), source.into())
         };
-        let mut vm = Self::around(heap.ok_or_else(|| damaged("Lua memory"))?, source, schedule, system);
-        vm.shared_mut().cycles = cycles;
-        vm.shared_mut().patience = patience;
-        Ok(vm)
+        Ok((heap.ok_or_else(|| damaged("Lua memory"))?, source))
+    }
+
+    fn with_meters(mut self, [cycles, patience]: [i64; 2]) -> Self {
+        self.shared_mut().cycles = cycles;
+        self.shared_mut().patience = patience;
+        self
+    }
+}
+
+/// All of a running VM but its `System`, for use in this process.
+#[cfg(feature = "cli")]
+pub struct VmCopy {
+    schedule: Schedule,
+    meters: [i64; 2],
+    source: Arc<[u8]>,
+    heap: Box<[u8]>,
+}
+
+#[cfg(feature = "cli")]
+impl VmCopy {
+    pub fn size(&self) -> usize {
+        self.heap.len()
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Vm {
+    pub fn copy(&self) -> VmCopy {
+        let (mut heap, meters) = (Vec::new(), [self.shared().cycles, self.shared().patience]);
+        self.heap.write(&mut heap);
+        VmCopy { schedule: self.schedule.clone(), meters, source: self.source.clone(), heap: heap.into() }
+    }
+
+    /// As [`Self::read`].
+    pub fn revive(&self, copy: &VmCopy, system: System) -> io::Result<Self> {
+        let (heap, _) = self.refilled(&copy.source, &NATIVES.0, &copy.heap)?;
+        Ok(Self::around(heap, copy.source.clone(), copy.schedule.clone(), system).with_meters(copy.meters))
     }
 }
 

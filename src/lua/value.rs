@@ -279,6 +279,16 @@ impl<'c> Table<'c> {
         items.chain((0..nodes).map_while(move |place| self.node(place))).filter(|(_, value)| !value.is_nil())
     }
 
+    /// The entries that are not in its list, unless it has room for more than `most` of those.
+    #[cfg(feature = "cli")]
+    #[inline]
+    pub fn fields(self, most: usize) -> impl Iterator<Item = (Value<'c>, Value<'c>)> {
+        // SAFETY: the table is alive.
+        let nodes: usize = unsafe { 1 << (*self.0).node_bits };
+        let nodes = if nodes <= most.next_power_of_two() { nodes } else { 0 };
+        (0..nodes).map_while(move |place| self.node(place)).filter(|(_, value)| !value.is_nil())
+    }
+
     #[inline]
     fn node(self, place: usize) -> Option<(Value<'c>, Value<'c>)> {
         // SAFETY: the place is checked against the table's nodes, and one that has a value has a live key.

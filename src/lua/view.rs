@@ -22,6 +22,8 @@ unsafe extern "C" {
     fn bonk8_resumed_by(thread: *mut lua_State) -> *mut lua_State;
     fn bonk8_frame_below(thread: *mut lua_State, frame: *const layout::Frame) -> *const layout::Frame;
     fn bonk8_line_of(frame: *const layout::Frame, function_line: &mut c_int) -> c_int;
+    fn bonk8_registers(frame: *const layout::Frame, thread: *mut lua_State, count: &mut c_int) -> *const Slot;
+    fn bonk8_function_line(value: *const Slot) -> c_int;
     fn bonk8_variable(frame: *const layout::Frame, name: *const u8, length: usize) -> *mut Slot;
     fn bonk8_field(state: *mut lua_State, table: *mut layout::Table, text: *const u8, length: usize) -> *const Slot;
     fn bonk8_next_store(state: *mut lua_State, name: &mut *const u8, length: &mut usize) -> c_int;
@@ -155,6 +157,23 @@ impl<'v> View<'v> {
         Frame::new(unsafe { inspection::bonk8_top_level(bonk8_main_thread(self.state), 0) })
     }
 
+    /// The values of the top level's locals, in their order. Unlike [`Frame::locals`], this takes no time.
+    pub fn top_level_values(&self) -> &'v [Value<'v>] {
+        let Some(frame) = self.top_level() else { return &[] };
+        let mut count = 0;
+        // SAFETY: the frame is the main thread's, and each of those registers holds a value, which is a transparent slot.
+        unsafe {
+            let first = bonk8_registers(frame.0, bonk8_main_thread(self.state), &mut count);
+            std::slice::from_raw_parts(first.cast(), count.max(0) as usize)
+        }
+    }
+
+    /// A local of the top level, or else a global.
+    pub fn named(&self, name: &[u8]) -> Value<'v> {
+        let global = || self.globals().as_table().map_or(Value::NIL, |globals| self.field(globals, name));
+        self.top_level().and_then(|frame| frame.variable(name)).unwrap_or_else(global)
+    }
+
     pub fn globals(&self) -> Value<'v> {
         // SAFETY: the registry is a table that lives as long as the state.
         let registry = unsafe { Value::from_object(layout::TABLE, layout::bonk8_registry(self.state)) };
@@ -200,6 +219,10 @@ impl<'v> View<'v> {
         self.answers.get(index).map_or(Value::NIL, |&slot| unsafe { Value::from_slot(slot) })
     }
 
+    pub fn answer_count(&self) -> usize {
+        self.answers.len()
+    }
+
     pub fn new_string(&mut self, text: &[u8]) -> Value<'v> {
         // SAFETY: the state is live, and nothing is collected for `'v`.
         unsafe { Value::new_string(self.state, text) }
@@ -224,6 +247,27 @@ impl Value<'_> {
     /// What tells a table, a function or a coroutine from every other that is alive in this cart.
     pub fn address(self) -> Option<usize> {
         self.payload_if(self.0.tag).map(<*mut c_void>::addr)
+    }
+
+    /// A number that equal values have in any copy of the cart, and others seldom. All tables have the same.
+    #[inline]
+    pub fn digest(self) -> u32 {
+        // SAFETY: a short string has its hash from the start, and C only looks at the value.
+        unsafe {
+            match (self.0.tag, self.payload_if(self.0.tag)) {
+                (layout::NUMBER, Some(bits)) => bits.addr() as u32,
+                (layout::SHORT_STRING, Some(text)) => (*text.cast::<layout::Text>()).hash,
+                (layout::LONG_STRING, _) => crc32fast::hash(self.as_text().unwrap_or_default()),
+                (layout::BOOLEAN, _) => 1 + u32::from(self.is_true()),
+                (layout::NIL, _) => 3,
+                _ => 4 + bonk8_function_line(&self.0) as u32,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_built_in(self) -> bool {
+        self.0.tag == layout::LIGHT_FUNCTION
     }
 
     pub fn built_in_name(self) -> Option<&'static str> {

@@ -208,7 +208,10 @@ impl Vm {
         // SAFETY: the heap is idle, and this changes only how each instruction is reached.
         unsafe { layout::bonk8_set_watched(main, self.system().outbox.is_watched().into()) };
         self.with_tally(|tally, used| tally.resume(used, is_first_line));
-        let status = self.run_thread(thread, arguments, services);
+        let status = cfg_select! {
+            feature = "cli" => self.explored(|vm| vm.run_thread(thread, arguments, services)),
+            _ => self.run_thread(thread, arguments, services),
+        };
         self.with_tally(Tally::settle);
         if let Some(ending) = self.runtime_mut().ending.take() {
             self.halted_root = thread;

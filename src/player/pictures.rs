@@ -17,13 +17,18 @@ const CELL: usize = 8;
 const OWN_ROWS: usize = 32;
 
 /// Rows of `width` pixels, `scale` times as large each way.
-pub fn enlarged(pixels: &[u8], width: usize, scale: usize) -> impl Iterator<Item = u8> {
+pub fn enlarged<T: Copy>(pixels: &[T], width: usize, scale: usize) -> impl Iterator<Item = T> {
     pixels.chunks(width).flat_map(move |row| repeat_n(row, scale)).flatten().flat_map(move |&it| repeat_n(it, scale))
 }
 
 /// `pixels` are rows of `width` indices into the palette.
 pub fn png(pixels: &[u8], width: usize, scale: usize) -> Vec<u8> {
-    let colours = enlarged(pixels, width, scale).flat_map(|colour| RGB[usize::from(colour) % RGB.len()]).collect();
+    png_of_colours(&Vec::from_iter(pixels.iter().map(|&colour| RGB[usize::from(colour) % RGB.len()])), width, scale)
+}
+
+/// `pixels` are rows of `width` colours, as red, green and blue.
+pub fn png_of_colours(pixels: &[[u8; 3]], width: usize, scale: usize) -> Vec<u8> {
+    let colours = enlarged(pixels, width, scale).flatten().collect();
     let image = RgbImage::from_raw((width * scale) as u32, (pixels.len() / width * scale) as u32, colours);
     cart::encode_png(image.expect("the rows are whole"))
 }

@@ -71,7 +71,7 @@ pub struct Plot {
 impl Plot {
     pub fn new(code: &str, session: &Session) -> Self {
         let (code, last_step) = (code.to_owned(), session.inputs().last_step());
-        Self { code, last_step, values: Vec::new(), copy: session.fork().ok() }
+        Self { code, last_step, values: Vec::new(), copy: session.silent_fork().ok() }
     }
 
     pub fn is_of(&self, code: &str, session: &Session) -> bool {

@@ -1,5 +1,7 @@
 //! A game and its timeline. Every front end and tool runs its carts through a [`Session`].
 
+#[cfg(feature = "cli")]
+mod branch;
 mod checkpoints;
 mod effects;
 #[cfg(feature = "cli")]
@@ -13,6 +15,8 @@ mod timeline;
 
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use branch::Branch;
 use checkpoints::Checkpoints;
 pub use effects::Effect;
 use effects::Effects;
@@ -293,6 +297,12 @@ impl Session {
     /// The replay that has the controls, while it has more to say.
     pub fn replay(&self) -> Option<&Replay> {
         self.script.as_ref().filter(|script| self.time_in(script) <= script.length())
+    }
+
+    /// Takes the controls from a replay.
+    #[cfg(feature = "cli")]
+    pub(crate) fn end_replay(&mut self) {
+        self.script = None;
     }
 
     pub fn is_replaying(&self) -> bool {

@@ -58,13 +58,8 @@ impl Session {
     /// A copy at the same step of the same timeline, which another thread can run. It shares this session's
     /// environment, has no recorder, and never has effects.
     pub fn fork(&self) -> Result<Self, Box<Diagnostic>> {
-        let mut console = self.console_at_start()?;
-        for game in self.console.carts().chain(self.console.versions()) {
-            console.add_version(game.clone());
-        }
-        console.restore(&self.console.save_state())?;
         Ok(Self {
-            console,
+            console: self.copy_of_console()?,
             game: self.game.clone(),
             environment: self.environment.clone(),
             start: self.start.clone(),
@@ -81,6 +76,23 @@ impl Session {
             events: Vec::new(),
             recording: None,
         })
+    }
+
+    /// A [`Self::fork`] that mixes no samples.
+    #[cfg(feature = "cli")]
+    pub(crate) fn silent_fork(&self) -> Result<Self, Box<Diagnostic>> {
+        let mut fork = self.fork()?;
+        fork.set_silent(true);
+        Ok(fork)
+    }
+
+    pub(super) fn copy_of_console(&self) -> Result<Console, Box<Diagnostic>> {
+        let mut console = self.console_at_start()?;
+        for game in self.console.carts().chain(self.console.versions()) {
+            console.add_version(game.clone());
+        }
+        console.restore(&self.console.save_state())?;
+        Ok(console)
     }
 
     /// Checkpoints make a seek quick, and take up to 64 MiB. With none, a seek back runs from the start. This drops any

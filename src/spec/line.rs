@@ -35,6 +35,18 @@ impl Line {
         self.top + Point::new(along(self.step.0), along(self.step.1))
     }
 
+    /// [`Self::pixel`] for each of some distances, from the upper end.
+    #[inline]
+    pub fn pixels(self, distances: Range<i32>) -> impl Iterator<Item = Point> {
+        let first = i64::from(if self.goes_up { self.length + 1 - distances.end } else { distances.start });
+        let (mut x, mut y) = (HALF + self.step.0 * first, HALF + self.step.1 * first);
+        distances.map(move |_| {
+            let pixel = self.top + Point::new((x >> 16) as i32, (y >> 16) as i32);
+            (x, y) = (x + self.step.0, y + self.step.1);
+            pixel
+        })
+    }
+
     /// The distances of the pixels inside `area`, found without walking the line.
     #[inline]
     pub fn distances_within(self, area: Area) -> Range<i32> {

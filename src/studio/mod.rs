@@ -9,6 +9,7 @@ mod flow;
 pub mod language;
 pub mod page;
 pub mod profile;
+pub mod reaching;
 pub mod reference;
 pub mod sound;
 pub mod testing;

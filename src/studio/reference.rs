@@ -52,6 +52,8 @@ pub const TEST_FUNCTIONS: &[TestFunction] = &[
     TestFunction::new("step", "[frames]", "frames?: number", "Lets the game run: one frame if left out."),
     TestFunction::new("equal", "actual,expected,[what]", "actual: any, expected: any, what?: string",
         "Fails unless the two are equal. Tables are compared by their contents."),
+    TestFunction::new("reach", "goal,[options]", "goal: string|function, options?: table",
+        "Plays the game until the goal is true, or fails. Options: `by`, `buttons`, `seconds`, `budget` and `seed`."),
     TestFunction::new("restart", "[parameter]", "parameter?: string", "Starts the game again, and keeps its save."),
     TestFunction::new("screen", "name", "name: string", "Compares the screen with `screens/NAME.png`."),
 ];

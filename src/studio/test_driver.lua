@@ -67,6 +67,36 @@ run = _test.restart
   fail(not text, text and (what and what .. ": " or "") .. text)
  end
 
+ -- The search reads expressions, so a function is put where one can call it.
+ local function spelled(formula, what)
+  if type(formula) == "string" then return formula end
+  fail(type(formula) == "function", what .. " is an expression in quotes or a function, and not " .. show(formula))
+  api.add(session.formulas, formula)
+  return "_test.formulas[" .. #session.formulas .. "]()"
+ end
+ function game.reach(goal, options)
+  options, session.formulas = options or {}, {}
+  fail(type(options) == "table", "the options of reach are a table, such as {seconds=10}")
+  for key, value in next, options do
+   fail(({by = true, buttons = true, seconds = true, budget = true, seed = true})[key],
+    "reach has no option " .. show(key) .. ": they are by, buttons, seconds, budget and seed")
+   fail(key != "seconds" or type(value) == "number" and value > 0, "`seconds` is a number above 0")
+  end
+  local texts, buttons = {spelled(goal, "a goal")}, options.buttons and 0
+  for hint in api.all(type(options.by) == "table" and options.by or {options.by}) do api.add(texts, spelled(hint, "a hint")) end
+  fail(not buttons or type(options.buttons) == "table", "`buttons` is a list, such as {0,1,5}")
+  for button in api.all(options.buttons) do
+   fail(type(button) == "number" and button & ~8 >= 0 and button & ~8 <= 5, "a button is 0 to 5, and 8 more for the second player")
+   buttons |= 1 << button
+  end
+  session.reaches = (session.reaches or 0) + 1
+  api._test_reach(session.reaches, buttons, options.seconds, options.budget, options.seed or 1, api.unpack(texts))
+  -- The route's last frame is marked by a button that no pad has.
+  repeat api.yield() until api.btn(7, 7)
+  api._test_hold()
+  return true
+ end
+
  -- After a restart, the test that is under way sees the new game's locals.
  session.test = session.test or test
  session.running = session.running or api.cocreate(test)

@@ -1,5 +1,6 @@
 //! Runs a game's own tests: the `test_` functions of a Lua file, each in a new game.
 
+use super::reaching::{Navigator, Pilot};
 use crate::cart::Cart;
 use crate::compiler;
 use crate::console::{Diagnostic, Environment, Event, Game, Input, Options, State};
@@ -66,14 +67,9 @@ pub struct TestStep {
     pub screens: Vec<Screenshot>,
 }
 
-/// The buttons that the test holds.
-pub fn held_input(session: &Session) -> Input {
-    Input { buttons: session.console().system().outbox.test.buttons, ..Input::default() }
-}
-
-/// Runs a step with the buttons that the test holds.
-pub fn step(session: &mut Session) -> TestStep {
-    let step = session.step(&held_input(session));
+/// Runs a step with the input that a [`Pilot`] has given.
+pub fn step(session: &mut Session, input: &Input) -> TestStep {
+    let step = session.step(input);
     let (flipped, events) = (step.flipped, step.events);
     let events = session.take_effects().into_iter().map(|effect| effect.event).chain(events).collect();
     let screens = std::mem::take(&mut session.console_mut().system_mut().outbox.test.screens);
@@ -81,8 +77,8 @@ pub fn step(session: &mut Session) -> TestStep {
 }
 
 /// Plays a test to its end.
-pub fn run(session: &mut Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
-    play(session, bench).map_err(without_driver)
+pub fn run(session: &mut Session, bench: &mut dyn Bench, navigator: &mut dyn Navigator) -> Result<(), Box<Diagnostic>> {
+    play(session, bench, navigator).map_err(without_driver)
 }
 
 /// Leaves the driver's functions out of a failure, and the argument that it gives to a test.
@@ -92,11 +88,12 @@ pub fn without_driver(mut failure: Box<Diagnostic>) -> Box<Diagnostic> {
     failure
 }
 
-fn play(session: &mut Session, bench: &mut dyn Bench) -> Result<(), Box<Diagnostic>> {
+fn play(session: &mut Session, bench: &mut dyn Bench, navigator: &mut dyn Navigator) -> Result<(), Box<Diagnostic>> {
     let seconds = |ticks: u64| ticks / u64::from(TICKS_PER_SECOND);
-    let mut latest_flip = 0;
+    let (mut latest_flip, mut pilot) = (0, Pilot::default());
     loop {
-        let TestStep { flipped, events, screens } = step(session);
+        let input = pilot.input(session, navigator)?;
+        let TestStep { flipped, events, screens } = step(session, &input);
         for event in events {
             if let Event::Printed(line) | Event::Notice(line) | Event::DataLost(line) = event {
                 bench.print(&line);

@@ -11,3 +11,8 @@ function test_a_coin_scores(game)
  game.step()
  game.equal(score,1)
 end
+
+-- bonk8 finds the buttons itself, and again whenever the game has changed
+function test_it_can_be_won(game)
+ game.reach("#coins==0")
+end

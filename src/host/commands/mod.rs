@@ -7,6 +7,7 @@ pub mod debug;
 pub mod demos;
 #[cfg(feature = "window")]
 pub mod edit;
+pub mod explore;
 pub mod export;
 pub mod import;
 pub mod lsp;

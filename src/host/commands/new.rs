@@ -31,6 +31,10 @@ pub fn run(args: &Args) -> Result {
         ("main.lua", named(include_str!("../../../assets/starter/main.lua"), &name.to_lowercase())),
         ("sheet.png", include_bytes!("../../../assets/starter/sheet.png").to_vec()),
         ("tests/game.lua", named(include_str!("../../../assets/starter/tests/game.lua"), name)),
+        (
+            "tests/routes/game.test_it_can_be_won.txt",
+            include_bytes!("../../../assets/starter/tests/route.txt").to_vec(),
+        ),
         (".luarc.json", include_bytes!("../../../assets/starter/luarc.json").to_vec()),
         (".bonk8/api.lua", reference::definitions().into_bytes()),
     ];
@@ -40,8 +44,7 @@ pub fn run(args: &Args) -> Result {
     }
     output::create_together(&files.each_ref().map(|(path, bytes)| (path.as_path(), &bytes[..])))
         .map_err(|(path, cause)| cannot("write", path)(cause))?;
-    let quoted = |word: &str| if word.contains(' ') { format!("\"{word}\"") } else { word.to_owned() };
-    let (folder, cart) = (quoted(&folder.to_string_lossy()), quoted(&cart));
+    let [folder, cart] = [folder, Path::new(&cart)].map(report::shell_word);
     report::print(&format!(
         "Made {folder}. Next:\n\n    cd {folder}\n    bonk8 run {cart} --watch   # and edit main.lua as it runs\n    \
          bonk8 edit {cart}          # sprites, hitboxes, the map and sounds\n    bonk8 test {cart}\n"

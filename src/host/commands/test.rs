@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::cart;
 use crate::console::{Options, State};
 use crate::host::commands::debug::{FAILED_TEST, FailedTest};
+use crate::host::commands::explore::{IfLost, Routes};
+use crate::host::interruption;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::guard::{Content, Guard};
 use crate::host::storage::library::{Library, Origin};
@@ -62,7 +64,8 @@ pub fn run(args: &Args) -> Result {
             let session = testing::start(cart.clone(), &tests, &name, environment, Options::default());
             let left = file.with_file_name(format!("{shown}{FAILED_TEST}"));
             let outcome = session.and_then(|mut session| {
-                let outcome = testing::run(&mut session, &mut bench);
+                let outcome =
+                    testing::run(&mut session, &mut bench, &mut Routes::of(&file, &shown, IfLost::SearchAndKeep));
                 outcome.map_err(|failure| leave_for_debugger(failure, &session, &left, [&path, &file], &shown))
             });
             report::print(&format!("{} {shown}\n", if outcome.is_ok() { "ok    " } else { "FAILED" }));
@@ -72,6 +75,8 @@ pub fn run(args: &Args) -> Result {
                 Ok(()) => _ = fs::remove_file(left),
                 Err(failure) => report::error(&failure),
             }
+            // A search catches Ctrl+C, so as to keep its route.
+            interruption::pass_on();
         }
     }
     match (passed, failed, &filter) {

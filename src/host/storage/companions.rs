@@ -75,10 +75,14 @@ pub fn gather(
     Ok(Gathered { games, names_first })
 }
 
-/// The files of a game and of the carts that it may open, if any of `outputs` exists and so could be one of them.
+/// [`all_files_of`] a game, if any of `outputs` exists and so could be one of them.
 pub fn files_of<'a>(library: &Library, mut outputs: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
-    let mut queue = Vec::from_iter(outputs.any(Path::is_file).then(String::new));
-    let mut unclaimed = None;
+    if outputs.any(Path::is_file) { all_files_of(library) } else { library.take_files_read() }
+}
+
+/// The files of a game and of the carts that it may open.
+pub fn all_files_of(library: &Library) -> Vec<PathBuf> {
+    let (mut queue, mut unclaimed) = (vec![String::new()], None);
     while let Some(name) = queue.pop() {
         let Ok(cart) = library.cart(&name) else { continue };
         let code = String::from_utf8_lossy(cart.code.text()).to_lowercase();

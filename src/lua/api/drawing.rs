@@ -1,7 +1,7 @@
 //! Argument conversion that the drawing functions share.
 
 use super::binding::*;
-use crate::machine::video::{Cycles, state};
+use crate::machine::video::{self, Cycles, Pixels, state};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Ram;
 
@@ -30,10 +30,21 @@ pub fn take_pen(call: &mut Call, index: usize) {
     }
 }
 
+/// Whether the call that is about to draw may leave the screen as it is.
+#[inline]
+pub fn pixels(call: &mut Call) -> Pixels {
+    if !call.outbox().is_blind() {
+        return Pixels::Painted;
+    }
+    call.system().note_reading_screen(video::draws_from_screen);
+    if video::draws_on_screen(ram(call)) { Pixels::Counted } else { Pixels::Painted }
+}
+
 /// Draws, and pays for it.
 #[inline]
-pub fn draw(call: &mut Call, action: impl FnOnce(&mut Ram) -> Cycles) -> Outcome {
-    let cycles = action(ram(call));
+pub fn draw(call: &mut Call, action: impl FnOnce(&mut Ram, Pixels) -> Cycles) -> Outcome {
+    let pixels = pixels(call);
+    let cycles = action(ram(call), pixels);
     call.charge_system(cycles.into());
     NOTHING
 }

@@ -35,9 +35,11 @@ fn map(call: &mut Call) -> Outcome {
     if let Some(trace) = &mut system.outbox.trace {
         trace.note_map(state::camera(&system.machine.ram) + cells.corner().cell_corner() - corner);
     }
+    #[cfg(feature = "cli")]
+    system.outbox.exploration.note_map(cells, corner);
     // Empty cells are free.
     call.add_host_work(500);
-    draw(call, |ram| map::draw(ram, cells, corner, layers))
+    draw(call, |ram, pixels| map::draw(ram, pixels, cells, corner, layers))
 }
 
 fn mget(call: &mut Call) -> Outcome {
@@ -65,5 +67,5 @@ fn tline(call: &mut Call) -> Outcome {
     let (from, to, start) = (point(call, 0), point(call, 2), [call.number(4), call.number(5)]);
     let step = [call.given(6).unwrap_or(ONE_PIXEL), call.number(7)];
     let texture = Texture { start, step, precision, layers: call.int(8) };
-    draw(call, |ram| lines::textured_line(ram, from, to, texture))
+    draw(call, |ram, pixels| lines::textured_line(ram, pixels, from, to, texture))
 }

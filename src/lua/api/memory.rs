@@ -2,6 +2,8 @@
 
 use super::binding::*;
 use crate::machine::bus::{self, Width};
+use crate::machine::video::{is_remapped, reaches_screen};
+use crate::spec::memory::{SCREEN, SCREEN_SIZE};
 
 #[rustfmt::skip]
 pub const SECTION: Section = Section { title: "Memory", functions: &[
@@ -28,6 +30,7 @@ fn charge_values(call: &mut Call, count: usize) {
 fn peek<const WIDTH: Width>(call: &mut Call) -> Outcome {
     let (address, count) = (call.int(0) as u16, call.int_or(1, 1).max(0) as usize);
     charge_values(call, count);
+    call.system().note_reading_screen(|ram| reaches_screen(ram, address, count * usize::from(WIDTH)));
     call.give_many(count, |call, position| {
         bus::peek(&call.machine().ram, address.wrapping_add((position as u16).wrapping_mul(WIDTH)), WIDTH).into()
     })
@@ -55,6 +58,11 @@ fn memcpy(call: &mut Call) -> Outcome {
         return NOTHING;
     }
     call.charge_system(range_cycles(length));
+    // What is copied within the screen still cannot be seen.
+    let stays_on_screen = usize::from(to) >= SCREEN && usize::from(to) + length as usize <= SCREEN + SCREEN_SIZE;
+    call.system().note_reading_screen(|ram| {
+        reaches_screen(ram, from, length as usize) && (!stays_on_screen || is_remapped(ram))
+    });
     bus::copy(&mut call.machine().ram, to, from, length as usize);
     NOTHING
 }

@@ -55,6 +55,7 @@ fn pset(call: &mut Call) -> Outcome {
 
 fn pget(call: &mut Call) -> Outcome {
     let point = point(call, 0);
+    call.system().note_reading_screen(|_| true);
     let colour = shapes::pixel(ram(call), point);
     call.give(colour)
 }
@@ -70,24 +71,24 @@ fn line(call: &mut Call) -> Outcome {
         }
         2 | 3 => {
             take_pen(call, 2);
-            draw(call, |ram| lines::line_to(ram, first))
+            draw(call, |ram, pixels| lines::line_to(ram, pixels, first))
         }
         _ => {
             take_pen(call, 4);
-            draw(call, |ram| lines::line(ram, first, second))
+            draw(call, |ram, pixels| lines::line(ram, pixels, first, second))
         }
     }
 }
 
 fn rect<const FILL: bool>(call: &mut Call) -> Outcome {
     let (corners, style) = ([point(call, 0), point(call, 2)], take_style(call, 4, FILL));
-    draw(call, |ram| shapes::rectangle(ram, corners, style))?;
+    draw(call, |ram, pixels| shapes::rectangle(ram, pixels, corners, style))?;
     call.give(0)
 }
 
 fn rrect<const FILL: bool>(call: &mut Call) -> Outcome {
     let (area, radius, style) = (sized_area(call, 0), call.int(4), take_style(call, 5, FILL));
-    draw(call, |ram| rounds::rounded_rectangle(ram, area, radius, style))
+    draw(call, |ram, pixels| rounds::rounded_rectangle(ram, pixels, area, radius, style))
 }
 
 /// [shapes/circ_arguments]
@@ -97,10 +98,10 @@ fn circ<const FILL: bool>(call: &mut Call) -> Outcome {
         return NOTHING;
     }
     let style = take_style(call, 3, FILL);
-    draw(call, |ram| rounds::circle(ram, centre, radius, style))
+    draw(call, |ram, pixels| rounds::circle(ram, pixels, centre, radius, style))
 }
 
 fn oval<const FILL: bool>(call: &mut Call) -> Outcome {
     let (corners, style) = ([point(call, 0), point(call, 2)], take_style(call, 4, FILL));
-    draw(call, |ram| rounds::oval(ram, corners, style))
+    draw(call, |ram, pixels| rounds::oval(ram, pixels, corners, style))
 }

@@ -2,7 +2,7 @@
 
 use super::binding::*;
 use super::drawing::{draw, point, ram, sized_area};
-use crate::machine::video::{sheet, sprites, state};
+use crate::machine::video::{self, sheet, sprites, state};
 use crate::spec::area::{Area, CELL, Flip};
 
 #[rustfmt::skip]
@@ -27,13 +27,13 @@ fn flip(call: &Call, index: usize) -> Flip {
 /// A width with no height draws nothing. [sprites/spr_sizes]
 fn spr(call: &mut Call) -> Outcome {
     let Ok(sprite) = u8::try_from(call.int(0)) else { return NOTHING };
-    let pixels = |index| if call.count() > 3 { call.number(index).0 >> 13 } else { CELL };
-    let (target, flip) = (Area::sized(point(call, 1), pixels(3), pixels(4)), flip(call, 5));
+    let side = |index| if call.count() > 3 { call.number(index).0 >> 13 } else { CELL };
+    let (target, flip) = (Area::sized(point(call, 1), side(3), side(4)), flip(call, 5));
     let system = call.system();
     if let Some(trace) = &mut system.outbox.trace {
         trace.note_sprite(target.corner(), state::camera(&system.machine.ram));
     }
-    draw(call, |ram| sprites::sprite(ram, sprite, target, flip))
+    draw(call, |ram, pixels| sprites::sprite(ram, pixels, sprite, target, flip))
 }
 
 /// [sprites/sspr_basic]
@@ -43,11 +43,12 @@ fn sspr(call: &mut Call) -> Outcome {
         ..=6 => Area::sized(point(call, 4), source.width(), source.height()),
         _ => sized_area(call, 4),
     };
-    draw(call, |ram| sprites::stretched(ram, source, target, flip))
+    draw(call, |ram, pixels| sprites::stretched(ram, pixels, source, target, flip))
 }
 
 fn sget(call: &mut Call) -> Outcome {
     let point = point(call, 0);
+    call.system().note_reading_screen(video::draws_from_screen);
     let colour = sheet::pixel(ram(call), point);
     call.give(colour)
 }

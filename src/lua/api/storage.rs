@@ -7,6 +7,7 @@ use super::{strings, unavailable};
 use crate::lua::outbox::Event;
 use crate::lua::runtime::{Ending, ServiceError};
 use crate::machine::bus;
+use crate::machine::video::reaches_screen;
 use crate::spec::memory::{CART_DATA, CART_DATA_SIZE, ROM_SIZE};
 use crate::spec::p8scii;
 
@@ -118,6 +119,7 @@ fn reload(call: &mut Call) -> Outcome {
 fn cstore(call: &mut Call) -> Outcome {
     let ((to, from, length), name) = (range(call), name(call, 3));
     let address = usize::from(to).min(ROM_SIZE);
+    call.system().note_reading_screen(|ram| reaches_screen(ram, from, length));
     let bytes = bus::read_many(&call.machine().ram, from, length.min(ROM_SIZE - address));
     call.add_host_work(FILE_WORK);
     call.charge_system(128 * length.min(MOST_BYTES_CHARGED) as i64);

@@ -1,7 +1,7 @@
 //! What the driver of `bonk8 test` is built on.
 
 use super::binding::*;
-use crate::lua::outbox::Screenshot;
+use crate::lua::outbox::{Reach, Screenshot};
 use crate::lua::runtime::Ending;
 use crate::machine::controls::{Input, PLAYERS};
 use crate::machine::video;
@@ -11,6 +11,8 @@ use crate::spec::p8scii;
 pub const SECTION: Section = Section { title: "Tests", functions: &[
     Function::new("_test_hold(...)", native!(hold), "Holds just these buttons.").available(Availability::InTests),
     Function::new("_test_screen(name)", native!(screen), "Has the screen compared.").available(Availability::InTests),
+    Function::new("_test_reach(number,buttons,seconds,budget,seed,goal,...)", native!(reach), "Asks for a route.")
+        .available(Availability::InTests),
     Function::new("_test_again([parameter])", native!(again), "Has the machine reset, and gives the cart's code.")
         .available(Availability::InTests),
     Function::new("_test_join(old,new)", native!(join), "Has one closure use the variables of another.")
@@ -42,6 +44,26 @@ fn screen(call: &mut Call) -> Outcome {
     let system = call.system();
     video::display(&system.machine.ram, &mut shot.picture);
     system.outbox.test.screens.push(shot);
+    NOTHING
+}
+
+/// The driver has checked its arguments. A budget may be text, as few frames fit a number.
+fn reach(call: &mut Call) -> Outcome {
+    let text = |index: usize| call.text(index).unwrap_or_default().to_vec();
+    let budget =
+        call.text(3).map(|digits| str::from_utf8(digits).ok()?.parse().ok().filter(|&frames: &u64| frames > 0));
+    let complaint = "`budget` is a count of frames, in quotes if it is over 32767, as in budget=\"500000\"";
+    let reach = Reach {
+        number: call.int(0) as u32,
+        buttons: call.value(1).as_number().map(|bits| bits.int() as u16),
+        seconds: call.value(2).as_number().map(|seconds| f64::from(seconds.0.max(1)) / f64::from(Fix::ONE.0)),
+        budget: budget.map(|frames| frames.ok_or_else(|| Raise::error(complaint))).transpose()?,
+        seed: call.int(4) as u32,
+        goal: text(5),
+        hints: (6..call.count()).map(text).collect(),
+        levels: call.levels(None),
+    };
+    call.outbox().test.reach = Some(reach);
     NOTHING
 }
 

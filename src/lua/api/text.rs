@@ -4,7 +4,7 @@ use borsh::BorshDeserialize;
 use mlua::ffi::lua_CFunction;
 
 use super::binding::*;
-use super::drawing::{point, take_pen};
+use super::drawing::{pixels, point, take_pen};
 use super::strings::spell;
 use crate::lua::runtime::Wait;
 use crate::machine::Machine;
@@ -58,8 +58,9 @@ struct Printing {
 fn print_rest<'c>(call: &mut Call<'c>, string: Value<'c>, mut printing: Printing) -> Outcome {
     let text = string.as_text().unwrap_or_default();
     while printing.frames_left == 0 {
+        let pixels = pixels(call);
         let Machine { ram, video, .. } = call.machine();
-        let (pause, cycles) = printing.printer.run(ram, &mut video.cursor, text);
+        let (pause, cycles) = printing.printer.run(ram, pixels, &mut video.cursor, text);
         call.charge_system(cycles.into());
         match pause {
             // PICO-8 loses the results of a text that has waited. [text/cut_off_codes]

@@ -79,21 +79,51 @@ impl Channel {
     /// Plays so many samples. If there is a lane, which must be empty, they go into it unless they are silent.
     pub fn render(&mut self, stage: &mut Stage, samples: usize, mut lane: Option<&mut Lane>) {
         let registers = Registers::read(stage.ram, self.number);
+        let next_tick = |channel: &mut Self| {
+            if !channel.is_idle(registers) {
+                channel.make_tick(stage, registers);
+                channel.advance(stage.ram);
+            }
+        };
+        self.play(samples, registers, next_tick, |channel, done, count| {
+            if let (Some(block), Some(lane)) = (channel.synth.block(), &mut lane) {
+                lane.get_or_insert([0; _])[done..][..count].copy_from_slice(&block[TICK - channel.unplayed..][..count]);
+            }
+        });
+        if let Some(lane) = lane.and_then(Option::as_mut).filter(|_| registers.half_rate) {
+            (0..samples).rev().for_each(|index| lane[index] = lane[index / 2]);
+        }
+    }
+
+    /// Moves on as [`Self::render`] would, and leaves the synth as it is.
+    pub fn keep_time(&mut self, ram: &Ram, samples: usize) {
+        let next_tick = |channel: &mut Self| {
+            if !channel.is_nowhere() {
+                channel.advance(ram);
+            }
+        };
+        self.play(samples, Registers::read(ram, self.number), next_tick, |_, _, _| {});
+    }
+
+    /// Calls `next_tick` whenever a tick has been used up, and `take` with the place and the length of each piece of one.
+    #[inline]
+    fn play(
+        &mut self,
+        samples: usize,
+        registers: Registers,
+        mut next_tick: impl FnMut(&mut Self),
+        mut take: impl FnMut(&Self, usize, usize),
+    ) {
         let length = if registers.half_rate { (samples / 2 + 1).min(samples) } else { samples };
         let patterns_played = self.song.map_or(0, |song| song.patterns_played);
         let mut done = 0;
         while done < length {
             if self.unplayed == 0 {
-                if !self.is_idle(registers) {
-                    self.make_tick(stage, registers);
-                    self.advance(stage.ram);
-                }
+                next_tick(self);
                 self.unplayed = TICK;
             }
             let count = self.unplayed.min(length - done);
-            if let (Some(block), Some(lane)) = (self.synth.block(), &mut lane) {
-                lane.get_or_insert([0; _])[done..][..count].copy_from_slice(&block[TICK - self.unplayed..][..count]);
-            }
+            take(self, done, count);
             done += count;
             self.unplayed -= count;
         }
@@ -101,15 +131,15 @@ impl Channel {
         if let Some(song) = &mut self.heard.song {
             song.patterns_played = patterns_played;
         }
-        if let Some(lane) = lane.and_then(Option::as_mut).filter(|_| registers.half_rate) {
-            (0..samples).rev().for_each(|index| lane[index] = lane[index / 2]);
-        }
+    }
+
+    fn is_nowhere(&self) -> bool {
+        [self.place(), self.heard].iter().all(|place| place.playhead.is_none() && place.song.is_none())
     }
 
     /// Whether a tick would change nothing, as on most channels most of the time.
     fn is_idle(&self, registers: Registers) -> bool {
-        let is_nowhere = |place: &Place| place.playhead.is_none() && place.song.is_none();
-        is_nowhere(&self.place()) && is_nowhere(&self.heard) && self.synth.has_died_away(self.silence(registers))
+        self.is_nowhere() && self.synth.has_died_away(self.silence(registers))
     }
 
     fn silence(&self, registers: Registers) -> Tone {

@@ -107,11 +107,26 @@ impl Audio {
             for channel in self.effects.iter_mut().chain(&mut self.music) {
                 channel.render(&mut stage, samples, None);
             }
-            if !self.pcm.is_silent() {
-                self.pcm.add_to(ram, &mut [0; BATCH][..samples]);
-            }
+            self.skip_pcm(ram, samples);
         }
         self.pass_time(samples);
+    }
+
+    /// Plays the samples of a step without making any. All that `stat` tells stays right, but later samples may not be.
+    pub fn keep_time(&mut self, ram: &Ram, samples: usize) {
+        if ram[AUDIO_PAUSE] != 1 {
+            for channel in self.effects.iter_mut().chain(&mut self.music) {
+                channel.keep_time(ram, samples);
+            }
+            self.skip_pcm(ram, samples);
+        }
+        self.pass_time(samples);
+    }
+
+    fn skip_pcm(&mut self, ram: &Ram, samples: usize) {
+        if !self.pcm.is_silent() {
+            self.pcm.add_to(ram, &mut [0; BATCH][..samples]);
+        }
     }
 
     /// Fades go by the clock, not by ticks.

@@ -4,7 +4,7 @@ use super::band::Band;
 use super::canvas::{Bank, Row, STRIP, banks, banks_mut, read_pixel, wrap, write_pixel, write_strip};
 use super::ink::{PlainInk, SpriteInk};
 use super::mapping::{screen_address, sheet_address};
-use super::{Area, Point, state};
+use super::{Area, Pixels, Point, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE, SHEET};
 
 /// Which pixels of the sheet go to which of the screen.
@@ -27,15 +27,20 @@ pub struct Blitter {
 }
 
 enum Shading {
+    /// The pixels are only counted.
+    Nothing,
     Plain(PlainInk),
     ByTable(SpriteInk),
 }
 
 impl Blitter {
     #[inline]
-    pub fn new(ram: &Ram) -> Self {
+    pub fn new(ram: &Ram, pixels: Pixels) -> Self {
         let (sheet, screen) = (sheet_address(ram) / SCREEN_SIZE, screen_address(ram) / SCREEN_SIZE);
-        let ink = PlainInk::of(ram).map_or_else(|| Shading::ByTable(SpriteInk::of(ram)), Shading::Plain);
+        let ink = match pixels {
+            Pixels::Painted => PlainInk::of(ram).map_or_else(|| Shading::ByTable(SpriteInk::of(ram)), Shading::Plain),
+            Pixels::Counted => Shading::Nothing,
+        };
         Self { clip: state::visible(ram), ink, sheet, screen }
     }
 
@@ -43,6 +48,7 @@ impl Blitter {
     #[inline(always)]
     pub fn draw(&self, ram: &mut Ram, target: Area, source: &impl Source) {
         match (banks_mut(ram).get_disjoint_mut([self.sheet, self.screen]), &self.ink) {
+            (_, Shading::Nothing) => {}
             (Ok([sheet, screen]), Shading::Plain(ink)) => {
                 copy(sheet, screen, target, source, |_, pixels| (pixels, ink.mask(pixels.into()) as u32))
             }

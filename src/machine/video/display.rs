@@ -1,6 +1,6 @@
 //! From screen memory to the picture that is shown: display palettes and screen modes.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use super::PITCH;
 use super::mapping::screen_address;
@@ -17,36 +17,64 @@ pub type Picture = [u8; SIDE * SIDE];
 pub struct Shown {
     /// Of this, only the registers and the displayed screen are kept up to date.
     ram: Box<Ram>,
+    /// Whether the picture, once it is made, is that of `ram`. A loaded state's need not be.
+    follows_ram: bool,
     picture: OnceCell<Box<Picture>>,
+    /// The room of a picture that is out of date.
+    spare: Cell<Option<Box<Picture>>>,
 }
 
 impl Default for Shown {
     fn default() -> Self {
         let ram = vec![0; RAM_SIZE].try_into().expect("it has the size of RAM");
-        Self { ram, picture: Box::new([0; _]).into() }
+        Self { ram, follows_ram: false, picture: Box::new([0; _]).into(), spare: Cell::default() }
     }
 }
 
 impl Shown {
     /// Puts the screen on display as it is now.
     pub fn update(&mut self, ram: &Ram) {
-        for part in [DRAW_STATE..GPIO, displayed(ram)] {
-            self.ram[part.clone()].copy_from_slice(&ram[part]);
+        let mut has_changed = !std::mem::replace(&mut self.follows_ram, true);
+        has_changed |= display_registers(&self.ram) != display_registers(ram) || displayed(&self.ram) != displayed(ram);
+        self.ram[DRAW_STATE..GPIO].copy_from_slice(&ram[DRAW_STATE..GPIO]);
+        has_changed |= copy_rows(&mut self.ram[displayed(ram)], &ram[displayed(ram)]);
+        if let Some(stale) = has_changed.then(|| self.picture.take()).flatten() {
+            self.spare.set(Some(stale));
         }
-        self.picture.take();
     }
 
-    pub fn set_picture(&mut self, picture: &Picture) {
-        self.picture = Box::new(*picture).into();
+    pub fn set_picture(&mut self, picture: Box<Picture>) {
+        self.picture = picture.into();
+        self.follows_ram = false;
     }
 
     pub fn picture(&self) -> &Picture {
         self.picture.get_or_init(|| {
-            let mut picture = Box::new([0; _]);
+            let mut picture = self.spare.take().unwrap_or_else(|| Box::new([0; _]));
             display(&self.ram, &mut picture);
             picture
         })
     }
+}
+
+/// Copies the parts of a screen that differ, and tells whether any did. From frame to frame most do not,
+/// and some processors take ten times as long over one large copy when its two ends lie alike in their pages.
+fn copy_rows(target: &mut [u8], source: &[u8]) -> bool {
+    let mut has_changed = false;
+    for (target, source) in target.as_chunks_mut::<SIDE>().0.iter_mut().zip(source.as_chunks::<SIDE>().0) {
+        // With no early exit, this test runs on many bytes at a time.
+        if target.iter().zip(source).fold(0, |differences, (old, new)| differences | old ^ new) != 0 {
+            *target = *source;
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+/// All that [`display`] reads beside the screen.
+fn display_registers(ram: &Ram) -> ([[u8; 16]; 3], [u8; 2]) {
+    let tables = [DISPLAY_PALETTE, SECONDARY_PALETTE, SCANLINE_BITS].map(|address| registers::read(ram, address));
+    (tables, [ram[SCREEN_MODE], ram[SCANLINE_MODE]])
 }
 
 /// The display follows 0x5f55 to the sheet, but not to upper memory. [display/odd_registers]
@@ -141,9 +169,9 @@ pub fn apply_screen_mode(ram: &Ram, picture: &mut [u8]) {
     let mirror = |at: usize| at.min(last - at);
     const IGNORED: u8 = 0x40;
     match ram[SCREEN_MODE] & !IGNORED {
-        1 => resample(picture, |x, y| (x / 2, y)),
+        1 => widen(picture, 1),
         2 => resample(picture, |x, y| (x, y / 2)),
-        3 => resample(picture, |x, y| (x / 2, y / 2)),
+        3 => widen(picture, 2),
         5 => resample(picture, |x, y| (mirror(x), y)),
         6 => resample(picture, |x, y| (x, mirror(y))),
         7 => resample(picture, |x, y| (mirror(x), mirror(y))),
@@ -162,6 +190,16 @@ fn resample(picture: &mut [u8], source_of: impl Fn(usize, usize) -> (usize, usiz
         for (x, pixel) in row.iter_mut().enumerate() {
             let (x, y) = source_of(x, y);
             *pixel = plain[y * side + x];
+        }
+    }
+}
+
+/// Makes each pixel twice as wide, and so many rows high.
+fn widen(picture: &mut [u8], rows: usize) {
+    let (plain, side) = (picture[..picture.len() / rows].to_vec(), picture.len().isqrt());
+    for (y, row) in picture.chunks_exact_mut(side).enumerate() {
+        for (pair, &pixel) in row.as_chunks_mut().0.iter_mut().zip(&plain[y / rows * side..]) {
+            *pair = [pixel; 2];
         }
     }
 }

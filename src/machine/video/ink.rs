@@ -112,6 +112,13 @@ impl Ink {
         Self { colours: u64::from(colour & planes.read) * EVERY_PIXEL, mask: u64::from(planes.write) * EVERY_PIXEL }
     }
 
+    /// The colour and mask of all its pixels, if they are alike.
+    #[inline]
+    pub fn as_solid(self) -> Option<(u8, u8)> {
+        let is_solid = self.colours.rotate_left(4) == self.colours && self.mask.rotate_left(4) == self.mask;
+        is_solid.then(|| self.at(Point::default()))
+    }
+
     /// Whether all its rows are alike.
     #[inline]
     pub fn is_even(self) -> bool {

@@ -8,7 +8,7 @@ use super::map::{Map, TileFilter};
 use super::mapping::{screen_address, sheet_address};
 use super::registers::{self, LINE_BROKEN, LINE_END, TLINE_OFFSET, TLINE_WRAP};
 use super::shapes::fill_cost;
-use super::{Area, Cycles, Point, REJECTED, cost, state};
+use super::{Area, Cycles, Pixels, Point, REJECTED, cost, state};
 use crate::spec::fix::Fix;
 use crate::spec::line::Line;
 use crate::spec::memory::{Ram, SCREEN_SIZE};
@@ -23,19 +23,19 @@ pub fn forget_end(ram: &mut Ram) {
 }
 
 /// Goes on from the end of the last line.
-pub fn line_to(ram: &mut Ram, to: Point) -> Cycles {
+pub fn line_to(ram: &mut Ram, pixels: Pixels, to: Point) -> Cycles {
     if ram[LINE_BROKEN] != 0 {
         remember_end(ram, to);
         return 0;
     }
-    line(ram, registers::read_point(ram, LINE_END), to)
+    line(ram, pixels, registers::read_point(ram, LINE_END), to)
 }
 
-pub fn line(ram: &mut Ram, from: Point, to: Point) -> Cycles {
+pub fn line(ram: &mut Ram, pixels: Pixels, from: Point, to: Point) -> Cycles {
     remember_end(ram, to);
     let (from, to, ink) = (state::on_screen(ram, from), state::on_screen(ram, to), Ink::pen(ram));
     let bounds = Area::between(from, to);
-    let mut canvas = Canvas::new(ram);
+    let mut canvas = Canvas::new(ram, pixels);
     if from.x == to.x || from.y == to.y {
         return fill_cost(canvas.fill(bounds, ink));
     }
@@ -44,7 +44,7 @@ pub fn line(ram: &mut Ram, from: Point, to: Point) -> Cycles {
     }
     let line = Line::new(from, to);
     let visible = line.distances_drawn(canvas.clip);
-    visible.clone().for_each(|distance| canvas.plot(line.pixel(distance), ink));
+    canvas.plot_visible(line.pixels(visible.clone()), ink);
     cost(visible.len() as u32, LINE_RATE)
 }
 
@@ -74,18 +74,22 @@ pub struct Texture {
 }
 
 /// The map position advances over clipped pixels too. [map/tline_clipping, map/tline_wrap]
-pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) -> Cycles {
+pub fn textured_line(ram: &mut Ram, pixels: Pixels, from: Point, to: Point, texture: Texture) -> Cycles {
     let (from, to, clip) = (state::on_screen(ram, from), state::on_screen(ram, to), state::visible(ram));
     if !Area::between(from, to).overlaps(clip) {
         return REJECTED;
+    }
+    let line = Line::new(from, to);
+    let visible = line.distances_drawn(clip);
+    let spent = visible.len() as Cycles * CYCLES_PER_TEXEL;
+    if pixels == Pixels::Counted {
+        return spent;
     }
     let (map, filter, ink) = (Map::of(ram), TileFilter::new(ram, texture.layers), SpriteInk::of_textured_line(ram));
     let (sheet, screen) = (sheet_address(ram) / SCREEN_SIZE, screen_address(ram) / SCREEN_SIZE);
     let masks = registers::read::<2>(ram, TLINE_WRAP).map(|tiles| i32::from(tiles.wrapping_sub(1)) << 3 | 7);
     let offsets = registers::read::<2>(ram, TLINE_OFFSET).map(|tiles| i32::from(tiles) << 3);
-    let line = Line::new(from, to);
-    let visible = line.distances_drawn(clip);
-    for distance in visible.clone() {
+    for distance in visible {
         let [x, y] = [0, 1].map(|axis| {
             let position = texture.start[axis].0.wrapping_add(texture.step[axis].0.wrapping_mul(distance));
             (position.wrapping_shr(texture.precision.0 as u32) & masks[axis]) + offsets[axis]
@@ -98,5 +102,5 @@ pub fn textured_line(ram: &mut Ram, from: Point, to: Point, texture: Texture) ->
             write_pixel(&mut banks_mut(ram)[screen][wrap(pixel.y)], pixel.x, ink.at(pixel, colour));
         }
     }
-    visible.len() as Cycles * CYCLES_PER_TEXEL
+    spent
 }

@@ -7,7 +7,7 @@ use super::blit::Blitter;
 use super::mapping::remap;
 use super::registers::{Chipset, MAP_PAGE, MAP_WIDTH, OUTSIDE_MAP};
 use super::sprites::{self, sprite_cost};
-use super::{Area, CELL, Cycles, Point, sheet, state};
+use super::{Area, CELL, Cycles, Pixels, Point, sheet, state};
 use crate::spec::memory::{FLAGS, MAP, RAM_SIZE, Ram, SHARED, UPPER};
 
 /// The map's place and size, from 0x5f56 and 0x5f57. [map/big_maps]
@@ -96,14 +96,14 @@ impl TileFilter {
 }
 
 /// Draws the tiles of `cells` that have any flag of `layers`, or all of them if that is 0.
-pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
+pub fn draw(ram: &mut Ram, pixels: Pixels, cells: Area, corner: Point, layers: i32) -> Cycles {
     if cells.is_empty() {
         return 0;
     }
-    let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram));
+    let (map, filter, blitter) = (Map::of(ram), TileFilter::new(ram, layers), Blitter::new(ram, pixels));
     let origin = state::on_screen(ram, corner) - cells.corner().cell_corner();
     let visible = cells.within((blitter.clip - origin).cells());
-    let (mut pixels, band_ink) = (0, blitter.band_ink());
+    let (mut paid_for, band_ink) = (0, blitter.band_ink());
     for y in visible.rows() {
         let (run, top) = (map.run(y, visible.columns()), origin.y + y * CELL);
         let (mut tiles, mut count) = ([(0, 0); Band::MOST_TILES], 0);
@@ -119,16 +119,18 @@ pub fn draw(ram: &mut Ram, cells: Area, corner: Point, layers: i32) -> Cycles {
             if band_ink.is_some() {
                 tiles[count] = (tile, left);
                 count += 1;
+            } else if pixels == Pixels::Counted {
+                paid_for += Area::sized(Point::new(left, top), CELL, CELL).within(blitter.clip).pixels();
             } else {
-                pixels += sprites::tile(ram, &blitter, tile, Point::new(left, top));
+                paid_for += sprites::tile(ram, &blitter, tile, Point::new(left, top));
             }
         }
-        pixels += match band_ink.filter(|_| count >= Band::FEWEST_TILES) {
+        paid_for += match band_ink.filter(|_| count >= Band::FEWEST_TILES) {
             Some(ink) => blitter.draw_band(ram, ink, top, &tiles[..count]),
             None => {
                 tiles[..count].iter().map(|&(tile, x)| sprites::tile(ram, &blitter, tile, Point::new(x, top))).sum()
             }
         };
     }
-    sprite_cost(pixels)
+    sprite_cost(paid_for)
 }

@@ -9,6 +9,25 @@ pub fn is_remapped(ram: &Ram) -> bool {
     [ram[SHEET_PAGE], ram[SCREEN_PAGE]] != [0x00, 0x60]
 }
 
+/// Whether sprites are read from the screen's memory.
+#[inline]
+pub fn draws_from_screen(ram: &Ram) -> bool {
+    sheet_address(ram) == SCREEN
+}
+
+/// Whether drawing goes to the screen's memory, and not to the sheet or to upper memory.
+#[inline]
+pub fn draws_on_screen(ram: &Ram) -> bool {
+    screen_address(ram) == SCREEN
+}
+
+/// Whether a cart that reads so many bytes from `address` may get one of the screen's memory.
+#[inline]
+pub fn reaches_screen(ram: &Ram, address: u16, length: usize) -> bool {
+    let is_on_screen = (usize::from(address)).wrapping_sub(SCREEN) < SCREEN_SIZE;
+    is_on_screen || usize::from((SCREEN as u16).wrapping_sub(address)) < length || draws_from_screen(ram)
+}
+
 /// The byte that a cart reaches through `address`.
 #[inline]
 pub fn remap(ram: &Ram, address: u16) -> u16 {

@@ -26,7 +26,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 pub use display::{Picture, Shown, apply_screen_mode, display};
 pub use font::GLYPHS;
-pub use mapping::{is_remapped, remap};
+pub use mapping::{draws_from_screen, draws_on_screen, is_remapped, reaches_screen, remap};
 pub use registers::DISPLAY_PALETTE;
 #[cfg(feature = "cli")]
 pub use {display::source_of_pixel, mapping::sheet_address};
@@ -40,6 +40,14 @@ const PITCH: usize = 64;
 
 /// What a call costs in PICO-8's system cycles. [cpu/shape_calls, cpu/sprite_calls]
 pub type Cycles = u32;
+
+/// Whether a call changes the screen. Its cost, and all else that it does, are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pixels {
+    Painted,
+    /// They may be left as they are, since no one will look.
+    Counted,
+}
 
 /// The cost of a call that finds its whole shape outside the clip rectangle.
 const REJECTED: Cycles = 2;

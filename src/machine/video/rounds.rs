@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::ink::Ink;
 use super::registers::Chipset;
 use super::shapes::{FILL_RATE, Style, fill_around, fill_cost};
-use super::{Area, Cycles, Point, REJECTED, cost, state};
+use super::{Area, Cycles, Pixels, Point, REJECTED, cost, state};
 use crate::spec::fix::Fix;
 use crate::spec::memory::Ram;
 
@@ -12,38 +12,38 @@ use crate::spec::memory::Ram;
 const OUTLINE_RATE: u32 = 2;
 
 /// [shapes/circ_radii, shapes/circ_half_pixel]
-pub fn circle(ram: &mut Ram, centre: Point, radius: Fix, style: Style) -> Cycles {
+pub fn circle(ram: &mut Ram, pixels: Pixels, centre: Point, radius: Fix, style: Style) -> Cycles {
     if radius < Fix::ZERO {
-        return nothing(ram, style);
+        return nothing(ram, pixels, style);
     }
     let even = Chipset::EvenCircles.is_on(ram) && radius.fraction() >= 0x8000;
     let radius = radius.int();
     let side = 2 * radius + 1 + i32::from(even);
     let radii = Point::new(radius, radius);
-    Round { bounds: Area::sized(state::on_screen(ram, centre) - radii, side, side), radii }.draw(ram, style)
+    Round { bounds: Area::sized(state::on_screen(ram, centre) - radii, side, side), radii }.draw(ram, pixels, style)
 }
 
 /// [shapes/oval_sizes]
-pub fn oval(ram: &mut Ram, corners: [Point; 2], style: Style) -> Cycles {
+pub fn oval(ram: &mut Ram, pixels: Pixels, corners: [Point; 2], style: Style) -> Cycles {
     let bounds = state::between_on_screen(ram, corners);
     let radii = Point::new((bounds.width() - 1) / 2, (bounds.height() - 1) / 2);
-    Round { bounds, radii }.draw(ram, style)
+    Round { bounds, radii }.draw(ram, pixels, style)
 }
 
 /// The corners are those of a circle one pixel larger than `radius`. [shapes/rrect_radii, shapes/rrect_limits]
-pub fn rounded_rectangle(ram: &mut Ram, bounds: Area, radius: i32, style: Style) -> Cycles {
+pub fn rounded_rectangle(ram: &mut Ram, pixels: Pixels, bounds: Area, radius: i32, style: Style) -> Cycles {
     if bounds.is_empty() {
-        return nothing(ram, style);
+        return nothing(ram, pixels, style);
     }
     let radius = radius.min(bounds.width().min(bounds.height()) / 2 - 1);
     let radius = if radius > 0 { radius + 1 } else { 0 };
-    Round { bounds: state::area_on_screen(ram, bounds), radii: Point::new(radius, radius) }.draw(ram, style)
+    Round { bounds: state::area_on_screen(ram, bounds), radii: Point::new(radius, radius) }.draw(ram, pixels, style)
 }
 
 /// A shape of no size still has an outside. [shapes/inverted_fills]
-fn nothing(ram: &mut Ram, style: Style) -> Cycles {
+fn nothing(ram: &mut Ram, pixels: Pixels, style: Style) -> Cycles {
     let ink = Ink::pen(ram);
-    if style == Style::Inverted { fill_cost(Canvas::new(ram).fill(Area::WHOLE, ink)) } else { 0 }
+    if style == Style::Inverted { fill_cost(Canvas::new(ram, pixels).fill(Area::WHOLE, ink)) } else { 0 }
 }
 
 /// A shape in screen coordinates.
@@ -54,12 +54,12 @@ struct Round {
 }
 
 impl Round {
-    fn draw(mut self, ram: &mut Ram, style: Style) -> Cycles {
+    fn draw(mut self, ram: &mut Ram, pixels: Pixels, style: Style) -> Cycles {
         if self.radii.x == 0 || self.radii.y == 0 {
             self.radii = Point::default();
         }
         let ink = Ink::pen(ram);
-        let mut canvas = Canvas::new(ram);
+        let mut canvas = Canvas::new(ram, pixels);
         let all = canvas.clip;
         let is_hidden = !self.bounds.overlaps(all);
         if is_hidden || self.surrounds(all) {
@@ -68,7 +68,10 @@ impl Round {
         }
         let spent = match style {
             Style::Outline => self.outline(&mut canvas, ink),
-            Style::Filled => self.scan(0, |span| canvas.fill(span, ink)),
+            Style::Filled => self.scan(0, |span| match span.height() {
+                1 => canvas.fill_row(span.top, span.columns(), ink),
+                _ => canvas.fill(span, ink),
+            }),
             Style::Inverted => {
                 let outside = fill_around(&mut canvas, self.bounds, ink);
                 self.scan(outside, |span| {
@@ -122,6 +125,7 @@ impl Round {
     }
 
     /// Hands the inside to `paint` in spans, each row once, and gives the cost of the pixels that it counts.
+    #[inline(always)]
     fn scan(self, mut pixels: u32, mut paint: impl FnMut(Area) -> u32) -> Cycles {
         let core = self.core();
         let mut steps = 0;

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, banks, banks_mut, read_pixel, wrap, write_pixel};
 use super::ink::Ink;
 use super::mapping::screen_address;
 use super::registers::{Chipset, OUTSIDE_SCREEN};
-use super::{Area, Cycles, Point, REJECTED, cost, state};
+use super::{Area, Cycles, Pixels, Point, REJECTED, cost, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
 
 /// Filled pixels for every two cycles.
@@ -50,9 +50,9 @@ pub fn pixel(ram: &Ram, point: Point) -> u8 {
     }
 }
 
-pub fn rectangle(ram: &mut Ram, corners: [Point; 2], style: Style) -> Cycles {
+pub fn rectangle(ram: &mut Ram, pixels: Pixels, corners: [Point; 2], style: Style) -> Cycles {
     let (area, ink) = (state::between_on_screen(ram, corners), Ink::pen(ram));
-    let mut canvas = Canvas::new(ram);
+    let mut canvas = Canvas::new(ram, pixels);
     fill_cost(match style {
         Style::Outline => {
             let sides = area.grown(0, -1);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::blit::{Blitter, Source};
 use super::canvas::{Row, STRIP, read_pixel, read_strip, wrap};
-use super::{Area, CELL, Cycles, Flip, Point, REJECTED, SIDE, state};
+use super::{Area, CELL, Cycles, Flip, Pixels, Point, REJECTED, SIDE, state};
 use crate::spec::memory::Ram;
 
 /// Transparent or not, and on the sheet or not.
@@ -16,13 +16,13 @@ pub(super) fn sprite_cost(pixels: u32) -> Cycles {
 
 /// Draws the block of the sheet that starts at `sprite` and is as large as `target`.
 #[inline]
-pub fn sprite(ram: &mut Ram, sprite: u8, target: Area, flip: Flip) -> Cycles {
+pub fn sprite(ram: &mut Ram, pixels: Pixels, sprite: u8, target: Area, flip: Flip) -> Cycles {
     if target.is_empty() {
         return 0;
     }
     let source = Area::sized(Point::of_sprite(sprite), target.width().min(SIDE), target.height().min(SIDE));
     let corner = state::on_screen(ram, target.corner());
-    sprite_cost(copy(ram, &Blitter::new(ram), source, corner, flip))
+    sprite_cost(copy(ram, &Blitter::new(ram, pixels), source, corner, flip))
 }
 
 /// A block that leaves the sheet is cut, and a flip mirrors what is left, in its place. Gives the number of pixels
@@ -85,7 +85,7 @@ impl<const MIRRORED: bool> Source for Unscaled<MIRRORED> {
 }
 
 /// A target of negative size is flipped, and lies left of or above its corner. [sprites/sspr_flips]
-pub fn stretched(ram: &mut Ram, source: Area, target: Area, flip: Flip) -> Cycles {
+pub fn stretched(ram: &mut Ram, pixels: Pixels, source: Area, target: Area, flip: Flip) -> Cycles {
     let flip = Flip { x: flip.x != (target.width() < 0), y: flip.y != (target.height() < 0) };
     let target = state::area_on_screen(ram, target);
     let target = Area {
@@ -97,12 +97,12 @@ pub fn stretched(ram: &mut Ram, source: Area, target: Area, flip: Flip) -> Cycle
     if source.is_empty() || target.is_empty() || source.width().max(source.height()) > SIDE {
         return 0;
     }
-    let blitter = Blitter::new(ram);
+    let blitter = Blitter::new(ram, pixels);
     if (source.width(), source.height()) == (target.width(), target.height()) {
         return sprite_cost(copy(ram, &blitter, source, target.corner(), flip));
     }
     let visible = target.within(blitter.clip);
-    if !visible.is_empty() {
+    if !visible.is_empty() && pixels == Pixels::Painted {
         let columns = Samples::new(source.columns(), target.columns(), visible.columns(), flip.x);
         let rows = Samples::new(source.rows(), target.rows(), visible.rows(), flip.y);
         let drawn =

@@ -11,6 +11,8 @@ use std::sync::Arc;
 pub use recording::{Recorder, Recording};
 
 use super::{Inputs, Start, Timeline};
+#[cfg(feature = "cli")]
+use crate::console::Input;
 
 /// Version 1 is the plain list of buttons, which needs no version line.
 const FIRST_FULL_VERSION: u64 = 2;
@@ -33,6 +35,18 @@ impl Replay {
     /// The last step or frame that the replay says anything about.
     pub fn length(&self) -> u64 {
         self.end.unwrap_or(self.inputs.last_step())
+    }
+
+    /// The line that holds these buttons from a frame or a step on.
+    #[cfg(feature = "cli")]
+    pub(crate) fn line(time: u64, input: Input) -> String {
+        words::line(time, &input.into())
+    }
+
+    /// The player and the button that a word such as `p2:left` names, from 0.
+    #[cfg(feature = "cli")]
+    pub(crate) fn button(word: &str) -> Option<(usize, usize)> {
+        words::button(word).ok()
     }
 
     /// As [`Timeline::has_state`].

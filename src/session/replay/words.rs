@@ -138,7 +138,7 @@ fn read_device(StepInput { actions, input }: &mut StepInput, word: &str) -> Resu
 }
 
 /// The player and the button, from 0.
-fn button(word: &str) -> Result<(usize, usize), Mistake> {
+pub fn button(word: &str) -> Result<(usize, usize), Mistake> {
     let (player, name) = match word.as_bytes() {
         [b'p' | b'P', player @ b'1'..=b'8', b':', ..] => (usize::from(player - b'1'), &word[3..]),
         _ => (0, word),

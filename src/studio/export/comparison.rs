@@ -16,6 +16,7 @@ use crate::spec::area::SIDE;
 use crate::spec::fix::Fix;
 use crate::spec::memory::{Ram, SCREEN, SCREEN_SIZE};
 use crate::spec::source::Source;
+use crate::studio::reaching::{Navigator, Pilot};
 use crate::studio::testing::{self, TestStep};
 
 /// How long the random buttons are pressed for.
@@ -52,6 +53,8 @@ pub enum End {
     BothFailed(Box<Diagnostic>),
     /// A frame outran even the lifted budget, after which the two are no longer at the same moment.
     OutOfTime,
+    /// A test has called `game.reach`, and this is why it has no route.
+    Lost(Box<Diagnostic>),
 }
 
 pub enum Difference {
@@ -68,14 +71,23 @@ pub struct Peak {
     pub frame: u64,
 }
 
-/// `cart` is the first of `carts`.
-pub fn compare(cart: &Cart, carts: &Arc<GameCarts>, trial: &Trial) -> Result<Comparison, Box<Diagnostic>> {
+/// `cart` is the first of `carts`. Only a test needs a `navigator`.
+pub fn compare(
+    cart: &Cart,
+    carts: &Arc<GameCarts>,
+    trial: &Trial,
+    mut navigator: Option<&mut dyn Navigator>,
+) -> Result<Comparison, Box<Diagnostic>> {
     let (mut native, mut stock) = (trial.start(cart, carts, Target::Native)?, trial.start(cart, carts, Target::Stock)?);
     let (mut peak, mut notices, mut length) = (None::<Peak>, Vec::new(), Length::default());
-    let mut late_frames = 0;
+    let (mut late_frames, mut pilot) = (0, Pilot::default());
     let (end, frame) = loop {
         let frame = stock.console().flips() + 1;
-        let [native_step, stock_step] = step_both(&mut native, &mut stock);
+        let input = match navigator.as_mut().map(|navigator| pilot.input(&native, *navigator)).transpose() {
+            Ok(input) => input.unwrap_or_default(),
+            Err(cause) => break (End::Lost(cause), frame),
+        };
+        let [native_step, stock_step] = step_both(&mut native, &mut stock, &input);
         let own_events = stock_step.events.iter().filter(|event| !native_step.events.contains(event));
         notices.extend(own_events.filter_map(notice_in).map(str::to_owned));
 
@@ -96,12 +108,12 @@ pub fn compare(cart: &Cart, carts: &Arc<GameCarts>, trial: &Trial) -> Result<Com
 }
 
 /// The exported game goes first, so that the native one can be given its readings of the CPU and the memory.
-fn step_both(native: &mut Session, stock: &mut Session) -> [TestStep; 2] {
+fn step_both(native: &mut Session, stock: &mut Session, input: &Input) -> [TestStep; 2] {
     let step = |session: &mut Session, gauges: Gauges| {
         // A replay may have put the budget back.
         session.console_mut().set_unthrottled(true);
         session.console_mut().system_mut().outbox.gauges = gauges;
-        (testing::step(session), session.console_mut().system_mut().outbox.gauges.take_readings())
+        (testing::step(session, input), session.console_mut().system_mut().outbox.gauges.take_readings())
     };
     let (stock_step, readings) = step(stock, Gauges::Noted(<_>::default()));
     [step(native, Gauges::Given(readings)).0, stock_step]

@@ -70,8 +70,7 @@ impl Profile {
             Frames::Worst => self.worst.map_or((1, 1), |(frame, _)| (frame, frame)),
             Frames::Between(first, last) => (first, last),
         };
-        let (mut copy, end, mut profile) = (session.fork()?, session.position(), Self::default());
-        copy.set_silent(true);
+        let (mut copy, end, mut profile) = (session.silent_fork()?, session.position(), Self::default());
         copy.return_to(0)?;
         while copy.console().flips() + 1 < first && copy.position() < end {
             copy.run_on_to(copy.position() + 1);

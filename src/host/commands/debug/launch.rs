@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::console::{Environment, Input, Options};
 use crate::debugger::Debugger;
+use crate::host::commands::explore::{IfLost, Routes};
 use crate::host::commands::lsp::real_name;
 use crate::host::commands::run::{DEFAULT_FRAMES, Limit, read_replay};
 use crate::host::commands::test::test_files;
@@ -15,6 +16,7 @@ use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::{files, projects};
 use crate::session::Session;
 use crate::spec::p8scii;
+use crate::studio::reaching::Pilot;
 use crate::studio::testing;
 
 /// The end of the name of the file that a failed test leaves, which holds [`Arguments`].
@@ -68,7 +70,8 @@ pub struct Run {
     #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window has one"))]
     pub title: String,
     pub is_headless: bool,
-    is_test: bool,
+    /// What presses the buttons of a test.
+    test: Option<(Pilot, Routes)>,
     limit: Limit,
     /// It holds the saves that the game reads.
     _launch: Launch,
@@ -101,27 +104,30 @@ impl Arguments {
         let replay_end = script.as_ref().and_then(|script| script.end).filter(|_| self.frames.is_none());
         let is_headless = self.headless || cfg!(not(feature = "window"));
         let launch = Launch { is_headless, script, state: self.state.clone(), ..Launch::default() };
-        let mut session = match &self.test {
-            Some(name) => self.start_test(&library, program, name)?,
-            None => launch.start(&library, None)?.session,
+        let (mut session, test) = match &self.test {
+            Some(name) => {
+                let (session, routes) = self.start_test(&library, program, name)?;
+                (session, Some((Pilot::default(), routes)))
+            }
+            None => (launch.start(&library, None)?.session, None),
         };
         session.set_checkpoints(true);
         session.set_silent(is_headless);
-        let is_test = self.test.is_some();
-        let frames = self.frames.or((is_headless && !is_test).then_some(DEFAULT_FRAMES)).unwrap_or(u64::MAX);
+        let frames = self.frames.or((is_headless && test.is_none()).then_some(DEFAULT_FRAMES)).unwrap_or(u64::MAX);
         let limit = Limit::new(&session, frames, replay_end.filter(|_| is_headless));
         let (debugger, title) = (Debugger::new(session), library.name());
-        Ok(Run { debugger, title, is_headless, is_test, limit, _launch: launch })
+        Ok(Run { debugger, title, is_headless, test, limit, _launch: launch })
     }
 
-    fn start_test(&self, library: &Library, program: &Path, name: &str) -> Result<Session> {
+    fn start_test(&self, library: &Library, program: &Path, name: &str) -> Result<(Session, Routes)> {
         let place = self.tests.clone().unwrap_or_else(|| program.with_file_name(projects::TESTS));
         let (cart, wanted) = (library.first()?, p8scii::from_unicode(name.as_bytes()));
         for file in test_files(&place)? {
             let tests = files::load_cart(&file)?.code;
             if testing::names(&tests)?.contains(&wanted) {
                 let environment = Environment::new(library.carts()?.clone(), None);
-                return testing::start(cart, &tests, &wanted, environment, Options::default());
+                let session = testing::start(cart, &tests, &wanted, environment, Options::default())?;
+                return Ok((session, Routes::of(&file, name, IfLost::Search)));
             }
         }
         Err(report::failure(format!("there is no test `{name}` in {}", place.display())))
@@ -135,12 +141,15 @@ impl Run {
     }
 
     /// A test holds its own buttons.
-    pub fn input(&self, persons: Input) -> Input {
-        if self.is_test { testing::held_input(self.debugger.session()) } else { persons }
+    pub fn input(&mut self, persons: Input) -> Result<Input> {
+        match &mut self.test {
+            Some((pilot, routes)) => pilot.input(self.debugger.session(), routes),
+            None => Ok(persons),
+        }
     }
 
     /// Whether a person may want to look at the cart, or listen to it, after it has ended.
     pub fn outlasts_cart(&self) -> bool {
-        !self.is_headless && !self.is_test
+        !self.is_headless && self.test.is_none()
     }
 }

@@ -230,7 +230,14 @@ impl Adapter {
         let frame = run.debugger.session().console().flips() + 1;
         let is_wanted_frame = self.launched.stop_at_frame.take_if(|wanted| frame >= *wanted).is_some();
         let interrupted = if is_wanted_frame { run.debugger.interrupt(Reason::Pause) } else { Ok(()) };
-        let progress = interrupted.and_then(|()| run.debugger.advance(&run.input(input)));
+        let input = match run.input(input) {
+            Ok(input) => input,
+            Err(error) => {
+                self.sender.output("stderr", &error.to_string());
+                return self.end(true);
+            }
+        };
+        let progress = interrupted.and_then(|()| run.debugger.advance(&input));
         for line in run.debugger.take_output() {
             self.sender.output("stdout", &line);
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::cart::{self, Cart};
 use crate::console::{Diagnostic, Finding};
+use crate::host::commands::explore::{IfLost, Routes};
 use crate::host::commands::run::read_replay;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::companions::Gathered;
@@ -17,6 +18,7 @@ use crate::spec::p8scii;
 use crate::spec::source::Source;
 use crate::studio::export::Target;
 use crate::studio::export::comparison::{self, Comparison, Difference, End, Peak, RANDOM_SECONDS, Trial};
+use crate::studio::reaching::Navigator;
 use crate::studio::testing;
 
 /// How a replay that the check has left starts. No other file is replaced by one.
@@ -52,18 +54,20 @@ pub fn run(args: &Args, game: &Path, carts: &Arc<GameCarts>, gathered: &Gathered
         replays: args.input.clone(),
     };
     let mut played = Vec::new();
-    for TestFile { code, names } in &tests {
+    for TestFile { path, code, names } in &tests {
         for name in names {
-            check.play(&Trial::Test { file: code, name }, p8scii::to_unicode(name))?;
+            let shown = p8scii::to_unicode(name);
+            let mut routes = Routes::of(path, &shown, IfLost::Fail);
+            check.play(&Trial::Test { file: code, name }, shown, Some(&mut routes))?;
         }
     }
     let test_count = tests.iter().map(|file| file.names.len()).sum();
     played.extend((test_count > 0).then(|| report::count(test_count, "test")));
     for (replay, path) in replays.iter().zip(&args.input) {
-        check.play(&Trial::Replay(replay), path.display().to_string())?;
+        check.play(&Trial::Replay(replay), path.display().to_string(), None)?;
         played.push(path.display().to_string());
     }
-    check.play(&Trial::RandomButtons, "the random buttons".to_owned())?;
+    check.play(&Trial::RandomButtons, "the random buttons".to_owned(), None)?;
     played.push(format!("up to {RANDOM_SECONDS} seconds of random buttons"));
 
     check.tell_of_cpu();
@@ -83,6 +87,7 @@ fn read_stateless(path: &Path) -> Result<Replay> {
 }
 
 struct TestFile {
+    path: PathBuf,
     code: Source,
     names: Vec<Vec<u8>>,
 }
@@ -97,7 +102,7 @@ fn tests_beside(game: &Path, cart: &Cart) -> Result<Vec<TestFile>> {
         let code = files::load_cart(path)?.code;
         let names = testing::names(&code)?;
         Target::Stock.cart_under_test(cart.clone(), &code)?;
-        Ok(TestFile { code, names })
+        Ok(TestFile { path: path.to_owned(), code, names })
     };
     let mut tests = Vec::new();
     for path in projects::lua_files_in(&folder).map_err(cannot("read", &folder))? {
@@ -136,9 +141,9 @@ struct Played {
 }
 
 impl Check<'_> {
-    fn play(&mut self, trial: &Trial, name: String) -> Result {
+    fn play(&mut self, trial: &Trial, name: String, navigator: Option<&mut dyn Navigator>) -> Result {
         let Comparison { end, frame, peak, late_frames, notices, timeline } =
-            comparison::compare(&self.gathered.first().cart, self.carts, trial)?;
+            comparison::compare(&self.gathered.first().cart, self.carts, trial, navigator)?;
         for notice in notices.into_iter().filter(|notice| self.told.insert(notice.clone())) {
             report::notice(&format!("once exported, {notice}"));
         }
@@ -154,6 +159,9 @@ impl Check<'_> {
                 let mut warning = prefixed(&format!("the game and its export both stop {place}"), *error);
                 add_help(&mut warning, format!("to see it: {}", self.command(&played, "")));
                 report::warning(&warning);
+            }
+            End::Lost(cause) => {
+                report::warning(&prefixed(&format!("the check stopped {place}"), *testing::without_driver(cause)))
             }
             End::OutOfTime => report::warning(&Diagnostic::new(format!(
                 "the check stopped {place}, which takes stock PICO-8 several seconds, or never ends"
@@ -217,10 +225,10 @@ impl Check<'_> {
 
     /// The command that plays a trial again, for which this leaves a replay.
     fn command(&mut self, played: &Played, flags: &str) -> String {
-        let game = self.game.display();
+        let game = report::shell_word(self.game);
         match played.timeline.as_ref().map(|timeline| self.leave_replay(timeline)) {
             None => format!("bonk8 test {game} {}{flags}", played.name),
-            Some(Ok(replay)) => format!("bonk8 run {game} --input {}{flags}", replay.display()),
+            Some(Ok(replay)) => format!("bonk8 run {game} --input {}{flags}", report::shell_word(&replay)),
             Some(Err(error)) => error.message,
         }
     }

@@ -89,5 +89,5 @@ pub fn hbdraw(call: &mut Call) -> Outcome {
     }
     let Hitbox { x1, y1, x2, y2 } = body.bounds(Mode::Screen);
     let corners = [Point::new(x1.int(), y1.int()), Point::new(x2.int(), y2.int())];
-    draw(call, |ram| shapes::rectangle(ram, corners, Style::Outline))
+    draw(call, |ram, pixels| shapes::rectangle(ram, pixels, corners, Style::Outline))
 }

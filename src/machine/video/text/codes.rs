@@ -71,6 +71,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline]
     fn control_code(&mut self, byte: u8) -> Code {
         match byte {
             1 => Code::Repeat(self.number()),
@@ -122,7 +123,8 @@ impl Reader<'_> {
                 Code::Poke { address: self.hex(4), bytes: self.take(self.left()) }
             }
             kind @ (b'.' | b',') if self.left() >= 8 => {
-                Code::OneOff { bitmap: std::array::from_fn(|_| self.byte()), padded: kind == b',' }
+                let rows = self.take(8);
+                Code::OneOff { bitmap: self.text[rows].try_into().unwrap_or_default(), padded: kind == b',' }
             }
             kind @ (b':' | b';') if self.left() >= 16 => {
                 Code::OneOff { bitmap: std::array::from_fn(|_| self.hex(2) as u8), padded: kind == b';' }

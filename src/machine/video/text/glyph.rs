@@ -4,7 +4,7 @@ use super::style::Effects;
 use crate::machine::video::canvas::Canvas;
 use crate::machine::video::font::Bitmap;
 use crate::machine::video::ink::Ink;
-use crate::machine::video::{Area, Cycles, Point, REJECTED, cost, state};
+use crate::machine::video::{Area, Cycles, Pixels, Point, REJECTED, cost, state};
 use crate::spec::memory::Ram;
 
 /// Pixels of a character's box for every two cycles.
@@ -33,23 +33,29 @@ pub struct Colours {
 
 impl Glyph {
     /// Draws with the cursor at `position` on the screen. The cost goes by the whole box, if any of it shows.
-    #[inline]
-    pub fn draw(&self, ram: &mut Ram, position: Point, effects: Effects, colours: Colours) -> Cycles {
+    pub fn draw(&self, ram: &mut Ram, pixels: Pixels, position: Point, effects: Effects, colours: Colours) -> Cycles {
+        if effects == Effects::default() {
+            let ink = Ink::text(ram, colours.foreground);
+            return self.draw_plainly(&mut Canvas::new(ram, pixels), position, ink);
+        }
         let (size, scale) = (self.drawn_size(), effects.scale());
         let cell = Area::sized(position + self.offset, size.x * scale.x, size.y * scale.y);
         let padding = if self.padded { scale } else { Point::default() };
         let bounds = Area { left: cell.left - padding.x, top: cell.top - padding.y, ..cell };
-        let pixels = if effects == Effects::default() {
-            if !is_near(bounds, state::visible(ram)) {
-                return REJECTED;
-            }
-            let (rows, ink) = (self.cropped(size.x), Ink::text(ram, colours.foreground));
-            Canvas::new(ram).stencil(cell.corner(), &rows[..size.y as usize], ink);
-            bounds.pixels()
-        } else {
-            self.draw_with_effects(ram, bounds, padding, effects, colours)
-        };
-        cost(pixels, TEXT_RATE).max(REJECTED)
+        cost(self.draw_with_effects(ram, pixels, bounds, padding, effects, colours), TEXT_RATE).max(REJECTED)
+    }
+
+    /// [`Self::draw`] with no effects.
+    #[inline(always)]
+    pub fn draw_plainly(&self, canvas: &mut Canvas, position: Point, ink: Ink) -> Cycles {
+        let (size, padding) = (self.drawn_size(), i32::from(self.padded));
+        let cell = Area::sized(position + self.offset, size.x, size.y);
+        let bounds = Area { left: cell.left - padding, top: cell.top - padding, ..cell };
+        if !is_near(bounds, canvas.clip) {
+            return REJECTED;
+        }
+        canvas.stamp(cell, self.cropped(size.x), ink);
+        cost(bounds.pixels(), TEXT_RATE).max(REJECTED)
     }
 
     fn cropped(&self, width: i32) -> Bitmap {
@@ -65,6 +71,7 @@ impl Glyph {
     fn draw_with_effects(
         &self,
         ram: &mut Ram,
+        pixels: Pixels,
         bounds: Area,
         padding: Point,
         effects: Effects,
@@ -72,48 +79,43 @@ impl Glyph {
     ) -> u32 {
         let outline = effects.outline.unwrap_or_default();
         let is_outlined = outline.neighbours != 0;
+        let (is_filled, with_margin) = (!(is_outlined && outline.hollow), bounds.grown(1, 1));
+        let paid_for =
+            |is_drawn: bool, area: Area| if is_drawn && is_near(area, state::visible(ram)) { area.pixels() } else { 0 };
+        let spent = paid_for(is_outlined, with_margin) + paid_for(is_filled, bounds);
+        if pixels == Pixels::Counted {
+            return spent;
+        }
         let (foreground, outline_ink) = (Ink::text(ram, colours.foreground), Ink::text(ram, outline.colour));
-        let (background, underline) = (Ink::text_box(ram, colours.background), Ink::text_box(ram, colours.foreground));
-        let (mut canvas, scale) = (Canvas::new(ram), effects.scale());
-        if effects.background {
-            canvas.fill(
-                Area::sized(bounds.corner(), self.width * scale.x + padding.x, self.height * scale.y + padding.y),
-                background,
-            );
+        let background = effects.background.then(|| Ink::text_box(ram, colours.background));
+        let underline = effects.underlined.then(|| Ink::text_box(ram, colours.foreground));
+        let (mut canvas, scale) = (Canvas::new(ram, pixels), effects.scale());
+        if let Some(ink) = background {
+            let (width, height) = (self.width * scale.x + padding.x, self.height * scale.y + padding.y);
+            canvas.fill(Area::sized(bounds.corner(), width, height), ink);
         }
-
-        let (with_margin, clip) = (bounds.grown(1, 1), canvas.clip);
-        let paid_for = |area: Area| if is_near(area, clip) { area.pixels() } else { 0 };
-        let mut paint = |layer: Layer, width: i32, ink: Ink| {
-            canvas.stencil(
-                with_margin.corner(),
-                &layer.map(|row| row & ((1 << width) - 1))[..with_margin.height() as usize],
-                ink,
-            );
-        };
-        // The bitmap's columns beyond the cell are not drawn, but are outlined.
-        let mut shape = self.enlarged(padding, effects);
-        if effects.inverted {
-            let whole_row = ((1 << bounds.width()) - 1) << 1;
-            shape[1..=bounds.height() as usize].iter_mut().for_each(|row| *row ^= whole_row);
+        if spent > 0 && (effects.inverted || self.bitmap != Bitmap::default()) {
+            let (corner, height) = (with_margin.corner(), with_margin.height() as usize);
+            // The bitmap's columns beyond the cell are not drawn, but are outlined.
+            let mut shape = self.enlarged(padding, effects);
+            if effects.inverted {
+                let whole_row = ((1 << bounds.width()) - 1) << 1;
+                shape[1..=bounds.height() as usize].iter_mut().for_each(|row| *row ^= whole_row);
+            }
+            if is_outlined {
+                let rim = without(&spread_to(&shape, outline.neighbours), &shape);
+                canvas.stencil(corner, with_margin.width(), &rim[..height], outline_ink);
+            }
+            if is_filled {
+                canvas.stencil(corner, bounds.width() + 1, &shape[..height], foreground);
+            }
         }
-        let mut pixels = 0;
-        if is_outlined {
-            pixels += paid_for(with_margin);
-            paint(without(&spread_to(&shape, outline.neighbours), &shape), with_margin.width(), outline_ink);
-        }
-        if !(is_outlined && outline.hollow) {
-            pixels += paid_for(bounds);
-            paint(shape, bounds.width() + 1, foreground);
-        }
-        if effects.underlined {
+        if let Some(ink) = underline {
             // It does not grow in wide mode. [text/underline]
-            canvas.fill(
-                Area::sized(Point::new(bounds.left, bounds.bottom), self.width + i32::from(self.padded), 1),
-                underline,
-            );
+            canvas
+                .fill(Area::sized(Point::new(bounds.left, bounds.bottom), self.width + i32::from(self.padded), 1), ink);
         }
-        pixels
+        spent
     }
 
     /// The bitmap, scaled and set in from the layer's margin by `padding`. [text/wide_and_tall]
@@ -124,12 +126,18 @@ impl Glyph {
         let mut layer = Layer::default();
         let rows = self.bitmap[..self.drawn_size().y as usize].iter().map(|&row| u32::from(row));
         for (row, scaled) in rows.zip(layer[1 + padding.y as usize..].chunks_exact_mut(scale.y as usize)) {
-            let row =
-                if scale.x == 1 { row } else { (0..8).map(|x| ((row >> x & 1) * doubled_pixel) << (2 * x)).sum() };
+            let row = if scale.x == 1 { row } else { spaced_out(row) * doubled_pixel };
             scaled[..copies].fill(row << (1 + padding.x));
         }
         layer
     }
+}
+
+/// Moves each of 8 bits to twice its place.
+fn spaced_out(bits: u32) -> u32 {
+    let nibbles = (bits | bits << 4) & 0x0f0f;
+    let pairs = (nibbles | nibbles << 2) & 0x3333;
+    (pairs | pairs << 1) & 0x5555
 }
 
 /// Whether PICO-8 goes to the trouble of drawing a box. On the left and top, it is a pixel too careful.

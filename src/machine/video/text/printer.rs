@@ -7,13 +7,14 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use super::codes::{Code, Reader};
 use super::cursor::Cursor;
 use super::glyph::{Colours, Glyph};
-use super::style::{Outline, SIZES, Style};
+use super::style::{Effects, Outline, SIZES, Style};
 use crate::machine::video::canvas::{Canvas, banks_mut};
+use crate::machine::video::font::FIRST_GLYPH;
 use crate::machine::video::ink::Ink;
 use crate::machine::video::mapping::{remap, screen_address};
 use crate::machine::video::registers::{Chipset, PEN};
 use crate::machine::video::shapes::fill_cost;
-use crate::machine::video::{Area, Cycles, Point, SIDE, state};
+use crate::machine::video::{Area, Cycles, Pixels, Point, SIDE, state};
 use crate::spec::memory::{Ram, SCREEN_SIZE};
 use crate::spec::p8scii;
 use crate::spec::stored::Possible;
@@ -106,9 +107,10 @@ impl Printer {
     }
 
     /// Goes on with `text`, which must be the same each time, and gives what that cost.
-    pub fn run(&mut self, ram: &mut Ram, cursor: &mut Cursor, text: &[u8]) -> (Pause, Cycles) {
+    pub fn run(&mut self, ram: &mut Ram, pixels: Pixels, cursor: &mut Cursor, text: &[u8]) -> (Pause, Cycles) {
         let mut reader = Reader { text, ends_with_newline: self.ends_with_newline, at: self.read };
         let pause = loop {
+            reader.at += self.put_plain_run(ram, pixels, text.get(reader.at..).unwrap_or_default());
             let (start, times) = (reader.at, std::mem::replace(&mut self.times, 1));
             let Some(code) = reader.code() else { break Pause::Done(self.reached) };
             if times == 0 {
@@ -121,7 +123,7 @@ impl Printer {
                 (self.times, reader.at) = (times - 1, start);
             }
             self.spent += CYCLES_PER_BYTE * (reader.at - start).max(1) as Cycles;
-            if let Some(pause) = self.obey(ram, cursor, code, text) {
+            if let Some(pause) = self.obey(ram, pixels, cursor, code, text) {
                 break pause;
             }
             if self.spent > CYCLES_PER_RUN {
@@ -134,13 +136,17 @@ impl Printer {
     }
 
     #[inline]
-    fn obey(&mut self, ram: &mut Ram, cursor: &mut Cursor, code: Code, text: &[u8]) -> Option<Pause> {
+    fn obey(&mut self, ram: &mut Ram, pixels: Pixels, cursor: &mut Cursor, code: Code, text: &[u8]) -> Option<Pause> {
         let Point { x, y } = self.position;
         match code {
-            Code::Character(character) => return self.put(ram, &self.style.glyph(ram, character)),
+            Code::Character(character) => return self.put(ram, pixels, &self.style.glyph(ram, character)),
             Code::OneOff { bitmap, padded } => {
                 let (width, height, padded) = (8, 8, padded && self.style.padded);
-                return self.put(ram, &Glyph { bitmap, width, height, padded, offset: self.style.metrics.offset });
+                return self.put(
+                    ram,
+                    pixels,
+                    &Glyph { bitmap, width, height, padded, offset: self.style.metrics.offset },
+                );
             }
             Code::Decorate(offset) => {
                 self.after_decoration = Some(self.position);
@@ -171,7 +177,7 @@ impl Printer {
             Code::Wait(frames) => return Some(Pause::Frames(frames)),
             Code::Delay(frames) => self.delay = frames,
             Code::Clear(colour) => {
-                Canvas::new(ram).fill(Area::WHOLE, Ink::raw(colour & 0xf));
+                Canvas::new(ram, pixels).fill(Area::WHOLE, Ink::raw(colour & 0xf));
                 self.spent += fill_cost(Area::WHOLE.pixels());
                 self.go_to(Point::default());
             }
@@ -182,10 +188,39 @@ impl Printer {
         None
     }
 
+    /// Does as [`Self::put`] would for the characters that `text` starts with, if nothing about them is special, and gives
+    /// their count. Nearly all text is like that, and the draw state then need be read only once.
+    #[inline]
+    fn put_plain_run(&mut self, ram: &mut Ram, pixels: Pixels, text: &[u8]) -> usize {
+        /// The most that a plain character can cost.
+        const COSTLIEST: Cycles = 84;
+        let is_plain = self.times == 1 && self.delay == 0 && !self.scrolls && self.style.effects == Effects::default();
+        if text.first().is_none_or(|&first| first < FIRST_GLYPH)
+            || !is_plain
+            || self.style.has_custom_font()
+            || self.wrap_at.is_some()
+            || self.after_decoration.is_some()
+        {
+            return 0;
+        }
+        let room = (CYCLES_PER_RUN.saturating_sub(self.spent) / COSTLIEST) as usize;
+        let count = text.iter().take(room).take_while(|&&byte| byte >= FIRST_GLYPH).count();
+        let (camera, ink) = (state::camera(ram), Ink::text(ram, ram[PEN]));
+        let mut canvas = Canvas::new(ram, pixels);
+        for &character in &text[..count] {
+            let glyph = self.style.built_in_glyph(character);
+            self.spent += CYCLES_PER_BYTE + glyph.draw_plainly(&mut canvas, self.position - camera, ink);
+            (self.previous, self.last_width) = (self.position, glyph.width);
+            self.line_height = self.line_height.max(Some(glyph.height));
+            self.go_to(self.position + Point::new(glyph.width, 0));
+        }
+        count
+    }
+
     /// Draws a character at the cursor and moves on. A decoration neither wraps nor scrolls, and wrapping forgets
     /// to scale the width. [text/wrapping]
     #[inline]
-    fn put(&mut self, ram: &mut Ram, glyph: &Glyph) -> Option<Pause> {
+    fn put(&mut self, ram: &mut Ram, pixels: Pixels, glyph: &Glyph) -> Option<Pause> {
         let resumed = self.after_decoration.take();
         if resumed.is_none() && self.wrap_at.is_some_and(|edge| self.position.x + glyph.width > edge) {
             self.feed_line();
@@ -198,7 +233,7 @@ impl Printer {
             self.scroll(ram, overhang);
         }
         let colours = Colours { foreground: ram[PEN], background: self.background };
-        self.spent += glyph.draw(ram, self.position - camera, self.style.effects, colours);
+        self.spent += glyph.draw(ram, pixels, self.position - camera, self.style.effects, colours);
         (self.line_height, self.last_width) = (self.line_height.max(Some(height)), width);
         self.go_to(resumed.unwrap_or(self.position + Point::new(width, 0)));
         (self.delay > 0).then_some(Pause::Frames(self.delay))
@@ -233,7 +268,7 @@ impl Printer {
         self.spent += CYCLES_PER_SCROLL;
         let (rows, screen) = (rows.min(SIDE), screen_address(ram) / SCREEN_SIZE);
         banks_mut(ram)[screen].copy_within(rows as usize.., 0);
-        Canvas::new(ram).fill(Area { top: SIDE - rows, ..Area::WHOLE }, Ink::raw(0));
+        Canvas::new(ram, Pixels::Painted).fill(Area { top: SIDE - rows, ..Area::WHOLE }, Ink::raw(0));
     }
 
     /// Text may poke its own cursor. [text/poked_cursor]

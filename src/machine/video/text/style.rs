@@ -136,12 +136,21 @@ impl Style {
         }
     }
 
+    pub fn has_custom_font(&self) -> bool {
+        self.custom_font
+    }
+
     #[inline]
     pub fn glyph(&self, ram: &Ram, character: u8) -> Glyph {
+        let glyph = self.built_in_glyph(character);
+        if self.custom_font { customise(glyph, ram, character) } else { glyph }
+    }
+
+    #[inline]
+    pub fn built_in_glyph(&self, character: u8) -> Glyph {
         let Metrics { width, wide_width, height, offset } = self.metrics;
         let width = if character < FIRST_WIDE_GLYPH { width } else { wide_width };
-        let glyph = Glyph { bitmap: GLYPHS[usize::from(character)], width, height, offset, padded: self.padded };
-        if self.custom_font { customise(glyph, ram, character) } else { glyph }
+        Glyph { bitmap: GLYPHS[usize::from(character)], width, height, offset, padded: self.padded }
     }
 
     /// The first tab stop after `x`. Left of 0, the division rounds the wrong way. [text/tabs]

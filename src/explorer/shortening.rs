@@ -1,0 +1,151 @@
+//! Makes a route shorter and plainer, while it still does what it did.
+
+use super::crew::Crew;
+use super::ghost::Strictness;
+use super::race::Race;
+use super::route::{Buttons, Point};
+use super::runner::{Played, Runner};
+use super::senses::Senses;
+use super::{ExploreError, Stage};
+
+/// Changes that are tried at a time.
+const BATCH: usize = 8;
+/// The frames that a race may run for each frame of the route: at first, and before it may give up.
+const FIRST_EFFORT: u64 = 64;
+const FAIR_EFFORT: u64 = 1024;
+
+/// What a route must end with.
+#[derive(Clone, Copy)]
+pub enum Aim {
+    Goal,
+    /// The symptom with this key.
+    Fault(u64),
+}
+
+impl Aim {
+    /// `has_reached_goal` is asked only if that matters.
+    pub fn is_met(self, played: &Played, has_reached_goal: impl FnOnce() -> bool) -> bool {
+        match self {
+            Self::Goal => has_reached_goal(),
+            Self::Fault(key) => played.symptom.as_ref().is_some_and(|symptom| symptom.key == key),
+        }
+    }
+}
+
+pub struct Shortener<'a, 'c> {
+    pub crew: &'a mut Crew<'c>,
+    pub senses: &'a Senses,
+    pub aim: Aim,
+    pub allowed: Buttons,
+    /// The shortest route so far.
+    pub best: Point,
+    /// The crew's count of frames at which it must stop.
+    pub limit: u64,
+}
+
+impl Shortener<'_, '_> {
+    pub fn run(mut self) -> Result<Point, ExploreError> {
+        self.cut(self.frames_left() / 16)?;
+        let (mut effort, mut failures) = (FIRST_EFFORT, 0);
+        let mut strictness = [Strictness::Place, Strictness::Flags, Strictness::Counts].into_iter().cycle().peekable();
+        while failures < 3 || effort <= FAIR_EFFORT {
+            let length = u64::from(self.best.frame);
+            let affordable = self.frames_left() / 8 * 7 / length.max(1);
+            if affordable < FIRST_EFFORT / 2 {
+                break;
+            }
+            // One thorough race gains more than a last one that has only the leftovers.
+            effort = if affordable < 3 * effort { affordable } else { effort };
+            let Some(race) = Race::new(&mut self, *strictness.peek().expect("a cycle has no end"))? else { break };
+            race.run(effort)?;
+            if length - u64::from(self.best.frame) > length / 200 {
+                failures = 0;
+            } else {
+                failures += 1;
+                strictness.next();
+            }
+            effort *= 2;
+        }
+        self.cut(self.frames_left() / 2)?;
+        self.release(self.frames_left())?;
+        Ok(self.best)
+    }
+
+    pub fn frames_left(&self) -> u64 {
+        self.limit.saturating_sub(self.crew.frames).min(self.crew.frames_left())
+    }
+
+    pub fn show(&self) {
+        self.crew.show(Stage::Shortening { length: self.best.frame.into() });
+    }
+
+    /// Leaves out frames: long stretches first, and then ever shorter ones, for about so many frames' work.
+    fn cut(&mut self, allowance: u64) -> Result<(), ExploreError> {
+        self.by_stretches(allowance, |_| Vec::new())
+    }
+
+    /// Lets go of each button wherever it is not needed, so that what is left says what matters.
+    fn release(&mut self, allowance: u64) -> Result<(), ExploreError> {
+        let used = self.best.route().0.into_iter().fold(0, |all, buttons| all | buttons);
+        let buttons: Vec<Buttons> = (0..Buttons::BITS).rev().map(|bit| 1 << bit).filter(|it| used & it != 0).collect();
+        // The gain is only in looks, so a long route gets little of it.
+        let share = allowance.min(64 * u64::from(self.best.frame) + 100_000) / buttons.len().max(1) as u64;
+        for button in buttons {
+            self.by_stretches(share, |stretch| stretch.iter().map(|held| held & !button).collect())?;
+        }
+        Ok(())
+    }
+
+    /// Puts what `change` makes of each stretch in its place, if the route still works then.
+    fn by_stretches(
+        &mut self,
+        allowance: u64,
+        change: impl Fn(&[Buttons]) -> Vec<Buttons>,
+    ) -> Result<(), ExploreError> {
+        let limit = self.crew.frames.saturating_add(allowance.min(self.frames_left()));
+        let mut size = (self.best.frame as usize).next_power_of_two();
+        while size > 0 {
+            let mut next = 0;
+            loop {
+                let buttons = self.best.route().0;
+                let changed = (next..buttons.len()).step_by(size).filter_map(|start| {
+                    let (stretch, rest) = buttons[start..].split_at(size.min(buttons.len() - start));
+                    let new = change(stretch);
+                    (new != stretch).then(|| (self.best.at(start as u32), [&new, rest].concat()))
+                });
+                let jobs: Vec<_> = changed.take(BATCH).collect();
+                let Some((last, _)) = jobs.last() else { break };
+                let cost: usize = jobs.iter().map(|(_, rest)| rest.len()).sum();
+                if self.crew.frames + cost as u64 > limit || self.frames_left() == 0 {
+                    return Ok(());
+                }
+                next = self.take_first_that_works(&jobs)?.unwrap_or(last.frame as usize + size);
+                self.show();
+            }
+            size /= 2;
+        }
+        Ok(())
+    }
+
+    /// Each job is a point and the buttons to go on with. Gives the frame of the point that was taken.
+    fn take_first_that_works(&mut self, jobs: &[(Point, Vec<Buttons>)]) -> Result<Option<usize>, ExploreError> {
+        let (aim, goal) = (self.aim, self.senses.goal.as_ref());
+        let play = |runner: &mut Runner, rest: &Vec<Buttons>| {
+            for (count, &buttons) in (1..).zip(rest) {
+                let played = runner.play(buttons);
+                if aim.is_met(&played, || goal.is_some_and(|goal| goal.holds(runner))) {
+                    return Some(count);
+                } else if played.is_last || runner.must_stop() {
+                    break;
+                }
+            }
+            None
+        };
+        let counts = self.crew.run(jobs, play)?;
+        let Some(((from, rest), count)) = jobs.iter().zip(counts).find_map(|(job, count)| Some((job, count??))) else {
+            return Ok(None);
+        };
+        self.best = self.crew.extend(from, &rest[..count]);
+        Ok(Some(from.frame as usize))
+    }
+}
