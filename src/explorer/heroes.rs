@@ -22,7 +22,7 @@ const MOST_FIELDS: usize = 128;
 const MOST_TABLES: usize = 400;
 /// The objects that are remembered, and those that are followed: a game may have a hero for each of its parts.
 const MOST_MOVERS: usize = 2048;
-const MOST_HEROES: usize = 4;
+const MOST_HEROES: usize = 6;
 const MOST_PROPS: usize = 4;
 
 /// The way to a pair of coordinates, from the globals and the top level's locals.
@@ -54,6 +54,14 @@ fn members<'v>(list: Table<'v>) -> impl Iterator<Item = Table<'v>> {
 pub type Position = [i32; 2];
 
 impl Address {
+    /// Whether it is named as a camera or a speed usually is. Those answer to the buttons as well as a hero does.
+    fn is_of_a_follower(&self) -> bool {
+        const WORDS: [&[u8]; 8] = [b"cam", b"view", b"scroll", b"spd", b"speed", b"vel", b"acc", b"off"];
+        let fields = self.steps.iter().filter_map(|step| if let Step::Field(name) = step { Some(name) } else { None });
+        let mut words = fields.chain(&self.keys).flat_map(|name| name.split(|&letter| letter == b'_'));
+        words.any(|word| matches!(word, b"dx" | b"vx") || WORDS.iter().any(|start| word.starts_with(start)))
+    }
+
     /// The position of the first object that it leads to.
     fn read(&self, view: &View) -> Option<Position> {
         let mut first = None;
@@ -94,24 +102,42 @@ impl Address {
 struct Habits {
     /// Those in which it was there.
     frames: u32,
-    /// Its moves while a direction on the same axis was held, and by how many more of those went that way than not.
-    steered: u32,
-    obeyed: i32,
-    /// By how many more of those ended on that side of zero than not, as a speed's do.
-    leaned: i32,
+    /// Across and down, which are apart since up and down may move nothing in a game that has gravity.
+    axes: [Steering; 2],
     /// All its moves by the bit length of their size, and those that came right after another.
     sizes: [u32; 32],
     continued: u32,
 }
 
+/// An object's moves on one axis while a direction on that axis was held.
+#[derive(Clone, Copy, Default)]
+struct Steering {
+    moves: i64,
+    /// By how many more of them went that way than not.
+    obeyed: i64,
+    /// By how many more of them ended on that side of zero than not, as a speed's do.
+    leaned: i64,
+}
+
+impl Steering {
+    /// How unlikely it is that so many moves obeyed by chance, in standard deviations. It is 0 if too few did, and for a
+    /// speed.
+    fn obedience(self) -> f64 {
+        let [moves, obeyed, leaned] = [self.moves, self.obeyed, self.leaned].map(|count| count as f64);
+        if obeyed < 0.25 * moves + 10.0 || leaned > 0.75 * obeyed { 0.0 } else { obeyed / moves.sqrt() }
+    }
+}
+
 impl Habits {
     fn add(&mut self, other: &Self) {
         self.frames = self.frames.saturating_add(other.frames);
-        self.steered = self.steered.saturating_add(other.steered);
-        self.obeyed = self.obeyed.saturating_add(other.obeyed);
-        self.leaned = self.leaned.saturating_add(other.leaned);
         self.continued = self.continued.saturating_add(other.continued);
         self.sizes.iter_mut().zip(other.sizes).for_each(|(count, more)| *count = count.saturating_add(more));
+        for (axis, more) in self.axes.iter_mut().zip(other.axes) {
+            axis.moves += more.moves;
+            axis.obeyed += more.obeyed;
+            axis.leaned += more.leaned;
+        }
     }
 
     fn moves(&self) -> u64 {
@@ -123,14 +149,14 @@ impl Habits {
         self.moves() >= 2 && self.moves() < u64::from(self.frames / 8)
     }
 
-    /// How unlikely it is that so many moves obeyed by chance, in standard deviations. It is 0 if too few did, and for a speed.
     fn obedience(&self) -> f64 {
-        let (steered, obeyed) = (f64::from(self.steered), f64::from(self.obeyed));
-        if obeyed < 0.3 * steered + 10.0 || f64::from(self.leaned) > 0.6 * obeyed {
-            0.0
-        } else {
-            obeyed / steered.sqrt()
-        }
+        self.axes.map(Steering::obedience).iter().sum()
+    }
+
+    /// In sixteenths, the share of its moves that went the way of the buttons.
+    fn share_obeyed(&self) -> i64 {
+        let [across, down] = self.axes;
+        16 * (across.obeyed + down.obeyed) / (across.moves + down.moves + 4)
     }
 }
 
@@ -207,13 +233,17 @@ impl Heroes {
     /// Follows the likeliest. One that is being followed keeps its place unless another is clearly likelier.
     pub fn choose(&mut self) {
         let rank = |id: u64| self.followed.iter().position(|hero| hero.id == id);
-        let bonus = |id: u64| rank(id).map_or(1.0, |rank| 1.5 - 0.1 * rank as f64);
+        let bonus = |id: u64| rank(id).map_or(1.0, |rank| 1.5 - 0.08 * rank as f64);
         let scored = self.movers.iter().map(|(&id, (address, habits))| {
             // One object may have several addresses.
             let directness = 1.0 - 0.02 * address.steps.len() as f64;
             (habits.obedience() * bonus(id) * directness, id)
         });
         let mut scored: Vec<_> = scored.filter(|&(score, _)| score > 0.0).collect();
+        let is_follower = |&(_, id): &(f64, u64)| self.movers[&id].0.is_of_a_follower();
+        if !scored.iter().all(is_follower) {
+            scored.retain(|candidate| !is_follower(candidate));
+        }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let hero = |&(_, id): &(f64, u64)| {
             let (address, habits @ Habits { sizes, continued, .. }) = &self.movers[&id];
@@ -227,11 +257,11 @@ impl Heroes {
         // What the hero pushes goes the way of the buttons too. One object may have several addresses, and then the same
         // habits under each.
         let hero = self.followed.first().map(|hero| self.movers[&hero.id].1.moves());
-        let props = self.movers.iter().filter(|(_, (_, habits))| habits.is_a_props() && Some(habits.moves()) != hero);
+        let props = self.movers.iter().filter(|(_, (address, habits))| {
+            habits.is_a_props() && !address.is_of_a_follower() && Some(habits.moves()) != hero
+        });
         let mut props: Vec<_> = props.map(|(&id, (address, habits))| (id, address, habits)).collect();
-        let rank = |habits: &Habits| {
-            (Reverse(16 * i64::from(habits.obeyed) / (i64::from(habits.steered) + 4)), habits.moves())
-        };
+        let rank = |habits: &Habits| (Reverse(habits.share_obeyed()), habits.moves());
         props.sort_by_key(|&(_, address, habits)| (rank(habits), address.steps.len()));
         props.dedup_by_key(|&mut (_, _, habits)| (habits.frames, habits.moves()));
         self.props = props.into_iter().take(MOST_PROPS).map(|(id, address, _)| (id, address.clone())).collect();
@@ -341,12 +371,14 @@ impl Mover {
     fn note_move(&mut self, movement: [i32; 2], buttons: Buttons) {
         let habits = &mut self.habits;
         habits.frames += 1;
-        for ((distance, place), [back, on]) in movement.into_iter().zip(self.position).zip([[LEFT, RIGHT], [UP, DOWN]])
-        {
-            let push = i32::from(buttons & on != 0) - i32::from(buttons & back != 0);
-            habits.steered += u32::from(distance != 0 && push != 0);
-            habits.obeyed += distance.signum() * push;
-            habits.leaned += i32::from(distance != 0) * place.signum() * push;
+        for (axis, [back, on]) in [[LEFT, RIGHT], [UP, DOWN]].into_iter().enumerate() {
+            let push = i64::from(buttons & on != 0) - i64::from(buttons & back != 0);
+            if movement[axis] != 0 && push != 0 {
+                let steering = &mut habits.axes[axis];
+                steering.moves += 1;
+                steering.obeyed += push * i64::from(movement[axis].signum());
+                steering.leaned += push * i64::from(self.position[axis].signum());
+            }
         }
         let size = movement[0].unsigned_abs().max(movement[1].unsigned_abs()).checked_ilog2();
         if let Some(size) = size {

@@ -215,7 +215,10 @@ fn explore_with(crew: &mut Crew, session: &Session, plan: &Plan) -> Result<Repor
         None if plan.goal.is_some() => {
             let nearest = search.nearest.as_ref().filter(|(gap, _)| formula::is_measured(*gap));
             let nearest = nearest.map(|(_, point)| attempt(crew, &search.senses, point)).transpose()?;
-            Outcome::NotReached { nearest, furthest: attempt(crew, &search.senses, &furthest)? }
+            let furthest = attempt(crew, &search.senses, &furthest)?;
+            let is_news =
+                |nearest: &Attempt| nearest.route.0.len() > 1 || nearest.values.first() != furthest.values.first();
+            Outcome::NotReached { nearest: nearest.filter(is_news), furthest }
         }
         None => Outcome::Explored,
     };
@@ -299,16 +302,20 @@ fn confirm_faults(crew: &mut Crew, search: &mut Search, plan: &Plan) -> Result<V
     Ok(findings)
 }
 
-/// The map is as it stands at the end of `route`, since many games make theirs as they go.
+/// The map is as it stands half way along `route`, since many games make theirs as they go, and the next at its end.
 fn chart(crew: &Crew, search: &mut Search, route: &Route, shows_route: bool) -> Result<Chart, ExploreError> {
     let (mut runner, mut eye, mut spots) = (crew.faithful_runner()?, Eye::new(&search.senses, false), Vec::new());
-    for &buttons in &route.0 {
+    let mut ram = Box::new(*runner.console().ram());
+    for (frame, &buttons) in route.0.iter().enumerate() {
         runner.play(buttons);
+        if frame == route.0.len() / 2 {
+            *ram = *runner.console().ram();
+        }
         eye.look(&mut runner);
         spots.extend(eye.hero.filter(|_| shows_route).map(Spot::from));
     }
     let hero = search.senses.heroes.followed.first().map(|hero| hero.names());
-    Ok(Chart { hero, ram: Box::new(*runner.console().ram()), spots: std::mem::take(&mut search.spots), route: spots })
+    Ok(Chart { hero, ram, spots: std::mem::take(&mut search.spots), route: spots })
 }
 
 /// A hash of two numbers, by the finish of SplitMix64.

@@ -21,7 +21,7 @@ const SHADOWS: usize = 3;
 /// The frames before the front from which tries start.
 const WINDOW: u32 = 10;
 /// A moment whose forecast is this much worse than the best of its frame is not kept.
-const WIDTH: u32 = 48;
+const WIDTH: u32 = 64;
 /// A race that has got no further for this many frames is stuck. It then goes back to so many frames before that began,
 /// up to so many times, each with more effort and less trust in forecasts.
 const STUCK: u32 = 48;
@@ -239,10 +239,11 @@ impl Track {
         let mut crowds: FxHashMap<u64, u32> = FxHashMap::default();
         contenders.iter().for_each(|it| *crowds.entry(it.standing.keys.place).or_default() += it.picks);
         let all_picks = crowds.values().sum::<u32>();
-        // A place's share of the tries halves with each so many frames by which its forecast is worse.
-        let doubt = (4 * self.pace) << self.retries;
         let mut jobs = Vec::new();
         for _ in 0..JOBS.min(2 * contenders.len()) {
+            // A place's share of the tries halves with each so many frames by which its forecast is worse. Much trust polishes
+            // the ghost's way, and little finds others.
+            let doubt = ([3, 4, 8, 16][rng.usize(..4)] * self.pace) << self.retries;
             let cost = |it: &Contender| {
                 it.standing.forecast() + doubt * ((1 + crowds[&it.standing.keys.place]).ilog2() + it.picks / 2)
             };

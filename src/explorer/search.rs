@@ -18,7 +18,8 @@ use super::{ExploreError, Plan, mix};
 /// Early rounds are short, as each can build on the one before. Later ones keep many threads busy.
 const FIRST_JOBS: usize = 8;
 const MOST_JOBS: usize = 128;
-/// The long games that are played beside the rest, for what only time brings.
+/// The long games that are played beside the rest, for faults that only time brings. The way to a goal would be the longer
+/// for them.
 const WANDERERS: usize = 3;
 /// Each starts anew after so many frames, which are an hour at 30 to a second.
 const LONGEST_WANDER: u32 = 108_000;
@@ -142,7 +143,7 @@ impl Search {
         const FRAMES: u64 = 64;
         let affordable = (frames_left / FRAMES).min(MOST_JOBS as u64) as usize + 1;
         let count = if self.is_guided { (FIRST_JOBS + self.rounds).min(MOST_JOBS).min(affordable) } else { 0 };
-        let wanderers = if self.senses.goal.is_some() && self.is_guided { 1 } else { WANDERERS.min(affordable) };
+        let wanderers = if self.senses.goal.is_some() && self.is_guided { 0 } else { WANDERERS.min(affordable) };
         let mut jobs: Vec<_> = (0..wanderers).map(|it| self.job(self.wanderers[it].clone(), 0, Some(it))).collect();
 
         let is_prop = |family: &Family| matches!(*family, Family::Props(id) if self.senses.heroes.has_prop(id));

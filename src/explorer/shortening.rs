@@ -10,7 +10,8 @@ use super::{ExploreError, Stage};
 
 /// Changes that are tried at a time.
 const BATCH: usize = 8;
-/// The frames that a race may run for each frame of the route: at first, and before it may give up.
+/// The frames that a race may run for each frame of the route: at least, at first, and before it may give up.
+const LEAST_EFFORT: u64 = 8;
 const FIRST_EFFORT: u64 = 64;
 const FAIR_EFFORT: u64 = 1024;
 
@@ -51,11 +52,11 @@ impl Shortener<'_, '_> {
         while failures < 3 || effort <= FAIR_EFFORT {
             let length = u64::from(self.best.frame);
             let affordable = self.frames_left() / 8 * 7 / length.max(1);
-            if affordable < FIRST_EFFORT / 2 {
+            if affordable < LEAST_EFFORT {
                 break;
             }
-            // One thorough race gains more than a last one that has only the leftovers.
-            effort = if affordable < 3 * effort { affordable } else { effort };
+            // One thorough race gains more than a last one that has only the leftovers. A race spends less if it must.
+            effort = if affordable < 3 * effort { effort.max(affordable) } else { effort };
             let Some(race) = Race::new(&mut self, *strictness.peek().expect("a cycle has no end"))? else { break };
             race.run(effort)?;
             if length - u64::from(self.best.frame) > length / 200 {
