@@ -81,8 +81,9 @@ fn with_no_hint_it_fetches_the_key_and_its_replay_wins_in_a_new_process() {
 #[test]
 fn a_route_is_shortened_to_what_matters() {
     let folder = Folder::with(&[("game.lua", WALK)]);
-    assert_says(&explore(&folder, &["--goal", "x>=40", "--budget", "100000", "--plain"]), 0, &["in 40 frames"]);
-    assert_eq!(folder.read("route.txt"), "1 right\n41\n# reaches x>=40\n");
+    assert_says(&explore(&folder, &["--goal", "x>=40", "--budget", "100000", "--plain"]), 0, &["in 41 frames"]);
+    // PICO-8 would not see a button in the first frame.
+    assert_eq!(folder.read("route.txt"), "1\n2 right\n42\n# reaches x>=40\n");
 }
 
 #[test]
@@ -136,7 +137,7 @@ fn each_distinct_fault_gets_a_short_replay_that_shows_it_again() {
     assert_says(&replay(files[2]), 0, &["true"]);
     let frames: Vec<u32> =
         ran.err.split("in frame ").skip(1).map(|rest| rest.split(':').next().unwrap().parse().unwrap()).collect();
-    assert!(frames[0] < 330 && frames[1..] == [30, 1, 30], "{frames:?}");
+    assert!(frames[0] < 330 && frames[1..] == [30, 2, 30], "{frames:?}");
 }
 
 #[test]
@@ -173,7 +174,7 @@ fn a_game_that_reads_its_screen_is_played_as_it_really_goes() {
     {
         let update = format!("function _update() if (btn(1)) x+=1\n if (x>20 and {reading}>0) is_on_wall=true\nend");
         let folder = Folder::with(&[("game.lua", &format!("x=0 rectfill(30,0,127,0,8)\n{update}"))]);
-        assert_says(&explore(&folder, &["--goal", "is_on_wall", "--budget", "50000"]), 0, &["in 30 frames"]);
+        assert_says(&explore(&folder, &["--goal", "is_on_wall", "--budget", "50000"]), 0, &["in 31 frames"]);
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::route::{Buttons, Point};
+use super::route::{Buttons, Point, Route};
 use super::runner::{Bookmark, Runner};
 use super::{ExploreError, Monitor, Plan, Progress, Stage};
 use crate::session::Session;
@@ -129,7 +129,10 @@ impl<'a> Crew<'a> {
     /// The end of a new leg.
     pub fn extend(&mut self, from: &Point, buttons: &[Buttons]) -> Point {
         self.legs += 1;
-        from.extended(self.legs, buttons)
+        match from.frame {
+            0 => from.extended(self.legs, &Route(buttons.into()).played_from(self.session.console()).0),
+            _ => from.extended(self.legs, buttons),
+        }
     }
 
     /// Does `work` for each job, with a runner that stands at its point. A job that the time ran out before has no result.

@@ -182,7 +182,8 @@ pub fn explore(session: &Session, plan: &Plan, monitor: &dyn Monitor) -> Result<
 }
 
 /// Plays a route from where `session` is, and gives as much of it as it takes to reach the plan's goal.
-pub fn try_route(session: &Session, plan: &Plan, mut route: Route) -> Result<Option<Route>, ExploreError> {
+pub fn try_route(session: &Session, plan: &Plan, route: Route) -> Result<Option<Route>, ExploreError> {
+    let mut route = route.played_from(session.console());
     let senses = Senses::new(session.console().game(), plan)?;
     let length = frames_to_goal(Runner::new(session, &Unhurried, false)?, &senses, &route)?;
     route.0.truncate(length.unwrap_or_default());

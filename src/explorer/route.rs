@@ -33,6 +33,11 @@ fn buttons_of(input: &Input) -> Buttons {
     Buttons::from_le_bytes([input.buttons[0], input.buttons[1]])
 }
 
+/// Nothing is pressed as a cart starts: PICO-8 ignores a button that is down by then, so the route would not work there.
+pub fn takes_buttons(console: &Console) -> bool {
+    console.ticks() > 0
+}
+
 /// Whether a frame is over after so many steps. It lasts until the cart flips, but the buttons must be able to change for
 /// a cart that never does, or that waits for one in a loop.
 pub fn ends_frame(console: &Console, has_flipped: bool, steps: u32) -> bool {
@@ -54,6 +59,14 @@ impl Route {
     pub fn from_list(list: &Replay, most: u64) -> Option<Self> {
         let held = |frame| buttons_of(&list.inputs.at(frame).input);
         (list.start.is_none() && list.length() <= most).then(|| Self((1..list.length()).map(held).collect()))
+    }
+
+    /// As a search plays it from where `console` is.
+    pub(super) fn played_from(mut self, console: &Console) -> Self {
+        if let Some(first) = self.0.first_mut().filter(|_| !takes_buttons(console)) {
+            *first = 0;
+        }
+        self
     }
 
     /// Adds it to a session's timeline, as far as the cart goes on. Gives what it began each flip's frame with, which is

@@ -122,7 +122,7 @@ impl<'a> Runner<'a> {
     /// Gives up early on a frame that is stuck where one of these hangs was. Each would cost as much as thousands of frames.
     pub fn play_unless_hung(&mut self, buttons: Buttons, hangs: &[u64]) -> Played {
         const SUSPECT: u32 = 12;
-        let input = route::input_of(buttons);
+        let input = route::input_of(if route::takes_buttons(self.console()) { buttons } else { 0 });
         let (mut steps, mut late, mut stuck_in) = (0, None, None);
         self.standing.frame += 1;
         loop {
