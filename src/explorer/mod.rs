@@ -235,7 +235,7 @@ fn reach(crew: &mut Crew, senses: &Senses, plan: &Plan, found: &Point) -> Result
     let works = |crew: &Crew, point: &Point| -> Result<bool, ExploreError> {
         let mut runner = crew.faithful_runner()?;
         // The goal is read only at the end, as it is by whoever plays the replay.
-        point.route().0.into_iter().for_each(|buttons| _ = runner.play(buttons));
+        runner.play_through(&point.route());
         Ok(senses.goal.as_ref().is_some_and(|goal| goal.holds(&mut runner)))
     };
     if !works(crew, found)? {
@@ -262,7 +262,7 @@ fn frames_to_goal(mut runner: Runner, senses: &Senses, route: &Route) -> Result<
 
 fn attempt(crew: &Crew, senses: &Senses, point: &Point) -> Result<Attempt, ExploreError> {
     let (mut runner, route) = (crew.faithful_runner()?, point.route());
-    route.0.iter().for_each(|&buttons| _ = runner.play(buttons));
+    runner.play_through(&route);
     let mut values: Vec<String> = Vec::new();
     for formula in senses.goal.iter().flat_map(|goal| goal.parts()).chain(&senses.hints) {
         let value = formula.show(&mut runner);

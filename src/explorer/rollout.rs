@@ -15,8 +15,6 @@ use crate::spec::area::SIDE;
 
 /// The views of the hints that a frame is seen in.
 const MOST_VIEWS: usize = 5;
-/// In frames at 30 to a second.
-const LONGEST: u32 = 300;
 
 pub struct Rollout {
     pub seed: u64,
@@ -26,8 +24,9 @@ pub struct Rollout {
     pub dwell: u32,
     /// Buttons to press again and again at first, as what has just brought something nearer may do so once more.
     pub refrain: Vec<Buttons>,
-    /// It ends after so many frames with no news, at 30 to a second.
+    /// It ends after so many frames with no news, or so many in all, at 30 to a second.
     pub patience: u32,
+    pub longest: u32,
     /// It is part of one long game, and leaves a bookmark to go on from.
     pub wanders: bool,
     /// It looks at every object, to find the hero.
@@ -71,7 +70,7 @@ impl Rollout {
         let mut sorter = Sorter { epoch: self.epoch, dwell: Dwell::after(self.dwell), keys: Vec::new(), square: None };
         eye.look(runner);
         sorter.sort(&eye, runner, |_, _| {});
-        let (longest, mut end) = (first + LONGEST * pace, first + self.patience * pace);
+        let (longest, mut end) = (first + self.longest * pace, first + self.patience * pace);
         while runner.standing.frame < Crew::next_stop(end.min(longest)) {
             if runner.must_stop() {
                 break;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::faults::{Kind, Symptom};
-use super::route::{self, Buttons};
+use super::route::{self, Buttons, Route};
 use super::{ExploreError, Monitor};
 use crate::console::{Console, Game, Savepoint, State};
 use crate::lua::Coverage;
@@ -117,6 +117,13 @@ impl<'a> Runner<'a> {
 
     pub fn play(&mut self, buttons: Buttons) -> Played {
         self.play_unless_hung(buttons, &[])
+    }
+
+    /// Plays every frame of a route, and looks at none.
+    pub fn play_through(&mut self, route: &Route) {
+        for &buttons in &route.0 {
+            self.play(buttons);
+        }
     }
 
     /// Gives up early on a frame that is stuck where one of these hangs was. Each would cost as much as thousands of frames.

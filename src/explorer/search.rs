@@ -20,7 +20,12 @@ const FIRST_JOBS: usize = 8;
 const MOST_JOBS: usize = 128;
 /// The long games that are played beside the rest, for faults that only time brings. The way to a goal would be the longer
 /// for them.
-const WANDERERS: usize = 3;
+const WANDERERS: usize = 4;
+/// The frames that each plays in a round, for each other try in it. They then get about two fifths of the time: in a short
+/// search, what takes patience is worth as much as what takes aim.
+const WANDER_PER_JOB: u32 = 8;
+/// The frames of any other try, at 30 to a second.
+const LONGEST_TRY: u32 = 300;
 /// Each starts anew after so many frames, which are an hour at 30 to a second.
 const LONGEST_WANDER: u32 = 108_000;
 const MOST_SPOTS: usize = 400_000;
@@ -124,6 +129,7 @@ impl Search {
         let length = [1, 1, 2, 4, self.rng.u32(2..40)][self.rng.usize(..5)];
         let repeats = wanderer.is_none() && self.rng.u8(..8) == 0;
         let refrain = if repeats { from.buttons_since(from.frame.saturating_sub(length)) } else { Vec::new() };
+        let wander = (WANDER_PER_JOB * self.jobs_in_round() as u32).max(LONGEST_TRY);
         let rollout = Rollout {
             seed: self.rng.u64(..),
             allowed: self.allowed,
@@ -131,6 +137,7 @@ impl Search {
             refrain,
             dwell,
             patience: if wanderer.is_some() { u16::MAX.into() } else { self.patience(dwell) },
+            longest: if wanderer.is_some() { wander } else { LONGEST_TRY },
             wanders: wanderer.is_some(),
             surveys: wanderer.is_none() && self.rng.u8(..surveys_one_in) == 0,
             epoch: self.epoch,
@@ -138,11 +145,15 @@ impl Search {
         (from, (rollout, wanderer))
     }
 
+    fn jobs_in_round(&self) -> usize {
+        (FIRST_JOBS + self.rounds).min(MOST_JOBS)
+    }
+
     fn plan_round(&mut self, frames_left: u64) -> Vec<Job> {
         /// About what a try costs.
         const FRAMES: u64 = 64;
         let affordable = (frames_left / FRAMES).min(MOST_JOBS as u64) as usize + 1;
-        let count = if self.is_guided { (FIRST_JOBS + self.rounds).min(MOST_JOBS).min(affordable) } else { 0 };
+        let count = if self.is_guided { self.jobs_in_round().min(affordable) } else { 0 };
         let wanderers = if self.senses.goal.is_some() && self.is_guided { 0 } else { WANDERERS.min(affordable) };
         let mut jobs: Vec<_> = (0..wanderers).map(|it| self.job(self.wanderers[it].clone(), 0, Some(it))).collect();
 

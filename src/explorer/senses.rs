@@ -164,7 +164,8 @@ impl<'a> Eye<'a> {
         self.has_new_facts = is_due && self.tracker.look(&view, &self.senses.variables, frame);
         if let Some(hero) = self.hero.filter(|_| is_due) {
             let props: Vec<_> = self.senses.heroes.props(&view, hero.shift(COARSE)).collect();
-            self.has_new_facts |= props != std::mem::replace(&mut self.props, props.clone());
+            self.has_new_facts |= props != self.props;
+            self.props = props;
         }
         self.has_looked = true;
     }

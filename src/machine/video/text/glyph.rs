@@ -34,9 +34,17 @@ pub struct Colours {
 impl Glyph {
     /// Draws with the cursor at `position` on the screen. The cost goes by the whole box, if any of it shows.
     pub fn draw(&self, ram: &mut Ram, pixels: Pixels, position: Point, effects: Effects, colours: Colours) -> Cycles {
-        if effects == Effects::default() {
+        // Whole pictures are printed as one-off characters on coloured boxes, so those are spared the work of the effects.
+        if (Effects { background: false, ..effects }) == Effects::default() {
             let ink = Ink::text(ram, colours.foreground);
-            return self.draw_plainly(&mut Canvas::new(ram, pixels), position, ink);
+            let background = effects.background.then(|| Ink::text_box(ram, colours.background));
+            let mut canvas = Canvas::new(ram, pixels);
+            if let Some(background) = background {
+                let padding = i32::from(self.padded);
+                let corner = position + self.offset - Point::new(padding, padding);
+                canvas.fill(Area::sized(corner, self.width + padding, self.height + padding), background);
+            }
+            return self.draw_plainly(&mut canvas, position, ink);
         }
         let (size, scale) = (self.drawn_size(), effects.scale());
         let cell = Area::sized(position + self.offset, size.x * scale.x, size.y * scale.y);
