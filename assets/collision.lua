@@ -412,14 +412,24 @@ local function move_on_grid(a,dx,dy,solid,oneway)
  return nx,ny,nil
 end
 
--- hbmove among any walls, a pixel at a time
+-- hbmove among any walls, a pixel at a time. for an object that is being pushed, `list` has all that it may meet, and
+-- `trail` has each push so far as {object,x,y}, with the walls of all that gives way in its field `loose`
+--if push
+local function move_among_walls(a,dx,dy,solid,oneway,list,trail)
+--else
 local function move_among_walls(a,dx,dy,solid,oneway,list)
+--end
  --if numerals
  dx+=0 dy+=0
  --end
  --if rules
  local rules=type(solid)=="table" and solid
+ --if push
+ local is_pushed,is_probing=trail
+ if (rules) solid,oneway,list=rules.solid,rules.oneway,is_pushed and list or rules.list
+ --else
  if (rules) solid,oneway,list=rules.solid,rules.oneway,rules.list
+ --end
  --end
  local fraction_x,fraction_y,nx,ny,l,t,r,b=a.x%1,a.y%1,0,0,pixels(a)
  local u,v,other,cells=abs(fraction_x+dx&-1),abs(fraction_y+dy&-1)
@@ -427,6 +437,12 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
  local walls=l and objects(list,a,l,t,r,b)
  --else
  local walls=l and {}
+ --end
+ --if push
+ if l and rules and rules.push and not is_pushed then
+  trail={loose=objects(rules.push,a,l,t,r,b)}
+  for n=1,#trail.loose do add(walls,trail.loose[n]) end
+ end
  --end
  --if step or nudge
  local climb,nudge,nudge_y=0,0,0
@@ -469,6 +485,11 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
       --if oneway or list
       end
       --end
+      --if push
+      for n=1,is_probing and wall.object and #trail.loose or 0 do
+       if (same(trail.loose[n].object,wall.object)) blocks=false
+      end
+      --end
       if (blocks) return wall
      end
     end
@@ -490,11 +511,12 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
    end
   end
   --end
-  -- stops axis i if it is blocked. else it takes a step, unless this is the test before the first
+  -- stops axis i if it is blocked. else it takes a step, unless this is the test before the first. a probe only gives
+  -- the shift that the step would take, if all that gives way were gone
   local function step(i,is_test)
    if (stops[i] or delta[i]==0) return
    local j,s=3-i,sgn(delta[i])
-   --if step or nudge
+   --if step or nudge or push
    local wall,shift=blocker(i,s,at[i],at[j]),0
    if wall then
     --if step
@@ -512,8 +534,14 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
      if (shift and is_test and delta[j]==0) at[j]+=shift
     end
     --end
+    --if push
+    if (is_probing) return shift
+    --end
     if (not shift) return stop(i,s,wall)
    end
+   --if push
+   if (is_probing) return 0
+   --end
    if (is_test) return
    at[i]+=s at[j]+=shift
    --else
@@ -537,6 +565,38 @@ local function move_among_walls(a,dx,dy,solid,oneway,list)
    end
    --end
   end
+  --if push
+  if trail then
+   local plain_step,others=step,{}
+   for n=1,#walls do others[n]=walls[n].object end
+   -- undoes all but so many pushes, and has the walls follow their objects
+   local function keep(count)
+    while #trail>count do
+     local o,x,y=unpack(deli(trail))
+     o.x,o.y=x,y
+    end
+    local moved=objects(others,a,l,t,r,b)
+    for n=1,#moved do walls[n]=moved[n] end
+   end
+   -- first pushes all that is in the way. nothing stays pushed if any of that is stuck, or the step is not taken
+   function step(i,is_test)
+    local s,unmoved=sgn(delta[i]),#trail
+    is_probing=true
+    local shift=plain_step(i)
+    is_probing=false
+    for n=1,shift and #others or 0 do
+     if blocker(i,s,at[i],at[3-i]+shift,n) then
+      local o=others[n]
+      add(trail,{o,o.x,o.y})
+      if (select(i,move_among_walls(o,s*(2-i),s*(i-1),rules,nil,others,trail))!=0) keep(unmoved) break
+      keep(#trail)
+     end
+    end
+    plain_step(i,is_test)
+    if (#trail>unmoved and (stops[i] or is_test and not is_pushed)) keep(unmoved)
+   end
+  end
+  --end
   step(1,true) step(2,true)
   --if step
   if (climb>0 and dy==0) stop(2,1,blocker(2,1,at[2],at[1]))
@@ -613,13 +673,23 @@ function hbpush(a,dx,dy,list,rules)
  local pusher=actors[1]
  if (not pusher) a.x+=dx a.y+=dy return crushed
  enrol(list,"is_loose")
+ --if push
+ enrol(rules and rules.push,"is_loose")
+ --end
  --if list
  enrol(rules and rules.list,"is_solid")
+ --if push
+ enrol(rules and rules.push,"is_solid")
+ --end
  for actor in all(actors) do
   if (actor.is_solid) add(solids,actor)
  end
  --end
+ --if push
+ rules=setmetatable({list=solids,push=false},{__index=rules or nil})
+ --else
  rules=setmetatable({list=solids},{__index=rules or nil})
+ --end
  -- whether p would block a step of o's, in the direction of s along axis i
  local function meets(p,o,i,s)
   local l,t,r,b=pixels(o)
@@ -725,7 +795,22 @@ function hbset(n,l,t,r,b,name)
  --end
 end
 
+--if drawn_rules
+function hbdraw(a,colour)
+ local function outline(list,is_crossed)
+  for i=1,list and #list or 0 do
+   if list[i] and bounds(list[i],1) then
+    local l,t,r,b=bounds(list[i],1)
+    rect(l,t,r,b,unpack{colour or nil})
+    if (is_crossed) line(l,t,r,b) line(l,b,r,t)
+   end
+  end
+ end
+ if a.x then outline{a} else outline(a.list) outline(a.push,true) end
+end
+--else
 function hbdraw(a,colour)
  local l,t,r,b=bounds(a,1)
  if (l) rect(l,t,r,b,unpack{colour or nil})
 end
+--end

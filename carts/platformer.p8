@@ -16,9 +16,9 @@ function _init()
    if (spawn(mget(x,y),x*8,y*8)) mset(x,y,0)
   end
  end
- -- the crate blocks the knight,
+ -- the knight pushes the crate,
  -- and lifts carry them both
- walking={solid=solid,oneway=oneway,list={crate,unpack(lifts)},step=1,nudge_up=2}
+ walking={solid=solid,oneway=oneway,list=lifts,push={crate},step=1,nudge_up=2}
  total,falls,ticks=#gems,0,0
  state,view="title",0
  revive()
@@ -91,11 +91,7 @@ function move_hero()
  hero.vy=min(hero.vy+(jumped and .14 or .26),3)
 
  local nx,ny=hbmove(hero,hero.vx,hero.vy,walking)
- if nx!=0 and ny==-1 and collided({x=hero.x-nx,y=hero.y,spr=1},crate,"screen") then
-  hbmove(crate,-nx,0,walking)
- elseif nx!=0 then
-  hero.vx=0
- end
+ if (nx!=0) hero.vx=0
  if (ny!=0) hero.vy=0
  hero.grace=ny==-1 and 6 or max(hero.grace-1)
  hero.x=max(hero.x)
@@ -140,7 +136,7 @@ function move_lift(lift)
  local sway=flr(sin(ticks%256/256)*24)
  local dx,dy=lift.x0+sway-lift.x,0
  if (lift.rises) dx,dy=0,lift.y0+sway-lift.y
- hbpush(lift,dx,dy,{hero,crate},walking)
+ hbpush(lift,dx,dy,{hero},walking)
 end
 
 function drop_crate()

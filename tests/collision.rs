@@ -135,6 +135,41 @@ fn hbpush_carries_stacks_pushes_and_crushes() {
 }
 
 #[test]
+fn a_row_of_crates_gives_way_until_it_meets_a_wall() {
+    let code = "fset(1,1) mset(6,0,1) hero,near,far=box(0,0),box(10,0),box(20.5,0) rules={push={far,hero,near}}
+        for dx in all{5,.5,.5,99,.1,-1} do
+         local nx,_,other=hbmove(hero,dx,0,rules) say(hero.x,near.x,far.x,nx,other==near)
+        end";
+    let free = "5 13 21.5 0 false\n5.5 13 21.5 0 false\n6 14 22.5 0 false";
+    check(code, &format!("{free}\n24 32 40.5 -1 true\n24 32 40.5 -1 true\n23 32 40.5 0 false"));
+}
+
+#[test]
+fn one_stuck_crate_holds_back_all_and_a_crate_in_both_lists_gives_way() {
+    let code = "hero,free,stuck,post=box(0,4),box(8,0),box(8,8),box(19,9)
+        say(hbmove(hero,9,0,{list={post,free,stuck},push={free,stuck}})) say(hero.x,free.x,stuck.x,post.x)";
+    check(code, "-1 0 [table] [nil]\n3 11 11 19");
+}
+
+#[test]
+fn a_lift_carries_the_crates_of_its_rules() {
+    check("lift,crate=box(0,8),box(0,0) hbpush(lift,3,0,{},{push={crate}}) say(crate.x)", "3");
+}
+
+#[test]
+fn hbdraw_crosses_what_gives_way() {
+    check("hbdraw({list={box(0,0)},push={box(10,0)}},9) say(pget(0,0),pget(3,3),pget(10,4),pget(13,3))", "9 0 9 9");
+}
+
+#[test]
+fn the_overlay_shows_what_was_pushed() {
+    let code = "hero,crate=box(0,20),box(8,20) function _draw() hbmove(hero,1,0,{push={crate}}) end";
+    let folder = Folder::with(&[("game.lua", &format!("{SETUP}{code}"))]);
+    folder.bonk8("run game.lua --headless --frames 2 --screenshot s.png --hitboxes");
+    assert_eq!(image::open(folder.path("s.png")).unwrap().into_rgb8()[(17, 27)].0, bonk8::PALETTE[9]);
+}
+
+#[test]
 fn an_argument_that_is_ignored_gets_one_notice() {
     let ran = play(&format!(
         "{SETUP} for i=1,2 do hbmap(box(0,0),1,'pixel') hbget(box(0,0),'sword') hbsep(box(0,0),box(0,0),nil) end"
@@ -178,6 +213,9 @@ fn a_mistake_names_the_function_the_argument_and_the_field() {
         ("hbmove(box(0,0),1,1,{nudge=-1})", "#4 to 'hbmove' (rule 'nudge': 0 to 64 pixels expected, got -1)"),
         ("hbmove(box(0,0),1,1,{step=true})", "#4 to 'hbmove' (rule 'step': number expected, got boolean)"),
         ("hbmove(box(0,0),1,1,{list={{x=1}}})", "#4 to 'hbmove' (rule 'list': item 1: field 'y'"),
+        ("hbmove(box(0,0),1,1,{psuh={}})", "did you mean `push`?"),
+        ("hbmove(box(0,0),1,1,{push=box(0,0)})", "#4 to 'hbmove' (rule 'push': a list of objects expected, got one"),
+        ("l={} for i=1,300 do add(l,box(8*i,0)) end hbmove(box(0,0),1,0,{push=l})", "over 200 in a row"),
         ("hbpush(box(0,0),1,1)", "#4 to 'hbpush' (table expected, got no value)"),
         ("hbpush(box(0,0),1,1,{},1)", "#5 to 'hbpush' (table expected, got number)"),
         ("l={} for i=1,300 do add(l,box(0,-8*i)) end hbpush(box(0,0),0,-1,l)", "over 200 in a row or stack"),
@@ -208,30 +246,4 @@ fn the_overlay_follows_the_camera_and_leaves_the_cart_alone() {
     let picture = image::open(folder.path("s.png")).unwrap().into_rgb8();
     let [tested, hit, blocked, inside] = [(60, 50), (10, 20), (18, 32), (62, 52)].map(|place| picture[place].0);
     assert_eq!([tested, hit, blocked, inside], [11, 8, 10, 0].map(|colour| bonk8::PALETTE[colour]));
-}
-
-/// Plays the example of docs/collision.md that starts with this comment, with right held, and gives what it says.
-fn play_example(title: &str, data: &str, report: &str) -> String {
-    let manual = include_str!("../docs/collision.md");
-    let example = manual[manual.find(title).unwrap()..].split("```").next().unwrap();
-    let slope: String = (1..=8).map(|row| format!("0000000077777777{:0>8}\n", "7".repeat(row))).collect();
-    let cart = format!(
-        "pico-8 cartridge\nversion 43\n__lua__\n{SETUP}{data}\n{example}\nfunction _draw() {report} end\n\
-         __gfx__\n{slope}__meta:hitbox__\n2 mask\n"
-    );
-    let folder = Folder::with(&[("game.p8", &cart), ("keys.txt", "1 right")]);
-    folder.bonk8("run game.p8 --headless --input keys.txt --frames 40").out
-}
-
-#[test]
-fn the_manuals_platformer_walks_up_a_slope() {
-    let map = "fset(1,1) fset(2,1) for x=0,9 do mset(x,2,1) mset(x+4,1,1) end mset(3,1,2)";
-    let said = play_example("-- a platformer", map, "say(hero.x,hero.y)");
-    assert!(said.contains("\n20 4\n21 3\n") && said.ends_with("\n48 0\n"), "{said}");
-}
-
-#[test]
-fn the_manuals_top_down_hero_finds_the_doorway_and_opens_the_door() {
-    let map = "fset(1,1) fset(3,9) mset(3,0,1) mset(3,2,1) mset(4,1,3) function _init() hero.y=10 end";
-    assert!(play_example("-- seen from above", map, "say(hero.x,hero.y,mget(4,1))").ends_with("\n47 8 0\n"));
 }

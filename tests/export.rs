@@ -26,6 +26,11 @@ fn so_do_those_of_masks_rules_and_pushes() {
     twins_agree("random_moves");
 }
 
+#[test]
+fn and_so_do_those_of_crates() {
+    twins_agree("random_crates");
+}
+
 fn twins_agree(probe: &str) {
     let cart = fs::read_to_string(project(&format!("tests/probes/collision/{probe}.p8"))).unwrap();
     let folder = Folder::with(&[("game.p8", &cart)]);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::spec::area::{Area, Point};
+use crate::spec::fix::Fix;
 
 pub const X: usize = 0;
 pub const Y: usize = 1;
@@ -30,6 +31,10 @@ impl Step {
 
     pub const fn reversed(self) -> Self {
         Self { sign: -self.sign, ..self }
+    }
+
+    pub fn delta(self) -> [Fix; 2] {
+        [self.times(1).x, self.times(1).y].map(Fix::from_int)
     }
 
     pub const fn times(self, count: i32) -> Point {

@@ -93,7 +93,7 @@ impl<M: TileMap> Scene<'_, M> {
 
     /// Tells whether it got on.
     fn advance(&mut self, index: usize, step: Step) -> Result<bool, TooMuch> {
-        let (body, delta) = (self.actors[index].body, [step.times(1).x, step.times(1).y].map(Fix::from_int));
+        let (body, delta) = (self.actors[index].body, step.delta());
         if index == PUSHER {
             self.actors[index].body = Body { x: body.x + delta[0], y: body.y + delta[1], ..body };
             return Ok(true);

@@ -15,6 +15,8 @@ pub enum Mark {
     Contact(Point),
     /// A box that was stopped, with the contact normals.
     Blocked(Area, Point),
+    /// A box that gave way, and how far it went.
+    Pushed(Area, Point),
     Ray(Point, Point),
 }
 

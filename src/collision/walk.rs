@@ -30,6 +30,11 @@ impl Give {
         super::swept(body, delta).grown(sideways * tries(Y), (self.step + self.nudge) * tries(X))
     }
 
+    /// The furthest that one step may take a box from its place, or have it look.
+    pub(super) fn margin(self) -> i32 {
+        2 * self.step + self.nudge.max(self.nudge_up) + 2
+    }
+
     fn nudge_for(self, step: Step) -> i32 {
         if step == Step::UP { self.nudge.max(self.nudge_up) } else { self.nudge }
     }
@@ -100,35 +105,18 @@ pub fn walk(
     effort: &mut Effort,
 ) -> Result<Walk, TooMuch> {
     let obstacles = if body.pixels().is_empty() { &[] } else { obstacles };
-    let mut walker = Walker {
-        area: body.pixels(),
-        signs: delta.map(|delta| delta.0.signum()),
-        give,
-        has_one_ways: obstacles.iter().any(|obstacle| obstacle.one_way),
-        stops: [None; 2],
-        surroundings: Surroundings { all: obstacles, near: None, effort },
-    };
-    walker.set_out()?;
-    let steps = pixel_steps(body, delta);
-    for axis in Staircase::new(steps) {
-        match walker.stops {
-            [Some(_), Some(_)] => break,
-            _ => walker.advance(axis)?,
-        }
+    let (mut walker, mut around) = (Walker::new(body, delta, give), Surroundings::new(obstacles, effort));
+    for axis in [X, Y] {
+        walker.test(axis, &mut around)?;
     }
-    let (stops, moved) = (walker.stops, walker.area.corner() - body.pixels().corner());
-    let end = |axis: usize, start: Fix, moved: i32| match stops[axis] {
-        Some(_) => start.floor() + Fix::from_int(moved),
-        None => start + delta[axis] + Fix::from_int(moved - steps[axis]),
-    };
-    let [across, down] = stops.map(|stop| stop.map_or(0, |stop| -stop.step.sign));
-    let object = |axis: usize| stops[axis].and_then(|stop| stop.obstacle.object);
-    let outcome = Outcome {
-        position: [end(X, body.x, moved.x), end(Y, body.y, moved.y)],
-        normal: Point::new(across, down),
-        object: object(Y).or(object(X)),
-    };
-    Ok(Walk { outcome, blocked_at: stops.map(|stop| stop.map(|stop| stop.area)) })
+    walker.find_ground(&mut around)?;
+    for axis in Staircase::new(pixel_steps(body, delta)) {
+        if walker.stops.iter().all(Option::is_some) {
+            break;
+        }
+        walker.advance(axis, &mut around)?;
+    }
+    Ok(walker.finish(body, delta))
 }
 
 /// A step that was blocked.
@@ -139,14 +127,19 @@ struct Stop {
     obstacle: Obstacle,
 }
 
-struct Surroundings<'a> {
+pub(super) struct Surroundings<'a> {
     all: &'a [Obstacle],
+    has_one_ways: bool,
     /// Those that touch an area.
     near: Option<(Area, Vec<Obstacle>)>,
     effort: &'a mut Effort,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
+    pub fn new(all: &'a [Obstacle], effort: &'a mut Effort) -> Self {
+        Self { all, has_one_ways: all.iter().any(|obstacle| obstacle.one_way), near: None, effort }
+    }
+
     /// The first obstacle that blocks the step.
     #[inline(always)]
     fn blocker(&mut self, area: Area, step: Step) -> Result<Option<&Obstacle>, TooMuch> {
@@ -187,59 +180,97 @@ impl Surroundings<'_> {
     }
 }
 
-struct Walker<'a> {
-    area: Area,
+/// A box on its way. Its surroundings may change between two steps.
+pub(super) struct Walker {
+    pub area: Area,
     signs: [i32; 2],
     give: Give,
-    has_one_ways: bool,
     stops: [Option<Stop>; 2],
-    surroundings: Surroundings<'a>,
 }
 
-impl Walker<'_> {
-    /// A flush obstacle blocks at once, even a move of less than a pixel, unless there is a way round it.
-    fn set_out(&mut self) -> Result<(), TooMuch> {
-        for axis in [X, Y] {
-            let step = Step { axis, sign: self.signs[axis] };
-            if step.sign == 0 {
-                continue;
-            }
-            let Some(stop) = self.surroundings.stop(self.area, step)? else { continue };
-            if self.climb(step)?.is_some() {
-                continue;
-            }
-            match self.nudge(step)? {
-                None => self.stops[axis] = Some(stop),
-                // A move that also goes across could carry it past the gap, so that shift waits for its pixel.
-                Some(shift) if self.signs[1 - axis] == 0 => self.area = self.area + shift,
-                Some(_) => {}
-            }
+impl Walker {
+    pub fn new(body: &Body, delta: [Fix; 2], give: Give) -> Self {
+        Self { area: body.pixels(), signs: delta.map(|delta| delta.0.signum()), give, stops: [None; 2] }
+    }
+
+    /// Its next step along an axis, unless it does not move on that one, or has been stopped there.
+    pub fn next_step(&self, axis: usize) -> Option<Step> {
+        Some(Step { axis, sign: self.signs[axis] }).filter(|step| step.sign != 0 && self.stops[axis].is_none())
+    }
+
+    /// Before the first step: a flush obstacle blocks at once, even a move of less than a pixel, unless there is a way
+    /// round it.
+    pub fn test(&mut self, axis: usize, around: &mut Surroundings) -> Result<(), TooMuch> {
+        let Some(step) = self.next_step(axis) else { return Ok(()) };
+        let Some(stop) = around.stop(self.area, step)? else { return Ok(()) };
+        if self.climb(step, around)?.is_some() {
+            return Ok(());
         }
-        if self.give.step > 0 && self.signs[Y] == 0 {
-            self.stops[Y] = self.surroundings.stop(self.area, Step::DOWN)?;
+        match self.nudge(step, around)? {
+            None => self.stops[axis] = Some(stop),
+            // A move that also goes across could carry it past the gap, so that shift waits for its pixel.
+            Some(shift) if self.signs[1 - axis] == 0 => self.area = self.area + shift,
+            Some(_) => {}
         }
         Ok(())
     }
 
-    fn advance(&mut self, axis: usize) -> Result<(), TooMuch> {
-        if self.stops[axis].is_some() {
-            return Ok(());
+    /// A box that neither rises nor falls follows the ground too, if it starts on it.
+    pub fn find_ground(&mut self, around: &mut Surroundings) -> Result<(), TooMuch> {
+        if self.give.step > 0 && self.signs[Y] == 0 {
+            self.stops[Y] = around.stop(self.area, Step::DOWN)?;
         }
-        let step = Step { axis, sign: self.signs[axis] };
-        let stop = self.surroundings.stop(self.area, step)?;
+        Ok(())
+    }
+
+    pub fn advance(&mut self, axis: usize, around: &mut Surroundings) -> Result<(), TooMuch> {
+        let Some(step) = self.next_step(axis) else { return Ok(()) };
+        let stop = around.stop(self.area, step)?;
         if let Some(stop) = stop {
-            let way_round = match self.climb(step)? {
-                None => self.nudge(step)?,
-                climb => climb,
-            };
-            let Some(shift) = way_round else {
+            let Some(shift) = self.way_round(step, around)? else {
                 self.stops[axis] = Some(stop);
                 return Ok(());
             };
             self.area = self.area + shift;
         }
         self.area = self.area + step.times(1);
-        if self.is_standing() { self.follow_ground(step, self.has_one_ways && stop.is_none()) } else { Ok(()) }
+        if self.is_standing() {
+            self.follow_ground(step, around.has_one_ways && stop.is_none(), around)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Where it would take the step from, if it can take it at all.
+    pub fn start_of(&self, step: Step, around: &mut Surroundings) -> Result<Option<Area>, TooMuch> {
+        if around.is_free(self.area, step)? {
+            return Ok(Some(self.area));
+        }
+        Ok(self.way_round(step, around)?.map(|shift| self.area + shift))
+    }
+
+    /// `body` and `delta` are those that it began with.
+    pub fn finish(self, body: &Body, delta: [Fix; 2]) -> Walk {
+        let (stops, moved, steps) = (self.stops, self.area.corner() - body.pixels().corner(), pixel_steps(body, delta));
+        let end = |axis: usize, start: Fix, moved: i32| match stops[axis] {
+            Some(_) => start.floor() + Fix::from_int(moved),
+            None => start + delta[axis] + Fix::from_int(moved - steps[axis]),
+        };
+        let [across, down] = stops.map(|stop| stop.map_or(0, |stop| -stop.step.sign));
+        let object = |axis: usize| stops[axis].and_then(|stop| stop.obstacle.object);
+        let outcome = Outcome {
+            position: [end(X, body.x, moved.x), end(Y, body.y, moved.y)],
+            normal: Point::new(across, down),
+            object: object(Y).or(object(X)),
+        };
+        Walk { outcome, blocked_at: stops.map(|stop| stop.map(|stop| stop.area)) }
+    }
+
+    fn way_round(&self, step: Step, around: &mut Surroundings) -> Result<Option<Point>, TooMuch> {
+        match self.climb(step, around)? {
+            None => self.nudge(step, around),
+            climb => Ok(climb),
+        }
     }
 
     fn is_standing(&self) -> bool {
@@ -247,23 +278,23 @@ impl Walker<'_> {
     }
 
     /// After a step sideways: up onto a one-way surface that it has just met, or else down to the ground.
-    fn follow_ground(&mut self, step: Step, may_rise: bool) -> Result<(), TooMuch> {
+    fn follow_ground(&mut self, step: Step, may_rise: bool, around: &mut Surroundings) -> Result<(), TooMuch> {
         let mut area = self.area;
         for _ in 0..if may_rise { self.give.step } else { 0 } {
-            if !self.surroundings.is_free(area, Step::UP)? {
+            if !around.is_free(area, Step::UP)? {
                 break;
             }
             area = area + Step::UP.times(1);
-            if let Some(ground) = self.surroundings.stop(area, Step::DOWN)?
+            if let Some(ground) = around.stop(area, Step::DOWN)?
                 && ground.obstacle.one_way
-                && self.surroundings.is_free(area - step.times(1), Step::DOWN)?
+                && around.is_free(area - step.times(1), Step::DOWN)?
             {
                 self.stand(ground);
                 return Ok(());
             }
         }
         for drop in 0..=self.give.step {
-            if let Some(ground) = self.surroundings.stop(self.area + Step::DOWN.times(drop), Step::DOWN)? {
+            if let Some(ground) = around.stop(self.area + Step::DOWN.times(drop), Step::DOWN)? {
                 self.stand(ground);
                 break;
             }
@@ -276,20 +307,20 @@ impl Walker<'_> {
         self.stops[Y] = Some(ground);
     }
 
-    fn climb(&mut self, step: Step) -> Result<Option<Point>, TooMuch> {
+    fn climb(&self, step: Step, around: &mut Surroundings) -> Result<Option<Point>, TooMuch> {
         let height = if step.axis == X { self.give.step } else { 0 };
-        Ok(self.clearance(step, Step::UP, height)?.map(|pixels| Step::UP.times(pixels)))
+        Ok(self.clearance(step, Step::UP, height, around)?.map(|pixels| Step::UP.times(pixels)))
     }
 
     /// The nearer side wins, and then left or up.
-    fn nudge(&mut self, step: Step) -> Result<Option<Point>, TooMuch> {
+    fn nudge(&self, step: Step, around: &mut Surroundings) -> Result<Option<Point>, TooMuch> {
         let (across, mut most, mut best) = (1 - step.axis, self.give.nudge_for(step), None);
         if most == 0 {
             return Ok(None);
         }
         for side in [-1, 1].map(|sign| Step { axis: across, sign }) {
             if side.sign != -self.signs[across]
-                && let Some(pixels) = self.clearance(step, side, most)?
+                && let Some(pixels) = self.clearance(step, side, most, around)?
             {
                 (best, most) = (Some(side.times(pixels)), pixels - 1);
             }
@@ -298,12 +329,12 @@ impl Walker<'_> {
     }
 
     /// The least shift to one side, with nothing in its own way, after which `step` is free.
-    fn clearance(&mut self, step: Step, side: Step, most: i32) -> Result<Option<i32>, TooMuch> {
+    fn clearance(&self, step: Step, side: Step, most: i32, around: &mut Surroundings) -> Result<Option<i32>, TooMuch> {
         for pixels in 1..=most {
-            if !self.surroundings.is_free(self.area + side.times(pixels - 1), side)? {
+            if !around.is_free(self.area + side.times(pixels - 1), side)? {
                 break;
             }
-            if self.surroundings.is_free(self.area + side.times(pixels), step)? {
+            if around.is_free(self.area + side.times(pixels), step)? {
                 return Ok(Some(pixels));
             }
         }

@@ -15,12 +15,12 @@ const SIDE: i32 = 64;
 const WORLD: Area = Area::sized(Point::new(0, 0), SIDE, SIDE);
 
 /// 8x8 cells, each masked by a sprite of its own, so that any picture can be a map.
-struct World {
+pub struct World {
     sheet: [u8; SCREEN_SIZE],
     boxes: SheetBoxes,
 }
 
-struct OwnSprites;
+pub struct OwnSprites;
 
 impl TileMap for OwnSprites {
     fn cells(&self) -> Area {
@@ -33,7 +33,7 @@ impl TileMap for OwnSprites {
 }
 
 impl World {
-    fn new(is_solid: impl Fn(Point) -> bool) -> Self {
+    pub fn new(is_solid: impl Fn(Point) -> bool) -> Self {
         let (mut sheet, mut described) = ([0; SCREEN_SIZE], Hitboxes::default());
         for Point { x, y } in WORLD.points().filter(|&pixel| is_solid(pixel)) {
             sheet[(y * 64 + x / 2) as usize] |= 1 << (x % 2 * 4);
@@ -42,15 +42,15 @@ impl World {
         Self { boxes: SheetBoxes::new(described, Sheet(&sheet)), sheet }
     }
 
-    fn touches(&self, area: Area) -> bool {
+    pub fn touches(&self, area: Area) -> bool {
         area.within(WORLD).points().any(|pixel| Sheet(&self.sheet).is_set(pixel))
     }
 
-    fn terrain(&self) -> Terrain<'_, OwnSprites> {
+    pub fn terrain(&self) -> Terrain<'_, OwnSprites> {
         Terrain { map: OwnSprites, boxes: &self.boxes, flags: 1 }
     }
 
-    fn obstacles(&self, area: Area, is_one_way: bool) -> Vec<Obstacle> {
+    pub fn obstacles(&self, area: Area, is_one_way: bool) -> Vec<Obstacle> {
         let mut obstacles = Vec::new();
         self.terrain().add_obstacles(area, u8::from(!is_one_way), &mut obstacles);
         obstacles
@@ -120,11 +120,11 @@ impl World {
 }
 
 /// Mostly empty, with blocks, slopes, ceilings and scattered pixels.
-fn world() -> impl Strategy<Value = [u8; 64]> {
+pub fn world() -> impl Strategy<Value = [u8; 64]> {
     prop::array::uniform(prop_oneof![5 => Just(0), 2 => 1..8_u8])
 }
 
-fn shaped(kinds: [u8; 64]) -> World {
+pub fn shaped(kinds: [u8; 64]) -> World {
     World::new(|pixel| {
         let (x, y) = (pixel.x % CELL, pixel.y % CELL);
         let shapes = [
@@ -141,15 +141,15 @@ fn shaped(kinds: [u8; 64]) -> World {
     })
 }
 
-fn inside() -> impl Strategy<Value = Body> {
+pub fn inside() -> impl Strategy<Value = Body> {
     body(28).prop_map(|body| Body { x: body.x + Fix::from_int(28), y: body.y + Fix::from_int(28), ..body })
 }
 
-fn delta() -> impl Strategy<Value = [Fix; 2]> {
+pub fn delta() -> impl Strategy<Value = [Fix; 2]> {
     prop::array::uniform(prop_oneof![Just(Fix::ZERO), number(1), number(6), number(60), number(900)])
 }
 
-fn give() -> impl Strategy<Value = Give> {
+pub fn give() -> impl Strategy<Value = Give> {
     prop::array::uniform(prop_oneof![Just(0), 1..5]).prop_map(|[step, nudge, nudge_up]| Give { step, nudge, nudge_up })
 }
 

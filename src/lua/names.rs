@@ -20,7 +20,7 @@ names! {
     X "x" Y "y" Hitbox "hb" Sprite "spr" FlipX "flip_x" FlipY "flip_y" OneWay "oneway" X1 "x1" Y1 "y1" X2 "x2" Y2 "y2"
     Length "__len" NewIndex "__newindex"
     Owner "hbof" Solid "solid" List "list" Step "step" Nudge "nudge" NudgeUp "nudge_up"
-    NormalX "nx" NormalY "ny"
+    NormalX "nx" NormalY "ny" Push "push"
 }
 
 impl Name {

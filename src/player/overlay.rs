@@ -13,9 +13,10 @@ const TESTED: u8 = 11;
 const TILE: u8 = 7;
 const HIT: u8 = 8;
 const CONTACT: u8 = 10;
+const PUSHED: u8 = 9;
 const RAY: u8 = 12;
 /// In the console's pixels.
-const NORMAL_LENGTH: i32 = 4;
+const ARROW_LENGTH: i32 = 4;
 
 /// The console's picture, with whatever it has traced. See [`Console::set_tracing`].
 pub fn draw(console: &Console) -> Picture {
@@ -43,7 +44,7 @@ fn draw_over(picture: &mut [u8], console: &Console, scale: i32) {
     let mut layer = Layer { pixels: vec![CLEAR; picture.len()], scale, camera };
     layer.draw_tiles(trace.marks());
     let mut marks = trace.marks().to_vec();
-    marks.sort_by_key(|mark| matches!(mark, Mark::Hit(_) | Mark::Blocked(..)));
+    marks.sort_by_key(|mark| matches!(mark, Mark::Hit(_) | Mark::Blocked(..) | Mark::Pushed(..)));
     marks.into_iter().for_each(|mark| layer.draw(mark));
     video::apply_screen_mode(console.ram(), &mut layer.pixels);
     picture
@@ -123,6 +124,10 @@ impl Layer {
                     }
                 }
             }
+            Mark::Pushed(area, way) => {
+                self.outline(area, PUSHED);
+                self.draw_arrow(middle(self.shown(area)), Point::new(way.x.signum(), way.y.signum()), PUSHED);
+            }
             Mark::Ray(from, to) => {
                 let [from, to] = [from, to].map(|end| middle(self.shown(Area::sized(end, 1, 1))));
                 self.line(from, to, RAY);
@@ -131,15 +136,22 @@ impl Layer {
         }
     }
 
-    /// The side that was stopped and, where there is room, an arrow along the normal.
+    /// The side that was stopped and an arrow along the normal.
     fn draw_contact(&mut self, shown: Area, normal: Point) {
         let side = edge(shown, Point::default() - normal);
         self.fill(side.joined(side - normal), CONTACT);
+        self.draw_arrow(middle(side), normal, CONTACT);
+    }
+
+    /// There is no room for one at the console's own size.
+    fn draw_arrow(&mut self, from: Point, direction: Point, colour: u8) {
         if self.scale > 1 {
-            let along = |length: i32| Point::new(normal.x * length, normal.y * length);
-            let (tip, across) = (middle(side) + along(NORMAL_LENGTH * self.scale), along(self.scale));
-            let (base, across) = (tip - across, Point::new(across.y, across.x));
-            [middle(side), base + across, base - across].into_iter().for_each(|end| self.line(end, tip, CONTACT));
+            let along = |length: i32| Point::new(direction.x * length, direction.y * length);
+            let (tip, back) = (from + along(ARROW_LENGTH * self.scale), along(self.scale));
+            let (base, across) = (tip - back, Point::new(-back.y, back.x));
+            for end in [from, base + across, base - across] {
+                self.line(end, tip, colour);
+            }
         }
     }
 }

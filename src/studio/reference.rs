@@ -18,10 +18,11 @@ pub const MODES: [(&str, &str); 2] =
     [("screen", "Floors positions first, as drawing does."), ("pixel", "Also compares the sprites' pixels.")];
 
 /// The keys of a table of rules, for `hbmove` and `hbpush`.
-pub const RULES: [(&str, &str); 6] = [
+pub const RULES: [(&str, &str); 7] = [
     ("solid", "The flags of the tiles that block, as a bit mask. It is 1 if left out."),
     ("oneway", "The flags of the tiles that only stop a move down, as a bit mask."),
     ("list", "The objects that block."),
+    ("push", "The objects that block, but give way if they can."),
     ("step", "The pixels of a step or a slope that it goes up and down."),
     ("nudge", "The pixels that it gives way by to get through a doorway."),
     ("nudge_up", "The pixels that it gives way by to jump past a corner."),

@@ -258,10 +258,10 @@ impl Maker {
     /// Statements that set the local `rules`.
     fn rules(&mut self) -> String {
         let mut code = "local rules={}\n".to_owned();
-        let list = self.list();
+        let (list, loose) = (self.list(), self.list());
         let all =
             [("solid", "int(0,3)"), ("oneway", "2"), ("list", &list), ("step", "int(0,3)"), ("nudge", "int(0,4)")];
-        for (name, value) in all.into_iter().chain([("nudge_up", "int(1,4)")]) {
+        for (name, value) in all.into_iter().chain([("nudge_up", "int(1,4)"), ("push", &loose)]) {
             if self.chance(30) {
                 code += &self.set("rules", name, value);
             }
@@ -332,7 +332,10 @@ impl Maker {
             "local _,nx,ny,other,cells=0,$c note(nx,ny,other) for c in all(cells) do note(c.x,c.y,c.nx,c.ny) end",
             "for c in all(({$c})[4]) do note(c.x,c.y,c.nx,c.ny) end",
         ]);
-        format!("{rules}for i=1,6 do\n{}\nnote(a.x,a.y)\nend", results.replace("$c", &call))
+        format!(
+            "{rules}for i=1,6 do\n{}\nnote(a.x,a.y)\nend\nfor i=1,#l do note(l[i].x,l[i].y) end",
+            results.replace("$c", &call)
+        )
     }
 
     fn pushes(&mut self, mut arguments: Vec<String>) -> String {

@@ -34,6 +34,8 @@ impl Parts {
         let has_rules = argument("hbmove", 3).may_be(Value::TABLE);
         let rules = has_rules || uses(&["hbpush"]);
         let has_rule = |name: &str| rules && is_numeric(inference.field(name.as_bytes()));
+        let has_list = |name: &str| inference.field(name.as_bytes()).may_be(Value::TABLE);
+        let has_lists = has_list("list") || has_list("push");
 
         let (uses_map, writes) = (uses(&["hbmap", "hbmove", "hbpush", "hbray"]), Writes::of(inference));
         let may_have_flags = |sprite: usize| cart.rom[FLAGS + sprite] != 0 || writes.may_change(FLAGS + sprite);
@@ -66,12 +68,14 @@ impl Parts {
             // What a move may be given, and whether its fourth result may be read.
             ("rules", rules),
             ("oneway", argument("hbmove", 4).may_be_true() || has_field("oneway")),
-            ("list", argument("hbmove", 5).may_be_true() || rules && inference.field(b"list").may_be(Value::TABLE)),
+            ("list", argument("hbmove", 5).may_be_true() || rules && has_lists),
+            ("push", rules && has_list("push")),
             ("step", has_rule("step")),
             ("nudge", has_rule("nudge") || has_rule("nudge_up")),
             ("cells", has_rules && inference.use_of("hbmove").taken >= 4),
             ("numerals", (argument("hbmove", 1) | argument("hbmove", 2)).may_be(Value::STRING)),
             ("ray_list", argument("hbray", 5).may_be_true()),
+            ("drawn_rules", has_lists),
         ];
         Self { needs, may_be_tile }
     }

@@ -215,8 +215,8 @@ impl Analysis<'_> {
     /// The collision functions give objects of the lists that are among their arguments, or in their rules.
     fn find_objects(&mut self, name: &str, Call { node, arguments, .. }: &Call) -> List {
         let arguments = self.gather(&arguments.skip(usize::from(name != "hbpairs")));
-        let (rules, slot) = (self.reached(arguments, false), self.named(b"list"));
-        let lists = List::of(&[arguments, self.load(rules, slot)]);
+        let (rules, list, push) = (self.reached(arguments, false), self.named(b"list"), self.named(b"push"));
+        let lists = List::of(&[arguments, self.load(rules, list), self.load(rules, push)]);
         let lists = self.gather(&lists);
         let objects = self.items(lists);
         match name {

@@ -125,7 +125,7 @@ fn completion_starts_with_what_fits_the_place() {
         ("b={far=1} function new() return {own=1} end l={new()} for o in all(l) do o.| end", "own far"),
         ("c={hp=1} function c:hit() end o=setmetatable({},{__index=c}) o:|", "hit hp"),
         ("g=1 function f(_ENV) local l=| end f{hp=1}", "_ENV hp g"),
-        ("hbmove(h,1,0,{st|})", "solid oneway list step nudge nudge_up"),
+        ("hbmove(h,1,0,{st|})", "solid oneway list push step nudge nudge_up"),
         ("r={n|=1} hbpush(h,1,0,{},r)", "solid oneway"),
         ("r={} r.| hbmove(h,1,0,r)", "solid oneway"),
         ("collided(a,b,'|')", "screen pixel"),

@@ -1,11 +1,13 @@
 //! Reading, setting and drawing boxes.
 
 use super::cost;
-use super::objects::{Origin, owner};
-use crate::collision::Mode;
+use super::objects::{Origin, field, owner};
+use super::rules::Rules;
+use crate::collision::{Body, Mode};
 use crate::lua::api::binding::*;
 use crate::lua::api::drawing::{draw, take_pen};
 use crate::lua::names::Name;
+use crate::machine::video::lines;
 use crate::machine::video::shapes::{self, Style};
 use crate::spec::area::Point;
 use crate::spec::hitbox::{Hitbox, MAX_NAME_LENGTH, MAX_NAMES_PER_SPRITE};
@@ -83,11 +85,49 @@ pub fn hbset(call: &mut Call) -> Outcome {
 pub fn hbdraw(call: &mut Call) -> Outcome {
     Origin::argument("hbdraw", 2).notice_rest(call);
     call.charge_system(cost::CALL);
-    let Some(body) = Origin::argument("hbdraw", 0).body(call, Mode::Screen)? else { return NOTHING };
+    let origin = Origin::argument("hbdraw", 0);
+    if are_rules(call, call.value(0))? {
+        return draw_rules(call, origin);
+    }
+    match origin.body(call, Mode::Screen)? {
+        Some(body) => outline(call, &body, false),
+        None => NOTHING,
+    }
+}
+
+/// Rules have objects to draw, and no place of their own.
+fn are_rules<'c>(call: &mut Call<'c>, value: Value<'c>) -> Result<bool, Raise> {
+    if value.as_table().is_none() || field(call, value, Name::X)?.is_true() {
+        return Ok(false);
+    }
+    Ok(field(call, value, Name::List)?.is_true() || field(call, value, Name::Push)?.is_true())
+}
+
+fn draw_rules(call: &mut Call, origin: Origin) -> Outcome {
+    let (rules, mut bodies) = (Rules::from_table(call, origin)?, Vec::new());
+    for (list, gives_way) in [(rules.list, false), (rules.push, true)] {
+        let Some(list) = list else { continue };
+        for index in 1..list.length + 1 {
+            bodies.extend(list.get(call, index, Mode::Screen, Value::NIL)?.map(|(_, body)| (body, gives_way)));
+        }
+    }
+    for (body, gives_way) in bodies {
+        outline(call, &body, gives_way)?;
+    }
+    NOTHING
+}
+
+/// In the colour of the call's second argument, if it has one.
+fn outline(call: &mut Call, body: &Body, is_crossed: bool) -> Outcome {
     if call.value(1).is_true() {
         take_pen(call, 1);
     }
     let Hitbox { x1, y1, x2, y2 } = body.bounds(Mode::Screen);
-    let corners = [Point::new(x1.int(), y1.int()), Point::new(x2.int(), y2.int())];
-    draw(call, |ram, pixels| shapes::rectangle(ram, pixels, corners, Style::Outline))
+    let corner = |x: Fix, y: Fix| Point::new(x.int(), y.int());
+    draw(call, |ram, pixels| shapes::rectangle(ram, pixels, [corner(x1, y1), corner(x2, y2)], Style::Outline))?;
+    if is_crossed {
+        draw(call, |ram, pixels| lines::line(ram, pixels, corner(x1, y1), corner(x2, y2)))?;
+        draw(call, |ram, pixels| lines::line(ram, pixels, corner(x1, y2), corner(x2, y1)))?;
+    }
+    NOTHING
 }

@@ -4,6 +4,7 @@ mod boxes;
 mod moving;
 mod objects;
 mod pairs;
+mod pushing;
 mod queries;
 mod rules;
 mod world;
@@ -35,7 +36,8 @@ pub const SECTION: Section = Section { title: "Collision", functions: &[
          a bit of `oneway`, and objects whose `oneway` field is true, only stop a move down. Gives the contact normals \
          `nx,ny`, where `ny==-1` is standing on something, and the object that blocked. \
          `hbmove(a,dx,dy,rules)` takes a table of `solid`, `oneway` and `list`, with `step` for slopes, `nudge` for \
-         doorways and `nudge_up` for jumps, in pixels. It also gives a list of the cells that blocked, or nil.")),
+         doorways and `nudge_up` for jumps, in pixels. The objects of `push` block too, but give way if they \
+         can. It also gives a list of the cells that blocked, or nil.")),
     ours(Function::new("hbpush(a,dx,dy,list,[rules])", native!(moving::hbpush),
         "Moves the solid `a` by exactly `dx,dy`. It carries the objects of `list` that stand on it and pushes those \
          in its way, each by `rules` as in `hbmove`. Gives a table of those that it crushed.")),
@@ -50,10 +52,12 @@ pub const SECTION: Section = Section { title: "Collision", functions: &[
     ours(Function::new("hbget(n,[name])", native!(boxes::hbget),
         "Gives `x1,y1,x2,y2` of a sprite's box, or nil. `hbget(a)` gives an object's, in world coordinates.")),
     ours(Function::new("hbset(n,x1,y1,x2,y2,[name])", native!(boxes::hbset), "Sets a sprite's box for this run.")),
-    ours(Function::new("hbdraw(a,[colour])", native!(boxes::hbdraw), "Outlines an object's box, as `rect` does.")),
+    ours(Function::new("hbdraw(a,[colour])", native!(boxes::hbdraw), 
+        "Outlines an object's box, as `rect` does. `hbdraw(rules,[colour])` outlines the objects of their `list`, and \
+         with a cross those of `push`.")),
 ]};
 
-/// System cycles. `docs/collision.md` lists them.
+/// System cycles. `docs/collision-reference.md` lists them.
 mod cost {
     pub const CALL: i64 = 8;
     pub const OBJECT: i64 = 4;
@@ -61,7 +65,7 @@ mod cost {
     pub const CELL: i64 = 1;
     /// A cell in the list that `hbmove` gives.
     pub const CONTACT: i64 = 4;
-    /// A pixel by which `hbpush` moves an object.
+    /// A pixel by which `hbpush` or `hbmove` pushes an object.
     pub const PUSH: i64 = 8;
     /// In pixel mode, this many pixels of the overlap cost one.
     pub const PIXELS_PER_CYCLE: i64 = 4;

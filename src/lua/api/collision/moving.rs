@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::cost;
 use super::objects::{List, Origin, field, mark, note_tested, owner};
 use super::rules::Rules;
 use super::world::{mark_tiles, terrain};
+use super::{cost, pushing};
 use crate::collision::{self, Actor, Body, Contact, Effort, LONGEST_CHAIN, Mark, Mode, Obstacle, Scene};
 use crate::lua::api::binding::*;
 use crate::lua::names::Name;
@@ -26,8 +26,10 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     };
 
     let reach = if has_table { rules.give.reach(&body, delta) } else { collision::swept(&body, delta) };
-    let objects = List::within(call, rules.list, mover.into(), reach)?;
     let mut obstacles = Vec::with_capacity(16);
+    let pushes = rules.push.is_some() && !body.pixels().is_empty();
+    // What is pushed may meet objects that are beyond the mover's reach.
+    let objects = List::within(call, rules.list.filter(|_| !pushes), mover.into(), reach)?;
     for (index, &(object, pixels)) in objects.iter().enumerate() {
         obstacles.push(Obstacle { pixels, one_way: field(call, object, Name::OneWay)?.is_true(), object: Some(index) });
     }
@@ -37,14 +39,19 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     call.charge_system(cost::CELL * i64::from(cells));
 
     let is_inside = || obstacles.iter().any(|obstacle| !obstacle.one_way && obstacle.pixels.overlaps(body.pixels()));
-    let (outcome, contacts) = if has_table || is_inside() {
+    let blocker = |index: Option<usize>| Value::from(index.map(|index| objects[index].0));
+    let (outcome, contacts, other) = if pushes {
+        let (walk, other) = pushing::walk(call, mover, &body, delta, &rules)?;
+        (walk.outcome, walk.contacts(&obstacles), other)
+    } else if has_table || is_inside() {
         let mut effort = Effort::default();
         let walk = collision::walk(&body, delta, rules.give, &obstacles, &mut effort);
         call.add_host_work(effort.spent());
         let walk = walk.map_err(|_| argument(1).error(call, "too long a move among so many obstacles"))?;
-        (walk.outcome, if has_table { walk.contacts(&obstacles) } else { Vec::new() })
+        (walk.outcome, if has_table { walk.contacts(&obstacles) } else { Vec::new() }, blocker(walk.outcome.object))
     } else {
-        (collision::slide(&body, delta, &obstacles), Vec::new())
+        let outcome = collision::slide(&body, delta, &obstacles);
+        (outcome, Vec::new(), blocker(outcome.object))
     };
     place(call, mover, outcome.position)?;
     [body.x, body.y] = outcome.position;
@@ -52,7 +59,6 @@ pub fn hbmove(call: &mut Call) -> Outcome {
     mark_tiles(call, rules.solid | rules.one_way, reach);
     contacts.iter().for_each(|contact| mark(call, Mark::Contact(contact.cell)));
     mark(call, Mark::Blocked(body.pixels(), outcome.normal));
-    let other = outcome.object.map(|index| objects[index].0).into();
     let [nx, ny] = [outcome.normal.x, outcome.normal.y].map(Value::from);
     if !has_table {
         return call.give_all([nx, ny, other]);
@@ -88,7 +94,7 @@ fn move_freely<'c>(call: &mut Call<'c>, mover: Table<'c>, [dx, dy]: [Fix; 2]) ->
 }
 
 #[inline]
-fn place<'c>(call: &mut Call<'c>, object: Table<'c>, [x, y]: [Fix; 2]) -> Result<(), Raise> {
+pub fn place<'c>(call: &mut Call<'c>, object: Table<'c>, [x, y]: [Fix; 2]) -> Result<(), Raise> {
     [(Name::X, x), (Name::Y, y)].into_iter().try_for_each(|(name, value)| {
         let key = call.name(name);
         call.assign(object, key, value.into())
@@ -110,7 +116,7 @@ pub fn hbpush(call: &mut Call) -> Outcome {
 
     let mut cast = Cast::default();
     cast.actor(call, pusher, body)?;
-    for (list, is_solid) in [(Some(list), false), (rules.list, true)] {
+    for (list, is_solid) in [(Some(list), false), (rules.push, false), (rules.list, true), (rules.push, true)] {
         let Some(list) = list else { continue };
         for index in 1..list.length + 1 {
             let Some((object, body)) = list.get(call, index, Mode::Screen, Value::NIL)? else { continue };

@@ -7,12 +7,14 @@ use crate::lua::api::binding::*;
 use crate::lua::names::Name;
 use crate::spec::suggestion::did_you_mean;
 
+/// All but `push`, whose name is made only for a cart that may use it: see [`Name::FROM_THE_START`].
 const KEYS: [Name; 6] = [Name::Solid, Name::OneWay, Name::List, Name::Step, Name::Nudge, Name::NudgeUp];
 
 pub struct Rules<'c> {
     pub solid: u8,
     pub one_way: u8,
     pub list: Option<List<'c>>,
+    pub push: Option<List<'c>>,
     pub give: Give,
 }
 
@@ -23,12 +25,13 @@ impl<'c> Rules<'c> {
         let (second, third) = (first.next(), first.next().next());
         let solid = flags(call, first.value(call), first, Some(DEFAULT_SOLID))?;
         let one_way = flags(call, second.value(call), second, Some(0))?;
-        Ok(Self { solid, one_way, list: List::optional(call, third.value(call), third)?, give: Give::default() })
+        let list = List::optional(call, third.value(call), third)?;
+        Ok(Self { solid, one_way, list, push: None, give: Give::default() })
     }
 
     /// Nil stands for a table with nothing in it.
     pub fn from_table(call: &mut Call<'c>, origin: Origin) -> Result<Self, Raise> {
-        let (table, mut values) = (origin.value(call), [Value::NIL; KEYS.len()]);
+        let (table, mut values, mut push) = (origin.value(call), [Value::NIL; KEYS.len()], Value::NIL);
         if table.is_true() {
             let mut known = [Value::NIL; KEYS.len()];
             known.iter_mut().zip(KEYS).for_each(|(known, name)| *known = call.name(name));
@@ -36,6 +39,7 @@ impl<'c> Rules<'c> {
             for (key, value) in own.entries() {
                 match known.iter().position(|known| known.is_same(key)) {
                     Some(rule) => values[rule] = value,
+                    None if key.as_text() == Some(Name::Push.text().as_bytes()) => push = value,
                     // A table of rules may be a class.
                     None if key.as_text().is_some_and(|key| key.starts_with(b"__")) => {}
                     None => return Err(unknown_key(call, key, origin)),
@@ -45,6 +49,7 @@ impl<'c> Rules<'c> {
                 for (value, name) in values.iter_mut().zip(KEYS) {
                     *value = field(call, table, name)?;
                 }
+                push = field(call, table, Name::Push)?;
             }
         }
         let [solid, one_way, list, step, nudge, nudge_up] = values;
@@ -55,7 +60,8 @@ impl<'c> Rules<'c> {
         };
         let solid = flags(call, solid, origin.rule(Name::Solid), Some(DEFAULT_SOLID))?;
         let one_way = flags(call, one_way, origin.rule(Name::OneWay), Some(0))?;
-        Ok(Self { solid, one_way, list: List::optional(call, list, origin.rule(Name::List))?, give })
+        let list = List::optional(call, list, origin.rule(Name::List))?;
+        Ok(Self { solid, one_way, list, push: List::optional(call, push, origin.rule(Name::Push))?, give })
     }
 }
 
@@ -72,7 +78,8 @@ fn unknown_key(call: &Call, key: Value, origin: Origin) -> Raise {
     let Some(key) = key.as_text() else {
         return origin.error(call, "a table of rules expected, got a list: write {list=objects}");
     };
-    let help = did_you_mean(key, KEYS.map(|name| name.text().as_bytes()))
-        .unwrap_or_else(|| format!("there are {}", KEYS.map(Name::text).join(", ")));
+    let names: Vec<_> = KEYS.into_iter().chain([Name::Push]).map(Name::text).collect();
+    let help = did_you_mean(key, names.iter().map(|name| name.as_bytes()))
+        .unwrap_or_else(|| format!("there are {}", names.join(", ")));
     origin.error(call, &format!("'{}' is not a rule; {help}", key.escape_ascii()))
 }
