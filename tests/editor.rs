@@ -69,6 +69,65 @@ fn art_is_drawn_played_and_saved_around_code_that_changed_meanwhile() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn edits_reach_the_running_game_and_only_new_code_starts_it_again() {
+    let game = "__lua__\nprinth'start' mset(1,0,7)\nfunction _draw()\n reload(0,0,0x2000)\n\
+                local now=sget(8,0)..' '..mget(0,0)..' '..mget(1,0)..' '..tostr(hbget(1))\n\
+                if (now!=said) said=now printh(now)\nend\n";
+    let folder = Folder::with(&[("game.p8", game)]);
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    desktop.press("ctrl+r");
+    desktop.prints("0 0 7 [nil]");
+    desktop.xdotool("windowraise WINDOW windowfocus --sync WINDOW");
+    draw_a_red_pixel(&desktop);
+    desktop.prints("8 0 7 0");
+    desktop.press("ctrl+s 2 shift+Right 3");
+    click(&desktop, CORNER);
+    desktop.prints("8 1 7 1");
+    assert_eq!(desktop.out().matches("start").count(), 1);
+
+    folder.write("game.p8", &folder.read("game.p8").replace("1,0,7", "1,0,6"));
+    desktop.prints("8 1 6 1");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_game_is_played_from_a_place_on_the_map_past_its_title() {
+    let game = "__lua__\nlocal box={x=1,y=1} things={}\nfunction _update()\n\
+                if (#things==0 and btnp(4)) things={{n=1},{x=9,y=9}}\n local it=things[2]\n if (not it) return\n\
+                if (btn(0)) it.x-=2\n if (btn(1)) it.x+=2\n local now=it.x..','..it.y..' '..box.x..','..box.y\n\
+                if (now!=said) said=now printh(now)\nend\nfunction _draw() end\n";
+    let folder = Folder::with(&[("game.p8", game)]);
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    desktop.xdotool(&format!("mousemove --window WINDOW {} {}", CORNER.0 + 40, CORNER.1 + 16));
+    desktop.press("3 g");
+    desktop.prints("40,16 1,1");
+    desktop.xdotool("windowraise WINDOW windowfocus --sync WINDOW");
+    desktop.press("shift+g b o x Return g");
+    desktop.prints("9,9 40,16");
+    desktop.press("shift+g s Return g");
+    desktop.until("the cause", || desktop.err().contains("`boxs` cannot be put there").then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_sprite_goes_through_the_clipboard_to_a_cart_that_is_started_for_it() {
+    let folder = Folder::with(&[("game.p8", GAME)]);
+    let desktop = Desktop::open(&folder, "edit game.p8 --scale 1");
+    draw_a_red_pixel(&desktop);
+    desktop.press("2 f 1 ctrl+c");
+    let mut second = desktop.command(env!("CARGO_BIN_EXE_bonk8"));
+    second.args(["edit", "new.p8", "--scale", "1", "--data-dir", "data"]).current_dir(folder.path(""));
+    let mut second = second.env("HOME", folder.path("")).spawn().unwrap();
+    focus(&desktop, "^new.p8");
+    desktop.press("ctrl+v ctrl+q s");
+    assert!(desktop.until("its end", || second.try_wait().unwrap()).success());
+    let saved = folder.read("new.p8");
+    assert!(saved.contains("__gfx__\n000000008000") && saved.ends_with("hitbox__\n1 0 0 0 0\n"), "{saved}");
+    assert_eq!(folder.bonk8("run new.p8 --headless --frames 9").status, Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_png_sheet_is_saved_to_and_followed() {
     let game = GAME.replace("notes__\r\nkeep  me", "sheet__\r\nsheet.png");
     let folder = Folder::with(&[("game.p8", &game)]);
@@ -170,7 +229,11 @@ fn a_label_goes_into_the_cart_only_at_the_persons_word() {
 #[test]
 fn what_cannot_be_saved_is_not_opened() {
     let folder = Folder::with(&[("game.lua", "x=1")]);
-    for (name, cause) in [("game.lua", "`bonk8 export game.lua game.p8` makes one"), ("no.p8", "cannot open no.p8")] {
+    for (name, cause) in [
+        ("game.lua", "`bonk8 export game.lua game.p8` makes one"),
+        ("no.png", "cannot open no.png"),
+        ("no/new.p8", "cannot start no/new.p8"),
+    ] {
         let ran = folder.bonk8(&format!("edit {name}"));
         assert!(ran.status == Some(1) && ran.err.contains(cause), "{}", ran.err);
     }

@@ -25,6 +25,19 @@ fn in_the_demo_the_player_moves_and_the_counter_rises() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_demo_says_that_tab_leads_to_the_games() {
+    let folder = Folder::with(&[]);
+    let desktop = Desktop::open(&folder, "--scale 1");
+    let has_sign = |screenshot: &RgbImage| screenshot[(0, 112)].0 == PALETTE[10];
+    desktop.sees("the sign", has_sign);
+    desktop.press("Tab");
+    desktop.sees("the shelf", |screenshot| !has_sign(screenshot));
+    desktop.press("d u s k Return");
+    desktop.until("the platformer", || desktop.xdotool("getwindowname WINDOW").contains("platformer").then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn short_taps_count_and_losing_the_focus_lets_go() {
     let folder = Folder::with(&[("game.lua", BUTTONS), ("config/bonk8/keys.toml", "[player1]\no = 'Space'")]);
     let desktop = Desktop::open(&folder, "-run game.lua");

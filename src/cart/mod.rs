@@ -32,7 +32,7 @@ mod text;
 use std::io;
 
 pub use error::{CartError, Problem, SourceLine, WriteError};
-#[cfg(test)]
+#[cfg(any(test, feature = "window"))]
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png, nearest_among};
 pub use rom::MAX_CHARACTERS;
@@ -47,7 +47,7 @@ pub use {
     sound_slips::sound_slips,
 };
 #[cfg(feature = "window")]
-pub use {art::Work, hitbox_text::sprite_range};
+pub use {art::Work, hitbox_text::read_line as read_hitbox_line, hitbox_text::sprite_range};
 
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;

@@ -7,6 +7,8 @@ mod facts;
 mod game;
 mod ledger;
 mod migration;
+#[cfg(feature = "window")]
+mod new_art;
 mod pause_button;
 mod prompt;
 mod running;

@@ -51,6 +51,12 @@ impl Typed {
         Ok(Self { makes_functions: program.map.has_functions(), program, is_statement })
     }
 
+    /// Whether it names this global.
+    #[cfg(feature = "window")]
+    pub fn uses(&self, name: &[u8]) -> bool {
+        self.program.globals.contains_key(name)
+    }
+
     /// Gives what it printed with `printh`, and then its values, as lines. Of its events, only changes to saves stay.
     fn run(&self, vm: &mut Vm, services: &mut CartServices) -> Result<Vec<String>, CodeError> {
         let earlier = vm.system().outbox.events.len();

@@ -25,11 +25,8 @@ pub struct Spot {
 }
 
 impl From<Whereabouts> for Spot {
-    fn from(Whereabouts { position, origin, stride, hops, .. }: Whereabouts) -> Self {
-        /// The strides of a hop of one, and of a quarter.
-        const ONE: u32 = 16;
-        const QUARTER: u32 = 14;
-        Self { position, origin, is_in_cells: if hops { stride <= ONE } else { stride <= QUARTER } }
+    fn from(Whereabouts { position, origin, is_in_cells, .. }: Whereabouts) -> Self {
+        Self { position, origin, is_in_cells }
     }
 }
 

@@ -171,6 +171,41 @@ pub struct Hero {
 }
 
 impl Hero {
+    /// Its [`Self::stride`] in a thirtieth of a second, in which the game has `pace` frames, or in a hop.
+    pub fn stride_at(&self, pace: u32) -> u32 {
+        self.stride + if self.hops { 0 } else { pace - 1 }
+    }
+
+    /// Whether its steps are so small that the game must count in the map's cells, and not in pixels.
+    pub fn counts_in_cells(&self, pace: u32) -> bool {
+        /// The strides of a hop of one, and of a quarter.
+        const ONE: u32 = 16;
+        const QUARTER: u32 = 14;
+        self.stride_at(pace) <= if self.hops { ONE } else { QUARTER }
+    }
+
+    /// Its two coordinates as code would name them at this moment, as in `objects[3].x`.
+    #[cfg(feature = "window")]
+    pub fn variables(&self, view: &View) -> Option<[String; 2]> {
+        let (mut path, mut owner) = (String::new(), None);
+        for step in &self.address.steps {
+            let table = match step {
+                Step::Field(name) => {
+                    path += &format!(".{}", p8scii::to_unicode(name));
+                    owner.map_or_else(|| view.named(name), |owner| view.field(owner, name))
+                }
+                Step::Member(shape) => {
+                    let is_alike = |(_, it): &(Value, Value)| it.as_table().is_some_and(|it| shape_of(it) == *shape);
+                    let (key, member) = owner?.entries().find(is_alike)?;
+                    path += &format!("[{}]", key.as_number()?.int());
+                    member
+                }
+            };
+            owner = Some(table.as_table()?);
+        }
+        Some(self.address.keys.each_ref().map(|key| format!("{path}.{}", p8scii::to_unicode(key))[1..].to_owned()))
+    }
+
     /// Of its two coordinates, as in `objects[].x`.
     pub fn names(&self) -> [String; 2] {
         self.address.keys.each_ref().map(|key| self.name_of(key))

@@ -7,6 +7,7 @@
 //! | `shortening`, `race`, `ghost` | Make a route short |
 //! | `crew`, `runner`, `route` | Take a thread to any moment, quickly and repeatably |
 //! | `faults`, `coverage`, `chart` | Say what was found |
+//! | `placing` | Start a game with its hero at a place on the map, for the editor |
 
 mod archive;
 mod chart;
@@ -18,6 +19,8 @@ mod ghost;
 mod hands;
 mod heroes;
 mod landmarks;
+#[cfg(feature = "window")]
+mod placing;
 mod race;
 mod rollout;
 mod route;
@@ -37,6 +40,8 @@ use chart::Spot;
 pub use coverage::Lines;
 use crew::Crew;
 pub use faults::{Finding, Kind};
+#[cfg(feature = "window")]
+pub use placing::Placement;
 use route::Point;
 pub use route::{BOTH_PLAYERS, Buttons, FIRST_PLAYER, Playback, Route, buttons_named};
 use runner::Runner;

@@ -73,6 +73,8 @@ pub struct Whereabouts {
     /// It goes about two to this power in a thirtieth of a second, or in a hop.
     pub stride: u32,
     pub hops: bool,
+    /// The game counts in the map's cells, and not in pixels.
+    pub is_in_cells: bool,
 }
 
 impl Whereabouts {
@@ -156,8 +158,8 @@ impl<'a> Eye<'a> {
         self.hero = self.senses.heroes.find(&view).map(|(hero, position)| {
             let before = self.hero.map_or(position, |before| before.position);
             let movement = [0, 1].map(|axis| position[axis].wrapping_sub(before[axis]));
-            let stride = hero.stride + if hero.hops { 0 } else { pace - 1 };
-            Whereabouts { position, origin, movement, stride, hops: hero.hops }
+            let (stride, is_in_cells) = (hero.stride_at(pace), hero.counts_in_cells(pace));
+            Whereabouts { position, origin, movement, stride, hops: hero.hops, is_in_cells }
         });
         let is_due =
             self.reads_variables && frame > 0 && (!self.has_looked || frame.is_multiple_of(FRAMES_BETWEEN_LOOKS));

@@ -8,12 +8,12 @@ use crate::cart::Cart;
 use crate::console::{LARGEST_DROP, LARGEST_STATE, Options};
 use crate::host::report::{self, Result, cannot};
 use crate::host::saving::Saving;
-#[cfg(feature = "window")]
-use crate::host::storage::backups;
 use crate::host::storage::data_folder::DataFolder;
 use crate::host::storage::files;
 use crate::host::storage::library::Library;
 use crate::host::storage::replay_file::ReplayFile;
+#[cfg(feature = "window")]
+use crate::host::trial_file;
 use crate::player::Started;
 use crate::player::camera::AskedScales;
 use crate::saves::Saves;
@@ -45,9 +45,9 @@ pub struct Launch {
     /// The file of a state to start from, and of one to write at the end.
     pub state: Option<PathBuf>,
     pub save_state: Option<PathBuf>,
-    /// The file in which an editor has put its changes to the first cart.
+    /// The file in which an editor has put its orders, and its changes to the first cart.
     #[cfg(feature = "window")]
-    pub unsaved: Option<PathBuf>,
+    pub trial: Option<PathBuf>,
     /// A file that the cart finds as if it had been dropped on the window.
     pub handed: Option<PathBuf>,
     pub opened: Opened,
@@ -60,6 +60,9 @@ pub struct Opened {
     saving: OnceCell<Saving>,
     /// The file of the latest recording.
     recording: Cell<Option<PathBuf>>,
+    /// The editor's, as they were last read.
+    #[cfg(feature = "window")]
+    orders: std::cell::RefCell<trial_file::Orders>,
 }
 
 impl Launch {
@@ -90,6 +93,10 @@ impl Launch {
             let bytes = files::read_at_most(path, LARGEST_DROP).map_err(cannot("read", path))?;
             session.act(Action::Drop(bytes)).map_err(cannot("drop", path))?;
         }
+        #[cfg(feature = "window")]
+        if let Some(placement) = self.opened.orders.borrow().placement.as_ref().filter(|_| !is_resumed) {
+            placement.apply(&mut session).map_err(|cause| report::failure(cause.to_string()))?;
+        }
         if let Some(path) = &self.record {
             session.record(Box::new(ReplayFile::create(&self.recording_path(path, is_resumed))?));
         }
@@ -111,15 +118,27 @@ impl Launch {
         path
     }
 
+    /// The first cart, with any unsaved work of the editor's.
     fn first_cart(&self, library: &Library) -> Result<Cart> {
         #[cfg(feature = "window")]
-        if let Some(path) = &self.unsaved {
-            library.note_as_read(path);
-            let (work, mut cart) = (backups::read_unsaved(path).map_err(cannot("read", path))?, library.first()?);
+        if let Some(path) = &self.trial {
+            let (orders, work) = trial_file::read(path).map_err(cannot("read", path))?;
+            self.opened.orders.replace(orders);
+            let mut cart = library.first()?;
             work.applied_to(&crate::cart::Art::of(&cart)).put_in(&mut cart);
             return Ok(cart);
         }
         Ok(library.first()?)
+    }
+
+    /// The first cart as the editor has it now, unless that wants the game started again.
+    #[cfg(feature = "window")]
+    pub fn edited_cart(&self, library: &Library) -> Option<Cart> {
+        let orders = self.opened.orders.borrow().clone();
+        self.trial
+            .as_ref()
+            .and_then(|_| self.first_cart(library).ok())
+            .filter(|_| *self.opened.orders.borrow() == orders)
     }
 
     /// A full replay brings its own saves, and watching it must not change the person's.

@@ -20,3 +20,5 @@ mod report;
 #[cfg(feature = "cli")]
 mod saving;
 pub mod storage;
+#[cfg(feature = "window")]
+mod trial_file;

@@ -81,6 +81,8 @@ pub struct Player {
     shelf: Option<Box<dyn Browsing>>,
     /// In front of the shelf, if there are both.
     game: Option<OpenGame>,
+    /// A line over the first game, which says that Tab leads to the shelf.
+    signpost: Option<&'static str>,
     help_page: Option<usize>,
     /// The size of the window, in the screen's pixels.
     room: (usize, usize),
@@ -99,6 +101,7 @@ impl Player {
             context: Context::new(setup, settings),
             shelf: None,
             game: None,
+            signpost: None,
             help_page: None,
             shelf_picture: Vec::new(),
             picture: Box::new([0; _]),
@@ -117,6 +120,12 @@ impl Player {
         self.shelf = Some(Box::new(Shelf::open(folders, self.saves.clone())?));
         self.context.way_to_shelf = Some(invitation);
         Ok(())
+    }
+
+    /// Has Tab lead from this game to the shelf, and shows these words over it to say so.
+    #[cfg(feature = "window")]
+    pub(crate) fn point_to_shelf(&mut self, words: &'static str) {
+        self.signpost = self.shelf.is_some().then_some(words);
     }
 
     /// Ends the game, and keeps its place if it came from the shelf. Gives what is left to do.
@@ -249,7 +258,12 @@ impl Player {
         for &shortcut in &reading.shortcuts {
             self.obey(shortcut);
         }
-        match self.game.as_mut().map(|game| game.update(&reading, &mut self.context)) {
+        let has_pressed_tab = reading.activity.presses.iter().any(|press| press.key == Key::Tab && !press.alt);
+        let exit = match self.signpost {
+            Some(_) if has_pressed_tab && self.is_playing() => Some(Some(Exit::Shelf)),
+            _ => self.game.as_mut().map(|game| game.update(&reading, &mut self.context)),
+        };
+        match exit {
             Some(Some(Exit::Quit)) => self.context.requests.push(Request::Quit),
             Some(Some(Exit::Shelf)) => {
                 self.leave_game();
@@ -298,6 +312,7 @@ impl Player {
     fn leave_game(&mut self) {
         self.keep_place();
         self.game = None;
+        self.signpost = None;
         self.context.speed = Speed::Normal;
     }
 
@@ -344,6 +359,7 @@ impl Player {
     /// Whether [`Self::draw`] would only copy the cart's picture, which takes a thirtieth of a light game's tick.
     fn shows_only_the_game(&self) -> bool {
         self.help_page.is_none()
+            && self.signpost.is_none()
             && self.context.message().is_none()
             && self.game.as_ref().is_some_and(|game| game.shows_only_the_cart(&self.context))
             && self.saves.failures().is_empty()
@@ -355,6 +371,9 @@ impl Player {
             (Some((keys, page)), _) => notices::draw_keys(&mut self.picture, &keys, page),
             (None, Some(game)) => game.draw(&mut self.picture, &self.context),
             (None, None) => self.picture.fill(0),
+        }
+        if let Some(words) = self.signpost.filter(|_| self.is_playing() && self.context.speed == Speed::Normal) {
+            notices::draw_signpost(&mut self.picture, words);
         }
         if let Some(message) = self.context.message().filter(|_| draws_menus) {
             notices::draw_message(&mut self.picture, message);

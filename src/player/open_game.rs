@@ -116,7 +116,10 @@ impl OpenGame {
     }
 
     fn go_on(&mut self, reading: &Reading, context: &mut Context) -> Option<Exit> {
-        if context.setup.reloading != Reloading::Never && self.source.has_settled_anew() {
+        if context.setup.reloading != Reloading::Never
+            && self.source.has_settled_anew()
+            && !self.play.as_mut().is_ok_and(|play| self.source.update(&mut play.session))
+        {
             self.restart(context.setup.reloading == Reloading::Resume, context);
             if self.error().is_none() {
                 context.say("reloaded");

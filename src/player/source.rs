@@ -41,6 +41,11 @@ pub trait Source {
     fn has_settled_anew(&mut self) -> bool {
         false
     }
+
+    /// Asked after such a change: brings the running game up to date without a restart, and tells whether it could.
+    fn update(&mut self, _running: &mut Session) -> bool {
+        false
+    }
 }
 
 pub struct Started {

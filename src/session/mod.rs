@@ -226,6 +226,23 @@ impl Session {
         self.restart_timeline(&self.console.save_state());
     }
 
+    /// Goes on with the sprites, boxes, map and sounds of another version of the first cart, and tells whether it could:
+    /// the code must be the same. The steps so far were another cart's, so the timeline begins anew.
+    #[cfg(feature = "window")]
+    pub(crate) fn take_art_of(&mut self, cart: Cart) -> bool {
+        let old = &self.game.cart;
+        if cart.code.text() != old.code.text() || *self.console.state() != State::Running {
+            return false;
+        } else if (&cart.rom, &cart.hitboxes) == (&old.rom, &old.hitboxes) {
+            return true;
+        }
+        let Ok(game) = Game::compile("", cart) else { return false };
+        self.game = Arc::new(game);
+        self.console.take_art_of(&self.game);
+        self.forget_past();
+        true
+    }
+
     fn restart_timeline(&mut self, state: &[u8]) {
         self.start = Start { options: self.console.options().clone(), ..Start::default() };
         self.start.state = Some(PackedState::new(state));

@@ -67,7 +67,11 @@ pub fn play(origin: Origin, launch: Launch, args: &Args, frames: Option<u64>) ->
         _ => {}
     }
     if !is_shelf {
+        let is_lesson = matches!(&origin, Origin::Packed(carts) if *carts == demos::FIRST.packed());
         player.play(Box::new(CartSource::new(origin, launch.clone())));
+        if is_lesson && launch.title.is_none() {
+            player.point_to_shelf("press tab for 3 games to play");
+        }
     }
     let state = Output::at(&launch.save_state)?;
     let mut outcome = shell::run(&mut player, settings, launch.data_folder(), args, frames);

@@ -12,7 +12,7 @@ use crate::host::report::{self, Result};
 use crate::host::storage::library::{Library, Origin};
 use crate::host::storage::source_cart::SourceCart;
 use crate::player::{Source, Started};
-use crate::session::Replay;
+use crate::session::{Replay, Session};
 
 pub struct CartSource {
     origin: Origin,
@@ -56,6 +56,8 @@ impl Source for CartSource {
 
     fn start(&mut self, resumed: Option<Replay>) -> Result<Started> {
         *self = Self::new(self.origin.clone(), self.launch.clone());
+        // The editor may write again while the game starts.
+        self.watch.add(self.launch.trial.iter().cloned().collect());
         let started = self.launch.start(&self.library, resumed);
         self.watch();
         started
@@ -66,8 +68,7 @@ impl Source for CartSource {
         let source = SourceCart::open(path)?;
         source.write(&Art { label: Some(label.clone()), ..source.art() })?;
         // A new label is no reason to start the game again.
-        let paths = self.watch().take_paths();
-        self.watch.add(paths);
+        self.watch().take_changed();
         Ok(())
     }
 
@@ -77,5 +78,13 @@ impl Source for CartSource {
 
     fn has_settled_anew(&mut self) -> bool {
         self.watch().has_settled_anew()
+    }
+
+    /// Only a game that the editor started goes on, and only through changes to its first cart's art.
+    fn update(&mut self, running: &mut Session) -> bool {
+        let (changed, library) = (self.watch().take_changed(), Library::new(self.origin.clone()));
+        let Some(cart) = self.launch.edited_cart(&library) else { return false };
+        let own = [library.take_files_read(), self.launch.trial.iter().cloned().collect()].concat();
+        changed.iter().all(|path| own.contains(path)) && running.take_art_of(cart)
     }
 }

@@ -40,6 +40,14 @@ impl Watch {
         self.stamps() != self.loaded
     }
 
+    /// Gives the files that have changed, and takes them to be loaded as they are now.
+    pub fn take_changed(&mut self) -> Vec<PathBuf> {
+        let now = self.stamps();
+        let before = std::mem::replace(&mut self.loaded, now);
+        let files = self.paths.iter().zip(before.iter().zip(&self.loaded));
+        files.filter(|(_, (before, now))| before != now).map(|(path, _)| path.clone()).collect()
+    }
+
     fn stamps(&self) -> Vec<Stamp> {
         self.paths.iter().map(|path| stamp(path)).collect()
     }

@@ -13,6 +13,15 @@ impl Clipboard {
         self.open()?.set_text(text)
     }
 
+    pub fn read_html(&mut self) -> Result<String, arboard::Error> {
+        self.open()?.get().html()
+    }
+
+    /// A program that pastes takes whichever of the two it likes.
+    pub fn write_with_html(&mut self, text: &str, html: &str) -> Result<(), arboard::Error> {
+        self.open()?.set_html(html, Some(text))
+    }
+
     fn open(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
         let clipboard = self.0.take().map_or_else(arboard::Clipboard::new, Ok)?;
         Ok(self.0.insert(clipboard))

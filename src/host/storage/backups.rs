@@ -15,28 +15,27 @@ use crate::cart::{Art, Cart, Work};
 const UNSAVED_HEADING: &str = "bonk8 unsaved work, version 1\n";
 const SAVED_HEADING: &str = "bonk8 saved work, version 1\n";
 const CART_START: &str = "pico-8 cartridge";
-
-pub fn write_unsaved(path: &Path, work: &Work) -> io::Result<()> {
-    write(path, UNSAVED_HEADING, work)
-}
-
-pub fn read_unsaved(path: &Path) -> io::Result<Work> {
-    read(path, UNSAVED_HEADING)
-}
+const DAMAGED: &str = "it is damaged, or from a later bonk8";
 
 fn write(path: &Path, heading: &str, work: &Work) -> io::Result<()> {
+    output::write(path, &[heading.into(), text_of(work)].concat())
+}
+
+fn read(path: &Path, heading: &str) -> io::Result<Work> {
+    work_in(String::from_utf8_lossy(&files::read(path)?).strip_prefix(heading).ok_or(io::Error::other(DAMAGED))?)
+}
+
+pub fn text_of(work: &Work) -> Vec<u8> {
     let text = |art: &Art| {
         let mut cart = Cart::default();
         art.put_in(&mut cart);
         cart.to_p8().expect("a cart with no code is written")
     };
-    output::write(path, &[heading.into(), text(&work.before), text(&work.after)].concat())
+    [text(&work.before), text(&work.after)].concat()
 }
 
-fn read(path: &Path, heading: &str) -> io::Result<Work> {
-    let text = String::from_utf8_lossy(&files::read(path)?).into_owned();
-    let carts = text.strip_prefix(heading).and_then(|carts| Some(carts.split_at(carts.rfind(CART_START)?)));
-    let (before, after) = carts.ok_or_else(|| io::Error::other("it is damaged, or from a later bonk8"))?;
+pub fn work_in(text: &str) -> io::Result<Work> {
+    let (before, after) = text.split_at(text.rfind(CART_START).ok_or(io::Error::other(DAMAGED))?);
     let art = |text: &str| Cart::read_alone("", text.as_bytes()).map(|cart| Art::of(&cart));
     let art = |text| art(text).map_err(|error| io::Error::other(error.problem.to_string()));
     Ok(Work { before: art(before)?, after: art(after)? })

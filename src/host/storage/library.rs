@@ -79,12 +79,6 @@ impl Library {
         std::mem::take(&mut self.files_read.paths())
     }
 
-    /// Counts another file among those that were read.
-    #[cfg(feature = "window")]
-    pub(crate) fn note_as_read(&self, path: &Path) {
-        self.files_read.add(vec![path.to_owned()]);
-    }
-
     pub fn first(&self) -> Result<Cart, CartError> {
         self.carts()?.first()
     }

@@ -52,6 +52,11 @@ impl Note {
         Self(self.0 | 0x8000)
     }
 
+    #[cfg(feature = "window")]
+    pub fn from_bytes(bytes: [u8; 2]) -> Self {
+        Self(u16::from_le_bytes(bytes))
+    }
+
     pub fn to_bytes(self) -> [u8; 2] {
         self.0.to_le_bytes()
     }

@@ -53,6 +53,11 @@ pub fn draw_message(picture: &mut Picture, message: &str) {
     Canvas::screen(picture).bar(FOOTER_TOP, &lettered(message), WHITE, NAVY);
 }
 
+/// A line that stays, just above the place of the news.
+pub fn draw_signpost(picture: &mut Picture, words: &str) {
+    Canvas::screen(picture).bar(FOOTER_TOP - 10, words.as_bytes(), BLACK, YELLOW);
+}
+
 /// A word in the top left corner, for a mode that lasts.
 pub fn draw_badge(picture: &mut Picture, word: &str) {
     let (mut canvas, word) = (Canvas::screen(picture), lettered(word));

@@ -69,9 +69,9 @@ impl Animation {
     }
 
     pub fn buttons(&self, ui: &mut Ui) {
-        ui.cursor = ui.layout.row(0) + Point::new(ui.layout.sheet.width() - 48, 0);
-        ui.button("anim", Command::Animate, self.reel.is_some());
-        ui.button("onion", Command::OnionSkin, self.has_onion_skin);
+        ui.cursor = ui.layout.row(0) + Point::new(ui.layout.sheet.width() - 60, 0);
+        ui.button("animate", Command::Animate, self.reel.is_some());
+        ui.button("ghost", Command::OnionSkin, self.has_onion_skin);
     }
 
     pub fn work(&mut self, ui: &mut Ui, art: &Art) {
@@ -88,10 +88,10 @@ impl Animation {
             let corner = Point::of_sprite(first as u8).cell();
             reel.first = size + Point::new(corner.x.min(COLUMNS - size.right), corner.y);
         }
-        reel.frames = ui.number(&format!("x{:<2}", reel.frames), reel.frames, 1..=32, "frames").unwrap_or(reel.frames);
+        reel.frames =
+            ui.number(&format!("{:2} frames", reel.frames), reel.frames, 1..=32, "frames").unwrap_or(reel.frames);
         let rate = ui.number(&format!("{:2} fps", reel.per_second), reel.per_second, 1..=60, "frames a second");
         reel.per_second = rate.unwrap_or(reel.per_second);
-        reel.shows_boxes ^= ui.switch("boxes", reel.shows_boxes, || "show each frame's boxes".into());
 
         reel.ticks = (reel.ticks + reel.per_second) % (60 * reel.frames);
         let (cells, stage) = (reel.cells(reel.ticks / 60), Area { top: panel.top + ROW_HEIGHT + 2, ..panel });
@@ -107,5 +107,7 @@ impl Animation {
         }
         canvas.text(stage.corner() + Point::new(2, 2), sprite.to_string().as_bytes(), GREY);
         canvas.set_clip(None);
+        ui.cursor = Point::new(stage.right - 26, stage.top + 1);
+        reel.shows_boxes ^= ui.switch("boxes", reel.shows_boxes, || "show each frame's boxes".into());
     }
 }

@@ -35,7 +35,7 @@ pub fn top(ui: &mut Ui, name: &str, has_changes: bool) {
     name.extend(has_changes.then_some(b'*'));
     ui.centred(room, &name, if has_changes { YELLOW } else { LILAC });
     let buttons = [("undo", Command::Undo), ("redo", Command::Redo), ("save", Command::Save), ("play", Command::Run)];
-    for (label, command) in buttons.into_iter().chain([("keys", Command::Help)]) {
+    for (label, command) in buttons.into_iter().chain([("help", Command::Help)]) {
         ui.cursor.x += if matches!(command, Command::Save | Command::Help) { 7 } else { 0 };
         ui.button(label, command, false);
     }

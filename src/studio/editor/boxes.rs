@@ -109,6 +109,8 @@ impl Boxes {
         }
         self.draw_boxes(ui, lens, art, sprite, self.drag.map_or(hold, |drag| drag.hold));
         ui.canvas.set_clip(None);
+        self.edges(ui, art, sprite);
+        picker.number(ui, art);
         self.controls(ui, art, sprite);
         for (sprite, boxes) in art.hitboxes.described() {
             let corner = picker::lens(ui.layout).shown(picker::cells_of(art, sprite)).corner();
@@ -214,26 +216,36 @@ impl Boxes {
             ui.canvas.fill_rounded(handle.grown(1, 1), BLACK);
             ui.canvas.fill_rounded(handle, if is_held { WHITE } else { colour(&self.slot) });
         }
-        let note = match self.slot.written(&art.hitboxes[sprite]) {
-            Some(_) => "",
-            None if shapes::is_tile(art, sprite) => ", as a tile",
-            None => ", from the pixels",
+        let note: &[u8] = match self.slot.written(&art.hitboxes[sprite]) {
+            Some(_) => b"",
+            None if shapes::is_tile(art, sprite) => b"no box of its own: it fills its cell",
+            None => b"no box of its own: this fits its pixels",
         };
-        let edges = format!("{} {} {} {}{note}", hitbox.left, hitbox.top, hitbox.right - 1, hitbox.bottom - 1);
-        ui.canvas.text(caption, edges.as_bytes(), GREY);
+        ui.canvas.text(caption, note, GREY);
     }
 
-    fn controls(&self, ui: &mut Ui, art: &Art, sprite: u8) {
-        ui.cursor = ui.layout.row(0);
-        ui.label(&format!("sprite {sprite}"), WHITE);
-        ui.cursor.x = ui.layout.sheet.left + 48;
-        let Cells { width, height } = art.hitboxes[sprite].size;
-        for (cells, step) in [(format!("w{width}"), Point::new(1, 0)), (format!("h{height}"), Point::new(0, 1))] {
-            ui.button("-", Command::Resize(Point::default() - step), false);
-            let room = ui.take_room(13);
-            ui.centred(room, cells.as_bytes(), GREY);
-            ui.button("+", Command::Resize(step), false);
-            ui.cursor.x += 6;
+    /// The chosen box's four numbers, as the metadata and `hbget` give them.
+    fn edges(&self, ui: &mut Ui, art: &mut Art, sprite: u8) {
+        const FAR: i32 = i16::MAX as i32;
+        let Some(Area { left, top, right, bottom }) = self.slot.effective(art, sprite) else { return };
+        let (right, bottom) = (right - 1, bottom - 1);
+        ui.cursor = ui.layout.strip(0);
+        let mut edge =
+            |name: &str, at: i32, range| ui.number(&format!("{name} {at:<3}"), at, range, name).unwrap_or(at);
+        let first = Point::new(edge("left", left, -FAR..=right), edge("top", top, -FAR..=bottom));
+        let last = Point::new(edge("right", right, left..=FAR), edge("bottom", bottom, top..=FAR));
+        if [first, last] != [Point::new(left, top), Point::new(right, bottom)] {
+            ui.complaint =
+                self.slot.set(&mut art.hitboxes[sprite], Some(Area::between(first, last))).err().map(Into::into);
+        }
+    }
+
+    fn controls(&self, ui: &mut Ui, art: &mut Art, sprite: u8) {
+        let Cells { width, height } = &mut art.hitboxes[sprite].size;
+        for (name, cells) in [("width", width), ("height", height)] {
+            let (text, about) = (format!("{name} {cells:<2}"), format!("the sprite's {name} in cells"));
+            *cells =
+                ui.number(&text, (*cells).into(), 1..=Cells::MAX_SIDE.into(), &about).map_or(*cells, |it| it as u8);
         }
         ui.cursor = ui.layout.row(1);
         ui.button("<", Command::Cycle(-1), false);

@@ -1,5 +1,6 @@
 //! Everything that a key or a button can ask for. The keys, the hints and the help page all come from one table.
 
+use super::layout::Layout;
 use super::painter::Tool;
 use crate::spec::area::Point;
 
@@ -18,6 +19,15 @@ impl Tab {
 
     pub fn name(self) -> &'static str {
         ["sprites", "hitboxes", "map", "sounds", "music"][self as usize]
+    }
+
+    /// With room under the view for this tab's controls.
+    pub const fn layout(self, whole: Layout) -> Layout {
+        whole.with_strip(match self {
+            Self::Boxes => 1,
+            Self::Map => 3,
+            _ => 0,
+        })
     }
 
     pub fn is_audio(self) -> bool {
@@ -58,7 +68,8 @@ pub enum Command {
     BorrowMask,
     ShowSolids,
     Resize(Point),
-    Overview,
+    PlayFromHere,
+    ChooseObject,
     UnlockSharedRows,
     Animate,
     OnionSkin,
@@ -117,11 +128,11 @@ pub const GROUPS: [Group; 9] = {
             key("5 ctrl+5", Show(Tab::Music), "music"),
             key("tab", NextTab, "the next tab"),
             key("ctrl+s", Save, "save"),
-            key("ctrl+r", Run, "play, saved or not"),
+            key("ctrl+r", Run, "play the game, saved or not"),
             key("ctrl+z", Undo, "undo"),
             key("ctrl+y ctrl+shift+z", Redo, "redo"),
             key("ctrl+q", Quit, "quit"),
-            key("f1", Help, "this tab's keys"),
+            key("f1", Help, "list this tab's keys"),
         ]},
         Group { title: "drawing", tabs: &[Tab::Sprites, Tab::Boxes, Tab::Map], bindings: &[
             key("q", Cycle(-1), "previous colour/box/tile"),
@@ -159,18 +170,19 @@ pub const GROUPS: [Group; 9] = {
         ]},
         Group { title: "map", tabs: &[Tab::Map], bindings: &[
             key("b", ShowSolids, "show all that is solid"),
-            key("n", Overview, "the whole map, small"),
+            key("g", PlayFromHere, "play from the pointer"),
+            key("shift+g", ChooseObject, "choose what is put there"),
             key("u", UnlockSharedRows, "unlock or lock rows 32-63"),
         ]},
         Group { title: "animation", tabs: &[Tab::Sprites, Tab::Boxes], bindings: &[
             key("a", Animate, "animate from this sprite"),
-            key("i", OnionSkin, "show the frame before"),
+            key("i", OnionSkin, "a ghost of the frame before"),
         ]},
         Group { title: "sounds and music", tabs: &[Tab::Sounds, Tab::Music], bindings: &[
-            key("space", Play, "play or stop"),
-            key("shift+space", PlayHere, "this sfx from the cursor"),
-            key("minus pageup", Cycle(-1), "previous sfx or pattern"),
-            key("equal pagedown", Cycle(1), "next sfx or pattern"),
+            key("space", Play, "listen, or stop"),
+            key("shift+space", PlayHere, "play from the cursor"),
+            key("minus pageup", Cycle(-1), "previous sound or pattern"),
+            key("equal pagedown", Cycle(1), "next sound or pattern"),
             key("leftbracket", Octave(-1), "the piano an octave down"),
             key("rightbracket", Octave(1), "the piano an octave up"),
             arrows("arrows", Go, "move the cursor"),

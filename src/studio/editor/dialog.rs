@@ -2,6 +2,7 @@
 
 use super::commands::{self, Command};
 use super::layout::{HEIGHT, WIDTH};
+use super::properties::Move;
 use super::ui::{ACCENT, BACKDROP, ROW_HEIGHT, Ui};
 use crate::player::input::Key;
 use crate::player::screens::colours::{BLACK, GREY, RED, WHITE, YELLOW};
@@ -20,6 +21,10 @@ pub enum Question {
     RenameBox,
     CopyBox,
     BorrowMask,
+    /// Whether so many tiles of the map are to follow their sprites.
+    Follow(Move, usize),
+    /// What `play from here` puts at the pointer.
+    Object,
 }
 
 pub enum Dialog {
@@ -35,15 +40,19 @@ pub enum Answer {
 }
 
 impl Question {
-    fn wording(self) -> &'static str {
-        match self {
+    fn wording(self) -> String {
+        let words = match self {
             Self::Quit => "save your changes before you quit?",
             Self::Erased => "another program has written over art that you saved",
             Self::NewBox => "a name for the new box, such as sword",
             Self::RenameBox => "a new name for the box",
             Self::CopyBox => "copy the box to which sprites? such as 4-7",
             Self::BorrowMask => "which sprite's pixels are this tile's shape?",
-        }
+            Self::Follow(_, 1) => "a tile of the map shows what you moved",
+            Self::Follow(_, count) => return format!("{count} tiles of the map show what you moved"),
+            Self::Object => "what goes there? such as p1, or px,py. empty: the hero",
+        };
+        words.to_owned()
     }
 
     /// Each with its keys.
@@ -59,6 +68,10 @@ impl Question {
                 ("bring mine back (ctrl+z)", &["ctrl+z", "enter"], Answer::Yes),
                 ("keep the file's (k)", &["k"], Answer::No),
             ],
+            Self::Follow(..) => vec![
+                ("update the map (enter)", &["enter", "numpadenter"], Answer::Yes),
+                ("leave it (esc)", &["escape"], Answer::Cancel),
+            ],
             _ => vec![("ok (enter)", &["enter", "numpadenter"], Answer::Yes), cancel],
         }
     }
@@ -69,18 +82,29 @@ impl Dialog {
         Self::Ask { question, line: LineEditor::holding(text), complaint: String::new() }
     }
 
+    /// Types text into its line. Names of boxes have no capitals, but names in code may.
+    pub fn insert(&mut self, text: &str) {
+        if let Self::Ask { question, line, .. } = self {
+            let text = text.replace(|letter: char| !letter.is_ascii(), "");
+            line.insert(&if *question == Question::Object { text } else { text.to_ascii_lowercase() });
+        }
+    }
+
     pub fn work(&mut self, ui: &mut Ui) -> Option<Answer> {
         ui.canvas.dim();
+        self.insert(&ui.input.text);
         let Self::Ask { question, line, complaint } = self else {
             draw_keys(ui);
             return (ui.clicked || !ui.input.chords.is_empty()).then_some(Answer::Cancel);
         };
-        let has_field = !matches!(question, Question::Quit | Question::Erased);
+        let has_field = !matches!(question, Question::Quit | Question::Erased | Question::Follow(..));
         let corner = panel(ui, 232, if has_field { 62 } else { 42 }).corner() + Point::new(8, 9);
         ui.canvas.text(corner, question.wording().as_bytes(), WHITE);
         ui.cursor = corner + Point::new(0, if has_field { 35 } else { 15 });
         if has_field {
-            type_into(line, ui);
+            for key in ui.input.chords.iter().filter_map(|chord| Key::from_name(chord)) {
+                line.press(key);
+            }
             let field = Area::sized(corner + Point::new(0, 10), 216, ROW_HEIGHT);
             ui.canvas.fill(field, BLACK);
             line.draw(&mut ui.canvas, field.corner() + Point::new(3, 3), field.width() - 6, 1, YELLOW);
@@ -98,13 +122,6 @@ impl Dialog {
         buttons
             .find(|(index, (_, keys, _))| ui.command == Some(Command::Answer(*index)) || is_pressed(keys))
             .map(|(_, it)| it.2)
-    }
-}
-
-fn type_into(line: &mut LineEditor<LONGEST_TEXT>, ui: &Ui) {
-    line.insert(&ui.input.text.to_ascii_lowercase().replace(|letter: char| !letter.is_ascii(), ""));
-    for key in ui.input.chords.iter().filter_map(|chord| Key::from_name(chord)) {
-        line.press(key);
     }
 }
 

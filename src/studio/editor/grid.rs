@@ -76,7 +76,8 @@ impl Grid<'_> {
 pub struct Patch {
     pub width: i32,
     pub height: i32,
-    values: Vec<u8>,
+    /// By rows.
+    pub values: Vec<u8>,
 }
 
 impl Patch {

@@ -6,6 +6,7 @@ use crate::spec::area::{Area, Point, SIDE};
 pub const WIDTH: i32 = 336;
 pub const HEIGHT: i32 = 208;
 pub const TOOLS: Point = Point::new(3, 17);
+const STRIP_ROW: i32 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
@@ -26,6 +27,16 @@ impl Layout {
         Self { all: Area::sized(Point::new(0, 0), width, height), view, sheet }
     }
 
+    /// With so many rows of controls under the view, which gives up the room.
+    pub const fn with_strip(self, rows: i32) -> Self {
+        Self { view: Area { bottom: self.all.bottom - 14 - rows * STRIP_ROW, ..self.view }, ..self }
+    }
+
+    /// The start of one of those rows.
+    pub const fn strip(self, row: i32) -> Point {
+        Point::new(self.view.left - 1, self.view.bottom + 3 + row * STRIP_ROW)
+    }
+
     pub const fn top_bar(self) -> Area {
         Area { bottom: 13, ..self.all }
     }
@@ -41,7 +52,7 @@ impl Layout {
 
     /// The room under the sheet, if it is at least this high.
     pub fn under_sheet(self, height: i32) -> Option<Area> {
-        Some(Area { top: self.sheet.bottom + 6, bottom: self.view.bottom, ..self.sheet })
+        Some(Area { top: self.sheet.bottom + 6, bottom: self.all.bottom - 14, ..self.sheet })
             .filter(|it| it.height() >= height)
     }
 

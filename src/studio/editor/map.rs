@@ -1,7 +1,8 @@
 //! The tab for the map.
 
-use super::commands::Command;
-use super::grid::{Grid, Layer, MAP_AREA, SHARED_ROW};
+use super::clipboard::{Clip, PasteError};
+use super::commands::{Command, Tab};
+use super::grid::{Grid, Layer, MAP_AREA, Patch, SHARED_ROW};
 use super::layout::Layout;
 use super::painter::Painter;
 use super::picker::Picker;
@@ -10,7 +11,8 @@ use super::ui::{BACKDROP, Lens, Ui};
 use super::{overview, shapes, sprites};
 use crate::cart::Art;
 use crate::collision::SheetBoxes;
-use crate::player::screens::colours::{BLACK, GREY, NAVY, RED};
+use crate::explorer::Placement;
+use crate::player::screens::colours::{BLACK, GREEN, GREY, NAVY, RED};
 use crate::spec::area::{Area, CELL, Point};
 
 /// Pixels for each tile.
@@ -37,12 +39,15 @@ pub struct Map {
     /// previous zoom, lets no rounding build up.
     pivot: Option<(Point, Lens)>,
     shows_solids: bool,
-    shows_overview: bool,
+    /// The next click on the map says where to play from.
+    is_aiming: bool,
+    /// What is put there, as the author names it. If that is empty, it is whatever the buttons move.
+    pub object: String,
 }
 
 impl Default for Map {
     fn default() -> Self {
-        let view = Layout::SMALLEST.view;
+        let view = Tab::Map.layout(Layout::SMALLEST).view;
         Self {
             painter: Painter::default(),
             shared_rows: SharedRows::default(),
@@ -52,7 +57,8 @@ impl Default for Map {
             grip: None,
             pivot: None,
             shows_solids: false,
-            shows_overview: true,
+            is_aiming: false,
+            object: String::new(),
         }
     }
 }
@@ -60,41 +66,108 @@ impl Default for Map {
 impl Map {
     pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
         self.view = ui.layout.view;
-        ui.covered = self.shows_overview.then(|| overview::area(ui.layout));
         self.steer(ui);
         let brush = picker.brush();
-        let picked = self.shared_rows.guard(&mut art.data, |data, bounds| {
-            self.painter.work(ui, self.lens, &mut Grid { data, layer: Layer::Map, bounds }, &brush)
-        });
-        if let Some(tile) = picked {
+        let lens = self.lens;
+        if !self.is_aiming
+            && let Some(tile) = self.with_tiles(art, |painter, map| painter.work(ui, lens, map, &brush))
+        {
             picker.choose(art, tile);
         }
         ui.canvas.frame(ui.layout.view.grown(1, 1), NAVY);
         ui.canvas.set_clip(Some(ui.layout.view));
         self.draw(ui, art);
-        self.painter.draw(ui, self.lens, &brush);
+        if self.is_aiming {
+            self.aim(ui);
+        } else {
+            self.painter.draw(ui, self.lens, &brush);
+        }
         ui.canvas.set_clip(None);
         self.painter.toolbar(ui);
-        if let Some(cell @ Point { x, y }) = self.painter.hovered() {
+        if let Some(cell @ Point { x, y }) = self.painter.hovered().filter(|_| !self.is_aiming) {
             ui.place = format!("tile {} at {x},{y}", Layer::Map.get(&art.data, cell));
             let usual = "right click picks, space drags, the wheel zooms";
             ui.hint = if y < SHARED_ROW { usual } else { "map rows 32-63 are also sprites 128-255" }.into();
         } else if self.points_at_locked_rows(art) {
             ui.hint = LOCKED.into();
         }
-        if let Some(tile) = ui.covered.take().and_then(|_| overview::work(ui, &art.data, self.lens)) {
+        if let Some(tile) = overview::work(ui, &art.data, self.lens) {
             self.scroll(self.middle() - self.lens.shown(Area::sized(tile, 1, 1)).corner(), 0);
         }
-        sprites::controls(ui, art, *picker);
+        sprites::controls(ui, art, picker);
+        self.buttons(ui, art);
+    }
+
+    fn buttons(&self, ui: &mut Ui, art: &Art) {
         ui.cursor = ui.layout.row(2);
         ui.label("zoom ", GREY);
         ui.cursor.x += 3;
         ui.button("-", Command::Zoom(-1), false);
         ui.button("+", Command::Zoom(1), false);
         ui.cursor.x += 7;
-        ui.button("solid", Command::ShowSolids, self.shows_solids);
-        ui.button("whole", Command::Overview, self.shows_overview);
-        ui.button("32+", Command::UnlockSharedRows, self.shared_rows.are_open(&art.data));
+        ui.button("show solid tiles", Command::ShowSolids, self.shows_solids);
+
+        let (layout, indent) = (ui.layout, overview::room_in_strip(ui.layout));
+        let row = |index| layout.strip(index) + Point::new(indent, 0);
+        ui.cursor = row(0);
+        ui.button("play from here", Command::PlayFromHere, self.is_aiming);
+        ui.cursor = row(1);
+        let object = if self.object.is_empty() { "the hero" } else { &self.object };
+        ui.button(&format!("put there: {object:.14}"), Command::ChooseObject, false);
+        ui.cursor = row(2);
+        let are_open = self.shared_rows.are_open(&art.data);
+        ui.button(if are_open { "rows 32-63: open" } else { "rows 32-63: locked" }, Command::UnlockSharedRows, false);
+    }
+
+    fn aim(&mut self, ui: &mut Ui) {
+        ui.hint = "click the place on the map where the game is to start (escape cancels)".into();
+        if let Some(cell) = self.pointed_cell() {
+            ui.canvas.frame(self.lens.shown(Area::sized(cell, 1, 1)).grown(1, 1), GREEN);
+            if ui.clicked && !ui.input.space {
+                ui.command = Some(Command::PlayFromHere);
+            }
+        }
+    }
+
+    /// The place under the pointer. If the pointer is not on the map, the next click there is waited for.
+    pub fn placement(&mut self) -> Option<Placement> {
+        let cell = self.pointed_cell();
+        self.is_aiming = cell.is_none() && !self.is_aiming;
+        cell.map(|Point { x, y }| Placement { cell: [x, y], object: self.object.clone() })
+    }
+
+    fn pointed_cell(&self) -> Option<Point> {
+        self.pointer.map(|pointer| self.lens.square_at(pointer)).filter(|&cell| MAP_AREA.contains(cell))
+    }
+
+    /// Runs a tool on the part of the map that may be changed.
+    pub fn with_tiles<T>(&mut self, art: &mut Art, tool: impl FnOnce(&mut Painter, &mut Grid) -> T) -> T {
+        let painter = &mut self.painter;
+        self.shared_rows
+            .guard(&mut art.data, |data, bounds| tool(painter, &mut Grid { data, layer: Layer::Map, bounds }))
+    }
+
+    pub fn copy(&mut self, art: &mut Art, cuts: bool) -> Result<Clip, &'static str> {
+        self.with_tiles(art, |painter, map| {
+            let area = painter.area(map)?;
+            let tiles = map.copy(area);
+            if cuts {
+                map.paste(area, &Patch::plain(0));
+            }
+            Ok(Clip::Tiles(tiles))
+        })
+    }
+
+    /// At the pointer, or else at the selection, or else in the view's top left corner.
+    pub fn paste(&mut self, art: &mut Art, tiles: &Patch) -> Result<(), PasteError> {
+        if self.points_at_locked_rows(art) {
+            return Err(PasteError::NoRoom(LOCKED));
+        }
+        let Point { x, y } = self.lens.square_at(self.view.corner());
+        let corner = self.pointed_cell().or(self.painter.selection.map(Area::corner));
+        let area = tiles.at(corner.unwrap_or(Point::new(x.max(0), y.max(0))));
+        self.with_tiles(art, |_, map| map.paste(area, tiles));
+        Ok(())
     }
 
     pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
@@ -102,15 +175,10 @@ impl Map {
             Command::Cycle(step) => picker.choose(art, picker.sprite().wrapping_add_signed(step as i8)),
             Command::Go(step) => self.scroll(Point::new(-step.x * SCROLL, -step.y * SCROLL), 0),
             Command::Zoom(step) => self.zoom(step, self.pointer.unwrap_or(self.middle())),
-            Command::Overview => self.shows_overview ^= true,
             Command::ShowSolids => self.shows_solids ^= true,
             Command::UnlockSharedRows => return self.shared_rows.toggle(&art.data),
-            Command::Paste if self.points_at_locked_rows(art) => return Err(LOCKED),
-            _ => {
-                return self.shared_rows.guard(&mut art.data, |data, bounds| {
-                    self.painter.obey(command, &mut Grid { data, layer: Layer::Map, bounds })
-                });
-            }
+            Command::Deselect if self.is_aiming => self.is_aiming = false,
+            _ => return self.with_tiles(art, |painter, map| painter.obey(command, map)),
         }
         Ok(())
     }

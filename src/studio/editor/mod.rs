@@ -5,17 +5,21 @@ mod animation;
 mod audio;
 mod bars;
 mod boxes;
+mod clipboard;
 mod commands;
+mod copying;
 mod dialog;
 mod gestures;
 mod grid;
 mod history;
 mod layout;
 mod map;
+mod numbers;
 mod obeying;
 mod overview;
 mod painter;
 mod picker;
+mod properties;
 mod shapes;
 mod shared_rows;
 mod slot;
@@ -24,10 +28,13 @@ mod sprites;
 mod tests;
 mod ui;
 
+use std::collections::VecDeque;
+
 use animation::Animation;
 use audio::AudioTabs;
 use bars::Message;
 use boxes::Boxes;
+pub use clipboard::Clipping;
 use commands::Tab;
 use dialog::{Dialog, Question};
 pub use gestures::Gestures;
@@ -39,17 +46,21 @@ use sprites::Sprites;
 use ui::{BACKDROP, Touch, Ui};
 
 use crate::cart::{Art, Work};
+use crate::explorer::Placement;
 use crate::spec::area::Point;
 
 /// The frames for which news is shown. A warning stays until the next click or key.
 const NEWS_TIME: u32 = 150;
 
 /// What only the host can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Wish {
     Save,
-    Run,
-    /// Give the text on the clipboard as if it had been typed.
+    /// Play the game from its start, or from a place on the map.
+    Run(Option<Placement>),
+    /// Put this on the clipboard.
+    Copy(Clipping),
+    /// Read the clipboard, for [`Editor::paste`].
     Paste,
     SaveAndQuit,
     Quit,
@@ -72,6 +83,9 @@ pub struct Editor {
     dialog: Option<Dialog>,
     message: Option<Message>,
     touch: Touch,
+    /// Each chord and its place, while they wait for an earlier one's wish to be met.
+    presses: VecDeque<(String, String)>,
+    copied: Clipping,
     /// It is lent out while a frame is drawn.
     pixels: Vec<u8>,
     layout: Layout,
@@ -94,6 +108,8 @@ impl Editor {
             dialog: None,
             message: None,
             touch: Touch::default(),
+            presses: VecDeque::new(),
+            copied: Clipping::default(),
             pixels: Vec::new(),
             layout: Layout::SMALLEST,
         };
@@ -201,21 +217,32 @@ impl Editor {
     pub fn step(&mut self, input: &Gestures) -> Option<Wish> {
         let (mut pixels, mut touch) = (std::mem::take(&mut self.pixels), std::mem::take(&mut self.touch));
         pixels.resize(self.layout.all.pixels() as usize, 0);
-        let mut wish;
+        let (mut wish, layout) = (None, self.focus.tab.layout(self.layout));
         if let Some(dialog) = self.dialog.take() {
             let idle = Gestures { pointer: Point::new(-1, -1), ..Gestures::default() };
-            self.work(&mut Ui::new(&mut pixels, self.layout, &idle, &mut Touch::default(), self.focus.tab));
-            let mut ui = Ui::new(&mut pixels, self.layout, input, &mut touch, self.focus.tab);
+            self.presses.clear();
+            self.work(&mut Ui::new(&mut pixels, layout, &idle, &mut Touch::default(), self.focus.tab));
+            let mut ui = Ui::new(&mut pixels, layout, input, &mut touch, self.focus.tab);
             wish = self.work_dialog(dialog, &mut ui);
             ui.let_go();
         } else {
-            let mut ui = Ui::new(&mut pixels, self.layout, input, &mut touch, self.focus.tab);
+            let mut ui = Ui::new(&mut pixels, layout, input, &mut touch, self.focus.tab);
             self.message.take_if(|message| message.is_over(ui.clicked || !input.chords.is_empty()));
             self.work(&mut ui);
-            wish = ui.command.and_then(|command| self.obey(command));
+            if let Some(complaint) = &ui.complaint {
+                self.tell(complaint);
+            }
+            if let Some(command) = ui.command {
+                wish = self.obey(command);
+            }
             // In the middle of a stroke, a key could pull the grid from under it.
-            for (index, chord) in input.chords.iter().enumerate().filter(|_| !input.left) {
-                wish = self.press(chord, input.places.get(index).unwrap_or(chord)).or(wish);
+            for (index, chord) in input.chords.iter().enumerate().filter(|_| !input.left && !ui.keys_are_taken) {
+                self.presses.push_back((chord.clone(), input.places.get(index).unwrap_or(chord).clone()));
+            }
+            while wish.is_none()
+                && let Some((chord, place)) = self.presses.pop_front()
+            {
+                wish = self.press(&chord, &place);
             }
         }
         self.pixels = pixels;
@@ -237,8 +264,9 @@ impl Editor {
         }
         ui.covered = animation.area(ui.layout).filter(|_| *tab != Tab::Map);
         picker.work(ui, art);
+        let mut moved = None;
         match tab {
-            Tab::Sprites => self.sprites.work(ui, art, picker, animation.ghost(*picker)),
+            Tab::Sprites => moved = self.sprites.work(ui, art, picker, animation.ghost(*picker)),
             Tab::Boxes => self.boxes.work(ui, art, picker),
             _ => self.map.work(ui, art, picker),
         }
@@ -248,6 +276,9 @@ impl Editor {
         }
         if ui.covered.take().is_some() {
             animation.work(ui, art);
+        }
+        if let Some(step) = moved {
+            self.follow(step);
         }
         bars::status(ui, self.message.as_ref());
     }

@@ -25,8 +25,13 @@ impl Editor {
             Command::Save => return Some(Wish::Save),
             Command::Run => {
                 self.audio.desk.jukebox.stop();
-                return Some(Wish::Run);
+                return Some(Wish::Run(None));
             }
+            Command::PlayFromHere => return self.map.placement().map(|placement| Wish::Run(Some(placement))),
+            Command::Copy | Command::Cut => {
+                return self.copy(command == Command::Cut).inspect_err(|reason| self.tell(reason)).ok();
+            }
+            Command::Paste => return Some(Wish::Paste),
             Command::Quit => return self.quit(),
             Command::Undo | Command::Redo => self.retrace(command),
             Command::Show(_)
@@ -37,6 +42,7 @@ impl Editor {
             | Command::NewBox
             | Command::RenameBox
             | Command::CopyBox
+            | Command::ChooseObject
             | Command::BorrowMask => self.open(command),
             _ => match tab {
                 Tab::Sprites => self.sprites.obey(command, art, picker),
@@ -45,10 +51,8 @@ impl Editor {
                 Tab::Sounds | Tab::Music => self.audio.obey(*tab, command, &mut art.data, choice),
             },
         };
-        match outcome {
-            Ok(()) if command == Command::Copy => self.tell("copied"),
-            Ok(()) => {}
-            Err(reason) => self.tell(reason),
+        if let Err(reason) = outcome {
+            self.tell(reason);
         }
         None
     }
@@ -70,6 +74,7 @@ impl Editor {
             (Command::NewBox, _) => self.dialog = Some(Dialog::ask(Question::NewBox, "")),
             (Command::CopyBox, _) => self.dialog = Some(Dialog::ask(Question::CopyBox, "")),
             (Command::BorrowMask, _) => self.dialog = Some(Dialog::ask(Question::BorrowMask, "")),
+            (Command::ChooseObject, _) => self.dialog = Some(Dialog::ask(Question::Object, &self.map.object)),
             (Command::RenameBox, _) => {
                 let name = self
                     .boxes
@@ -109,6 +114,14 @@ impl Editor {
                 let text = line.text();
                 *complaint = match question {
                     Question::Quit => return Some(Wish::SaveAndQuit),
+                    Question::Follow(step, _) => {
+                        self.map.with_tiles(&mut self.art, |_, map| step.update(map));
+                        Ok(())
+                    }
+                    Question::Object => {
+                        self.map.object = text.trim().to_owned();
+                        Ok(())
+                    }
                     Question::CopyBox => self.boxes.copy(&mut self.art, sprite, text),
                     Question::BorrowMask => boxes::borrow_mask(&mut self.art, sprite, text),
                     _ => self.boxes.add(&mut self.art, sprite, text.trim(), *question == Question::RenameBox),

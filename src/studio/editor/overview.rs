@@ -7,10 +7,15 @@ use crate::player::screens::colours::{BLACK, LILAC, WHITE};
 use crate::spec::area::{Area, CELL, Point};
 use crate::spec::memory::Rom;
 
-/// Under the sheet if there is room, and else at half the size in a corner of the view.
+/// The width that it takes from the controls under the view.
+pub fn room_in_strip(layout: Layout) -> i32 {
+    if layout.under_sheet(MAP_AREA.bottom).is_some() { 0 } else { area(layout).width() + 5 }
+}
+
+/// Under the sheet if there is room, and else at half the size under the view.
 pub fn area(layout: Layout) -> Area {
-    let (Area { right: width, bottom: height, .. }, view) = (MAP_AREA, layout.view);
-    let inset = Area::sized(Point::new(view.right - width / 2, view.top), width / 2, height / 2);
+    let Area { right: width, bottom: height, .. } = MAP_AREA;
+    let inset = Area::sized(layout.strip(0) + Point::new(1, 2), width / 2, height / 2);
     layout.under_sheet(height).map_or(inset, |room| {
         let zoom = (room.width() / width).min(room.height() / height);
         Area::sized(room.corner(), zoom * width, zoom * height)
@@ -35,7 +40,7 @@ pub fn work(ui: &mut Ui, rom: &Rom, lens: Lens) -> Option<Point> {
     let (start, end) = (corner(seen.corner()), corner(Point::new(seen.right, seen.bottom)));
     ui.canvas.frame(area.grown(1, 1), ACCENT);
     ui.canvas.frame(Area { left: start.x, top: start.y, right: end.x, bottom: end.y }.within(area), WHITE);
-    ui.senses(area, || "the whole map: click or drag to go there (n hides it)".into());
+    ui.senses(area, || "the whole map: click or drag to go there".into());
     ui.held_in(area).map(|_| table.cell_at(ui.input.pointer))
 }
 

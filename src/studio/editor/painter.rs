@@ -1,4 +1,4 @@
-//! The drawing tools, the selection and the clipboard, which work alike on pixels and on tiles.
+//! The drawing tools and the selection, which work alike on pixels and on tiles.
 
 use std::collections::HashSet;
 
@@ -40,7 +40,8 @@ const NEIGHBOURS: [Point; 4] = [Point::new(-1, 0), Point::new(1, 0), Point::new(
 pub struct Painter {
     tool: Tool,
     pub selection: Option<Area>,
-    clipboard: Option<Patch>,
+    /// Where a selection was picked up, in the frame in which it is put down.
+    pub dropped_from: Option<Area>,
     drag: Option<Drag>,
     /// The square under the pointer, while that is in the view.
     hovered: Option<Point>,
@@ -73,6 +74,7 @@ impl Painter {
             let carried = self.selection.filter(|area| area.contains(square));
             self.drag = Some(Drag { from: square, previous: square, before: grid.copy(grid.bounds), carried });
         }
+        self.dropped_from = self.drag.as_ref().and_then(|drag| drag.carried).filter(|_| !ui.input.left);
         if let Some(mut drag) = self.drag.take().filter(|_| ui.input.left) {
             self.apply(&drag, square, ui.input.shift, grid, brush);
             drag.previous = square;
@@ -137,27 +139,21 @@ impl Painter {
                 self.selection = Some(grid.bounds);
             }
             Command::Deselect => self.selection = None,
-            Command::Paste => {
-                let patch = self.clipboard.as_ref().ok_or("nothing has been copied")?;
-                let pointed = self.hovered.filter(|_| grid.layer == Layer::Map);
-                let area = patch.at(pointed.or(self.selection.map(Area::corner)).unwrap_or(grid.bounds.corner()));
-                grid.paste(area, patch);
-            }
-            _ => {
-                // A slip of the hand must not clear or shift the whole map.
-                let whole = Some(grid.bounds).filter(|_| grid.layer == Layer::Sheet);
-                return self.change(command, self.selection.or(whole).ok_or("select some tiles first (s)")?, grid);
-            }
+            _ => return Self::change(command, self.area(grid)?, grid),
         }
         Ok(())
     }
 
-    fn change(&mut self, command: Command, area: Area, grid: &mut Grid) -> Result<(), &'static str> {
-        if matches!(command, Command::Copy | Command::Cut) {
-            self.clipboard = Some(grid.copy(area));
-        }
+    /// What commands act on.
+    pub fn area(&self, grid: &Grid) -> Result<Area, &'static str> {
+        // A slip of the hand must not clear or shift the whole map.
+        let whole = Some(grid.bounds).filter(|_| grid.layer == Layer::Sheet);
+        self.selection.or(whole).ok_or("select some tiles first (s)")
+    }
+
+    fn change(command: Command, area: Area, grid: &mut Grid) -> Result<(), &'static str> {
         match command {
-            Command::Cut | Command::Clear => grid.paste(area, &Patch::plain(0)),
+            Command::Clear => grid.paste(area, &Patch::plain(0)),
             Command::FlipX => grid.rearrange(area, |Point { x, y }| Point::new(-1 - x, y)),
             Command::FlipY => grid.rearrange(area, |Point { x, y }| Point::new(x, -1 - y)),
             Command::Turn if area.width() != area.height() => return Err("only a square can be turned"),

@@ -9,7 +9,7 @@ use crate::spec::area::{Area, CELL, Point};
 use crate::spec::hitbox::Cells;
 
 const COLUMNS: i32 = Cells::MAX_SIDE as i32;
-const CELLS: Area = Area::sized(Point::new(0, 0), COLUMNS, COLUMNS);
+pub const CELLS: Area = Area::sized(Point::new(0, 0), COLUMNS, COLUMNS);
 
 /// How the cells lie on the sheet.
 pub fn lens(layout: Layout) -> Lens {
@@ -90,6 +90,15 @@ impl Picker {
         if ui.is_over(ui.layout.sheet) {
             ui.place = format!("sprite {}", number_of(cell));
             ui.canvas.frame(lens(ui.layout).shown(Area::sized(cell, 1, 1)).grown(1, 1), LILAC);
+        }
+    }
+
+    /// The chosen sprite's number, which can be typed.
+    pub fn number(&mut self, ui: &mut Ui, art: &Art) {
+        ui.cursor = ui.layout.row(0);
+        let text = format!("sprite {:<3}", self.sprite());
+        if let Some(sprite) = ui.number(&text, self.sprite().into(), 0..=255, "the sprite") {
+            self.choose(art, sprite as u8);
         }
     }
 

@@ -1,9 +1,11 @@
 //! The tab for pixels and flags.
 
+use super::clipboard::{Clip, PasteError};
 use super::commands::Command;
 use super::grid::{Grid, Layer, Patch, SHARED_ROW};
 use super::painter::Painter;
 use super::picker::Picker;
+use super::properties::{Move, Properties};
 use super::ui::{Lens, ROW_HEIGHT, Ui};
 use crate::cart::Art;
 use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE};
@@ -15,17 +17,19 @@ const COLOURS: i32 = 16;
 pub struct Sprites {
     painter: Painter,
     colour: u8,
+    /// The sprites that were last cut, until they are pasted.
+    cut: Option<Area>,
 }
 
 impl Default for Sprites {
     fn default() -> Self {
-        Self { painter: Painter::default(), colour: WHITE }
+        Self { painter: Painter::default(), colour: WHITE, cut: None }
     }
 }
 
 impl Sprites {
-    /// `ghost` is the first pixel of a frame that shows through this one.
-    pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker, ghost: Option<Point>) {
+    /// `ghost` is the first pixel of a frame that shows through this one. Gives any move of whole sprites.
+    pub fn work(&mut self, ui: &mut Ui, art: &mut Art, picker: &mut Picker, ghost: Option<Point>) -> Option<Move> {
         if ui.is_over(ui.layout.view) && ui.input.wheel != 0 {
             ui.command = Some(Command::Zoom(ui.input.wheel));
         }
@@ -43,8 +47,64 @@ impl Sprites {
             ui.hint =
                 if is_shared { "sprites 128-255 are also map rows 32-63" } else { "right click picks a colour" }.into();
         }
-        controls(ui, art, *picker);
+        controls(ui, art, picker);
         self.palette(ui);
+        self.finish_drag(art)
+    }
+
+    /// If whole sprites have been dragged onto whole sprites, moves their properties after their pixels.
+    fn finish_drag(&self, art: &mut Art) -> Option<Move> {
+        let from = Properties::cells_of(self.painter.dropped_from?)?;
+        let to = Properties::cells_of(self.painter.selection?)?;
+        (to != from && to.pixels() == from.pixels()).then(|| {
+            let properties = Properties::of(art, from);
+            Properties::clear(art, from);
+            properties.put(art, to.corner());
+            Move { from, to: to.corner() }
+        })
+    }
+
+    pub fn copy(&mut self, art: &mut Art, picker: Picker, cuts: bool) -> Clip {
+        let area = self.painter.selection.unwrap_or(picker.pixels());
+        let cells = Properties::cells_of(area);
+        let clip = Clip::Pixels(grid(art, picker).copy(area), cells.map(|cells| Properties::of(art, cells)));
+        if cuts {
+            grid(art, picker).paste(area, &Patch::plain(0));
+        }
+        self.cut = cells.filter(|_| cuts).inspect(|&cells| Properties::clear(art, cells));
+        clip
+    }
+
+    /// At the selection, or else at the chosen sprite, whose block grows to take it all in. If this editor's own cut
+    /// is pasted, that is a move.
+    pub fn paste(
+        &mut self,
+        art: &mut Art,
+        picker: &mut Picker,
+        pixels: &Patch,
+        properties: Option<&Properties>,
+        is_own: bool,
+    ) -> Result<Option<Move>, PasteError> {
+        let area = pixels.at(self.painter.selection.unwrap_or(picker.pixels()).corner());
+        if self.painter.selection.is_none() {
+            if area.within(Area::WHOLE) != area {
+                return Err(PasteError::NoRoom(
+                    "that would go over the sheet's edge: choose a sprite further up or left",
+                ));
+            }
+            picker.cells = picker.cells.joined(area.cells());
+        }
+        // The cut may have been undone.
+        let is_blank = |cells: &Area| {
+            let pixels = Lens { origin: Point::default(), zoom: CELL }.shown(*cells);
+            pixels.points().all(|pixel| Layer::Sheet.get(&art.data, pixel) == 0)
+        };
+        let from = self.cut.take().filter(|cells| is_own && is_blank(cells));
+        grid(art, *picker).paste(area, pixels);
+        let cells = Properties::cells_of(area).filter(|_| area.within(picker.pixels()) == area);
+        let Some((cells, properties)) = cells.zip(properties) else { return Ok(None) };
+        properties.put(art, cells.corner());
+        Ok(from.filter(|&from| from != cells).map(|from| Move { from, to: cells.corner() }))
     }
 
     pub fn obey(&mut self, command: Command, art: &mut Art, picker: &mut Picker) -> Result<(), &'static str> {
@@ -104,9 +164,8 @@ pub const fn flag_colour(flag: u8) -> u8 {
 }
 
 /// The chosen sprite's number, and its flags.
-pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
-    ui.cursor = ui.layout.row(0);
-    ui.label(&format!("sprite {}", picker.sprite()), WHITE);
+pub fn controls(ui: &mut Ui, art: &mut Art, picker: &mut Picker) {
+    picker.number(ui, art);
     if picker.sprites().count() > 1 {
         ui.label(&format!("{}x{}", picker.cells.width(), picker.cells.height()), LILAC);
     }
@@ -116,7 +175,7 @@ pub fn controls(ui: &mut Ui, art: &mut Art, picker: Picker) {
     for flag in 0..8 {
         let (area, bit) = (ui.take_room(ROW_HEIGHT), 1 << flag);
         let is_set = art.data[FLAGS + usize::from(picker.sprite())] & bit != 0;
-        if ui.senses(area, || format!("flag {flag}, which is {bit} in a mask")) {
+        if ui.senses(area, || format!("flag {flag}, which counts {bit} in a sum of flags")) {
             for flags in picker.sprites().map(|sprite| FLAGS + usize::from(sprite)) {
                 art.data[flags] = if is_set { art.data[flags] & !bit } else { art.data[flags] | bit };
             }

@@ -10,43 +10,71 @@ use crate::spec::area::Area;
 use crate::spec::memory::{FLAGS, MAP, SHARED};
 
 const VIEW: Area = Layout::SMALLEST.view;
+const MAP_LAYOUT: Layout = Tab::Map.layout(Layout::SMALLEST);
+const BOX_LAYOUT: Layout = Tab::Boxes.layout(Layout::SMALLEST);
 const SHEET: Area = Layout::SMALLEST.sheet;
 
 /// Works the editor as a person would.
 pub struct Hand {
     pub editor: Editor,
     pub input: Gestures,
+    pub clipboard: Option<Clipping>,
     /// How the squares that the tests name lie in the view.
-    lens: Lens,
+    pub lens: Lens,
 }
 
 impl Hand {
     pub fn on_sprite() -> Self {
         let editor = Editor::new("game.p8", Art::of(&Cart::default()));
-        Self { editor, input: Gestures::default(), lens: Lens::fitting(Area::sized(Point::default(), 8, 8), VIEW) }
+        Self {
+            editor,
+            input: Gestures::default(),
+            clipboard: None,
+            lens: Lens::fitting(Area::sized(Point::default(), 8, 8), VIEW),
+        }
     }
 
-    fn on_map() -> Self {
+    pub fn on_map() -> Self {
         let mut hand = Self { lens: Lens { origin: VIEW.corner(), zoom: 8 }, ..Self::on_sprite() };
         hand.press("3");
         hand
     }
 
     /// On a sprite whose pixels span 1,2 to 5,6.
-    fn on_boxes() -> Self {
+    pub fn on_boxes() -> Self {
         let mut hand = Self::on_sprite();
         hand.press("l");
         hand.drag((1, 2), (5, 6));
         hand.press("2");
-        Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16), VIEW), ..hand }
+        Self { lens: Lens::fitting(Area::sized(Point::new(-4, -4), 16, 16), BOX_LAYOUT.view), ..hand }
     }
 
     pub fn press(&mut self, chords: &str) -> Option<Wish> {
-        let step = |chord: &str| self.editor.step(&Gestures { chords: vec![chord.to_owned()], ..self.input.clone() });
-        chords.split(' ').map(step).fold(None, |_, last| last)
+        let mut wish = None;
+        for chord in chords.split(' ') {
+            wish = self.editor.step(&Gestures { chords: vec![chord.to_owned()], ..self.input.clone() });
+            match &wish {
+                Some(Wish::Copy(clipping)) => self.clipboard = Some(clipping.clone()),
+                Some(Wish::Paste) => self.editor.paste(self.clipboard.clone()),
+                _ => {}
+            }
+        }
+        wish
     }
 
-    fn answer(&mut self, text: &str) {
+    pub fn click(&mut self, point: Point) {
+        self.drag_points(point, point);
+    }
+
+    /// What the status bar says.
+    pub fn message(&self) -> &str {
+        match &self.editor.message {
+            Some(Message::News(text, _) | Message::Warning(text)) => text,
+            None => "",
+        }
+    }
+
+    pub fn answer(&mut self, text: &str) {
         self.editor.step(&Gestures { text: text.to_owned(), ..Gestures::default() });
         self.press("enter");
     }
@@ -63,7 +91,7 @@ impl Hand {
         self.lens.shown(Area::sized(Point::new(x, y), 1, 1)).corner() + Point::new(1, 1)
     }
 
-    fn drag(&mut self, from: (i32, i32), to: (i32, i32)) {
+    pub fn drag(&mut self, from: (i32, i32), to: (i32, i32)) {
         self.drag_points(self.point(from), self.point(to));
     }
 
@@ -76,11 +104,11 @@ impl Hand {
     }
 
     /// The top left of sprite 1.
-    fn sprite(&self, side: i32) -> String {
+    pub fn sprite(&self, side: i32) -> String {
         self.rows(Layer::Sheet, Area::sized(Point::of_sprite(1), side, side))
     }
 
-    fn boxes(&self) -> String {
+    pub fn boxes(&self) -> String {
         write_hitboxes(&self.editor.art.hitboxes)
     }
 }
@@ -311,9 +339,45 @@ fn a_name_is_edited_at_its_cursor_and_pasted_into() {
     let mut hand = Hand::on_boxes();
     hand.press("n");
     hand.answer("xword");
-    assert_eq!(hand.press("e home delete ctrl+v"), Some(Wish::Paste));
-    hand.answer("s");
+    hand.clipboard = Some(Clipping { text: "S".into(), html: None });
+    hand.press("e home delete ctrl+v enter");
     assert!(hand.boxes().ends_with("name=sword\n"), "{}", hand.boxes());
+}
+
+#[test]
+fn a_number_is_typed_and_one_out_of_range_changes_nothing() {
+    let mut hand = Hand::on_boxes();
+    let (left, sprite) = (BOX_LAYOUT.strip(0) + Point::new(4, 4), BOX_LAYOUT.row(0) + Point::new(4, 4));
+    hand.click(left);
+    hand.answer("-3");
+    assert_eq!(hand.boxes(), "1 -3 2 5 6\n");
+    hand.click(left);
+    hand.answer("6");
+    assert_eq!(hand.message(), "left: a number from -32767 to 5");
+    // The digit is no tab's key here, and a command enters the number first.
+    hand.press("backspace");
+    hand.editor.step(&Gestures { text: "4".into(), chords: vec!["4".into()], ..Gestures::default() });
+    assert_eq!((hand.press("ctrl+s"), &*hand.boxes()), (Some(Wish::Save), "1 4 2 5 6\n"));
+    hand.click(sprite);
+    hand.answer("200");
+    hand.click(sprite);
+    hand.editor.step(&Gestures { text: "9".into(), ..Gestures::default() });
+    hand.press("escape");
+    assert_eq!((hand.editor.focus.tab, hand.editor.focus.picker.sprite()), (Tab::Boxes, 200));
+}
+
+#[test]
+fn the_game_is_played_from_the_pointer_or_from_the_next_click() {
+    let mut hand = Hand::on_map();
+    let from = |cell, object: &str| Some(Wish::Run(Some(Placement { cell, object: object.into() })));
+    hand.input.pointer = hand.point((5, 7));
+    assert_eq!(hand.press("g"), from([5, 7], ""));
+    hand.press("shift+g");
+    hand.answer("P2");
+    hand.click(MAP_LAYOUT.strip(0) + Point::new(80, 4));
+    let click = Gestures { pointer: hand.point((2, 3)), left: true, ..Gestures::default() };
+    assert_eq!([hand.editor.step(&click), hand.editor.step(&click)], [from([2, 3], "P2"), None]);
+    assert!(!hand.editor.has_changes());
 }
 
 #[test]
@@ -356,7 +420,9 @@ proptest! {
         let original = Original::read("game.p8", file, &mut [].as_slice()).unwrap();
         let mut editor = Editor::new("game.p8", Art::of(&original.cart));
         for input in inputs.iter().chain([&Gestures::default()]) {
-            editor.step(input);
+            if editor.step(input) == Some(Wish::Paste) {
+                editor.paste(None);
+            }
         }
         let saved = original.rewritten(editor.art()).unwrap().text;
         let read_back = saved.map_or(original.cart.clone(), |text| Cart::read_alone("game.p8", &text).unwrap());
@@ -417,7 +483,7 @@ fn a_larger_picture_gives_more_map_and_every_tab_fits_in_it() {
 
 #[test]
 fn zooming_keeps_the_tile_under_the_pointer() {
-    for tile in [(1, 2), (9, 20), (20, 7)] {
+    for tile in [(1, 2), (9, 16), (20, 7)] {
         let mut hand = Hand::on_map();
         hand.input.pointer = hand.point(tile) + Point::new(3, 3);
         hand.editor.step(&hand.input);
@@ -433,11 +499,11 @@ fn zooming_keeps_the_tile_under_the_pointer() {
 #[test]
 fn a_click_on_the_small_map_goes_there_and_paints_nothing() {
     let mut hand = Hand::on_map();
-    let spot = overview::area(Layout::SMALLEST).corner() + Point::new(40, 10);
+    let spot = overview::area(MAP_LAYOUT).corner() + Point::new(40, 10);
     hand.drag_points(spot, spot);
-    assert!(!hand.editor.has_changes());
+    assert!(!hand.editor.has_changes() && !overview::area(MAP_LAYOUT).overlaps(MAP_LAYOUT.view));
     hand.drag((11, 11), (11, 11));
-    assert_eq!(Layer::Map.get(&hand.editor.art.data, Point::new(81, 21)), 1);
+    assert_eq!(Layer::Map.get(&hand.editor.art.data, Point::new(81, 23)), 1);
 }
 
 #[test]

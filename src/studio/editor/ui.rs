@@ -1,10 +1,9 @@
 //! Buttons and labels, which are drawn and answered in one go.
 
-use std::ops::RangeInclusive;
-
 use super::commands::{Command, Tab};
 use super::gestures::Gestures;
 use super::layout::Layout;
+use super::numbers::Typing;
 use crate::player::screens::canvas::{Canvas, Icon};
 use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE};
 use crate::player::screens::lettering::{self, TEXT_HEIGHT, lettered};
@@ -21,7 +20,9 @@ pub struct Touch {
     /// Where the left button went down, until the frame after it comes up.
     pressed_at: Option<Point>,
     /// What a number was when it was taken hold of, and whether it has been dragged since.
-    held_number: (i32, bool),
+    pub held_number: (i32, bool),
+    /// The number that is being typed. Its box puts it back here in each frame, so it ends if that is no longer shown.
+    pub typing: Option<Typing>,
 }
 
 pub struct Ui<'a> {
@@ -29,7 +30,12 @@ pub struct Ui<'a> {
     pub input: &'a Gestures,
     pub layout: Layout,
     pub tab: Tab,
-    touch: &'a mut Touch,
+    pub touch: &'a mut Touch,
+    /// What was being typed as the frame began.
+    pub typing: Option<Typing>,
+    /// Whether a number has had this frame's keys, and why what was typed there is no good.
+    pub keys_are_taken: bool,
+    pub complaint: Option<String>,
     /// Whether each button went down in this frame, and whether the left one came up.
     pub clicked: bool,
     pub right_clicked: bool,
@@ -56,6 +62,9 @@ impl<'a> Ui<'a> {
             layout,
             input,
             tab,
+            typing: touch.typing.take(),
+            keys_are_taken: false,
+            complaint: None,
             touch,
             clicked: input.left && !left,
             right_clicked: input.right && !right,
@@ -129,31 +138,6 @@ impl<'a> Ui<'a> {
         if self.senses(area, || command.hint(tab)) {
             self.command = Some(command);
         }
-    }
-
-    /// A number that is clicked up, right-clicked down, dragged or rolled. Gives its new value.
-    pub fn number(&mut self, text: &str, value: i32, range: RangeInclusive<i32>, about: &str) -> Option<i32> {
-        let text = lettered(text);
-        let area = self.take_room(lettering::width(&text) + 3);
-        self.canvas.fill(area, BLACK);
-        self.canvas.frame(area, if self.is_over(area) || self.held_in(area).is_some() { LILAC } else { NAVY });
-        self.centred(area, &text, WHITE);
-        if self.senses(area, || format!("{about}: drag, roll, or click either button")) {
-            self.touch.held_number = (value, false);
-        }
-        let step = if self.input.shift { 4 } else { 1 };
-        let new = match self.pressed_in(area).map(|start| self.input.pointer - start) {
-            Some(travel) => {
-                let ((start, is_dragged), travel) = (&mut self.touch.held_number, (travel.x - travel.y) / 3);
-                *is_dragged |= travel != 0;
-                if *is_dragged { *start + step * travel } else { value + step * i32::from(self.released) }
-            }
-            None if self.is_over(area) => {
-                value + step * (self.input.wheel.clamp(-8, 8) - i32::from(self.right_clicked))
-            }
-            None => value,
-        };
-        (new != value).then(|| new.clamp(*range.start(), *range.end())).filter(|&new| new != value)
     }
 
     pub fn centred(&mut self, area: Area, text: &[u8], colour: u8) {

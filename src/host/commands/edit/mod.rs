@@ -8,24 +8,29 @@ use std::path::{Path, PathBuf};
 use trial::Trial;
 
 use crate::cart::Work;
+use crate::explorer::Placement;
 use crate::host::desktop::Watch;
 use crate::host::desktop::window_loop::{Devices, Ending, Next};
+use crate::host::platform::clipboard::Clipboard;
 use crate::host::platform::window::Window;
-use crate::host::report::{self, Result};
+use crate::host::report::{self, Result, cannot};
 use crate::host::storage::backups::{Backup, Backups};
 use crate::host::storage::data_folder::DataFolder;
-use crate::host::storage::projects;
 use crate::host::storage::source_cart::SourceCart;
-use crate::player::input::{Activity, Inbox, Key, KeyPress, Signal};
+use crate::host::storage::{files, output, projects};
+use crate::player::input::{Activity, Inbox, Key, KeyPress};
 use crate::spec::area::Point;
-use crate::studio::editor::{Editor, Gestures, HEIGHT, WIDTH, Wish};
+use crate::studio::editor::{Clipping, Editor, Gestures, HEIGHT, WIDTH, Wish};
 
 /// Work is backed up this often, in frames.
 const KEEPING_INTERVAL: u32 = 15;
+/// A running game is sent edits this often. It takes them once they have rested for a frame.
+const SENDING_INTERVAL: u32 = 3;
+const NEW_CART: &[u8] = include_bytes!("../../../../assets/blank.p8");
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A .p8 file [default: the only one in this folder]
+    /// A .p8 file, which is started if there is none of that name [default: the only one in this folder]
     cart: Option<PathBuf>,
     /// Show each of the editor's pixels N times as large. A larger window then gives more room
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=16))]
@@ -37,8 +42,23 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     let path = projects::cart_or_only(args.cart.as_deref())?;
-    let mut open = OpenCart::new(&path, DataFolder::new(args.data_dir.as_deref()))?;
-    let outcome = open.edit(args.scale);
+    let is_missing = path.symlink_metadata().is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound);
+    let is_new = is_missing && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("p8"));
+    let open_window = || Window::open("bonk8", (WIDTH as usize, HEIGHT as usize), args.scale.into());
+    let open_cart = || OpenCart::new(&path, DataFolder::new(args.data_dir.as_deref()));
+    // A bad cart gets no window, and with no window no file is left behind.
+    let (window, mut open) = if is_new {
+        std::fs::read_dir(files::folder_of(&path)).map_err(cannot("start", &path))?;
+        let window = open_window()?;
+        output::create_together(&[(&path, NEW_CART)]).map_err(|(path, cause)| cannot("start", path)(cause))?;
+        let mut open = open_cart()?;
+        open.editor.tell("this is a new cart: draw sprite 1, and ctrl+r lets you walk it about");
+        (window, open)
+    } else {
+        let open = open_cart()?;
+        (open_window()?, open)
+    };
+    let outcome = open.edit(window, args.scale);
     // Only the person's own word drops their work.
     let unsaved =
         if let Ok(Ending::Quit) = outcome { Work::none(open.editor.art()) } else { open.editor.unsaved_work() };
@@ -57,6 +77,8 @@ struct OpenCart<'a> {
     watch: Watch,
     backups: Option<Backups>,
     has_complained: bool,
+    /// The latest copy reached the system's clipboard, which otherwise holds something older.
+    has_clipboard: bool,
     trial: Option<Trial>,
 }
 
@@ -66,7 +88,17 @@ impl<'a> OpenCart<'a> {
         source.original.cart.warnings.iter().for_each(|warning| report::notice(warning));
         let name = path.file_name().unwrap_or_default().display().to_string();
         let (editor, watch) = (Editor::new(&name, source.art()), Watch::default());
-        let mut open = Self { path, data, editor, name, watch, backups: None, has_complained: false, trial: None };
+        let mut open = Self {
+            path,
+            data,
+            editor,
+            name,
+            watch,
+            backups: None,
+            has_complained: false,
+            has_clipboard: true,
+            trial: None,
+        };
         open.watch.add(source.paths);
         match Backups::open(&open.data, path) {
             Ok(mut backups) => {
@@ -78,8 +110,7 @@ impl<'a> OpenCart<'a> {
         Ok(open)
     }
 
-    fn edit(&mut self, scale: u8) -> Result<Ending> {
-        let window = Window::open("bonk8", (WIDTH as usize, HEIGHT as usize), scale.into())?;
+    fn edit(&mut self, window: Window, scale: u8) -> Result<Ending> {
         // On a dense display, the window has more pixels than were asked for.
         let scale = (window.size().0 / window.windowed_size().0.max(1)).max(1) * usize::from(scale);
         let (mut inbox, mut frames) = (Inbox::default(), 0_u32);
@@ -88,6 +119,9 @@ impl<'a> OpenCart<'a> {
             if frames.is_multiple_of(KEEPING_INTERVAL) {
                 self.keep_work();
                 self.trial.take_if(|trial| trial.has_ended());
+            }
+            if let Some(trial) = self.trial.as_mut().filter(|_| frames.is_multiple_of(SENDING_INTERVAL)) {
+                trial.follow(self.editor.unsaved_work());
             }
             inbox.extend(signals);
             self.fit(&mut devices.window, scale);
@@ -107,8 +141,9 @@ impl<'a> OpenCart<'a> {
         let wish = self.editor.step(&gestures(&events));
         match if devices.window.is_asked_to_close() { self.editor.quit() } else { wish } {
             Some(Wish::Save) => _ = self.save(),
-            Some(Wish::Run) => self.play(),
-            Some(Wish::Paste) => inbox.extend(devices.clipboard.read().map(Signal::Paste)),
+            Some(Wish::Run(placement)) => self.play(placement),
+            Some(Wish::Copy(clipping)) => self.copy(&mut devices.clipboard, &clipping),
+            Some(Wish::Paste) => self.paste(&mut devices.clipboard),
             Some(Wish::SaveAndQuit) if !self.save() => {}
             Some(Wish::SaveAndQuit | Wish::Quit) => return Ok(Next::Quit),
             None => {}
@@ -119,6 +154,22 @@ impl<'a> OpenCart<'a> {
         devices.window.set_title(&format!("{}{mark} - bonk8 edit", self.name));
         devices.window.show(self.editor.picture())?;
         Ok(Next::Wait)
+    }
+
+    fn copy(&mut self, clipboard: &mut Clipboard, Clipping { text, html }: &Clipping) {
+        let written = match html {
+            Some(html) => clipboard.write_with_html(text, html),
+            None => clipboard.write(text),
+        };
+        self.has_clipboard = written.is_ok();
+        if let Err(cause) = written {
+            self.editor.warn(&format!("copied, but only for this cart: {cause}"));
+        }
+    }
+
+    fn paste(&mut self, clipboard: &mut Clipboard) {
+        let text = clipboard.read().ok().filter(|_| self.has_clipboard);
+        self.editor.paste(text.map(|text| Clipping { text, html: clipboard.read_html().ok() }));
     }
 
     /// Gives the editor all of the window: at `scale`, or at less if it would not fit.
@@ -178,16 +229,16 @@ impl<'a> OpenCart<'a> {
         Ok(true)
     }
 
-    fn play(&mut self) {
+    fn play(&mut self, placement: Option<Placement>) {
         self.catch_up();
         self.trial.take_if(|trial| trial.has_ended());
-        let started = match &self.trial {
-            Some(trial) => trial.restart(&self.editor.unsaved_work()),
-            None => Trial::start(self.path, self.data.root(), &self.editor.unsaved_work())
-                .map(|trial| self.trial = Some(trial)),
+        let work = self.editor.unsaved_work();
+        let started = match &mut self.trial {
+            Some(trial) => trial.restart(work, placement),
+            None => Trial::start(self.path, self.data.root(), work, placement).map(|trial| self.trial = Some(trial)),
         };
         match started {
-            Ok(()) => self.editor.tell("the game is in a window of its own; ctrl+r here starts it again"),
+            Ok(()) => self.editor.tell("the game is in a window of its own, and takes your edits as you make them"),
             Err(cause) => self.editor.warn(&format!("cannot start the game: {cause}")),
         }
     }

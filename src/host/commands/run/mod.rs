@@ -66,10 +66,10 @@ pub struct Args {
     /// Make GIFs N times 128 pixels [default: as in the options, and at first or when headless 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Scales::MOST.into()))]
     gif_scale: Option<u8>,
-    /// For the editor: play with the changes in this file, until standard input closes
+    /// For the editor: follow the orders and the changes in this file, until standard input closes
     #[cfg(feature = "window")]
     #[arg(long, value_name = "FILE", hide = true)]
-    unsaved: Option<PathBuf>,
+    trial: Option<PathBuf>,
     #[cfg(feature = "window")]
     #[command(flatten)]
     window: crate::host::desktop::Args,
@@ -134,11 +134,11 @@ fn play_with(origin: Origin, args: &Args, permissions: Permissions, title: Optio
         save_state: args.save_state.clone(),
         handed: args.drop.clone(),
         #[cfg(feature = "window")]
-        unsaved: args.unsaved.clone(),
+        trial: args.trial.clone(),
         ..Launch::default()
     };
     #[cfg(feature = "window")]
-    if args.unsaved.is_some() {
+    if args.trial.is_some() {
         crate::host::interruption::at_end_of_input();
     }
     if args.headless.headless {

@@ -7,7 +7,7 @@ use crate::player::screens::colours::{BLACK, GREY, LILAC};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::commands::Command;
-use crate::studio::editor::ui::Ui;
+use crate::studio::editor::ui::{ROW_HEIGHT, Ui};
 use crate::studio::sound::{self, EFFECTS, Field, SEMITONES, USUAL_VOLUME, usage};
 
 /// Each with its steps in semitones.
@@ -82,21 +82,17 @@ impl Brush {
 
     /// The scale, and the button that snaps to it.
     pub fn scale_controls(&mut self, ui: &mut Ui) {
-        let root =
-            ui.number(&format!("{:2}", SEMITONES[self.root as usize]), self.root, -1..=12, "the scale's first note");
-        self.root = root.map_or(self.root, |root| root.rem_euclid(12));
-        let count = SCALES.len() as i32;
-        let scale =
-            ui.number(&format!("{:8}", SCALES[self.scale].0), self.scale as i32, -1..=count, "the scale to draw in");
-        self.scale = scale.map_or(self.scale, |scale| scale.rem_euclid(count) as usize);
+        let (root, scale) = (format!("{:2}", SEMITONES[self.root as usize]), format!("{:8}", SCALES[self.scale].0));
+        self.root = ui.choice(&root, self.root as usize, SEMITONES.len(), "the scale's first note") as i32;
+        self.scale = ui.choice(&scale, self.scale, SCALES.len(), "the scale to draw in");
         ui.button("snap", Command::Snap, false);
     }
 
-    pub fn octave_and_volume(&mut self, ui: &mut Ui) {
-        let octave = ui.number(&format!("oct {}", self.octave), self.octave, 0..=4, "the octave of the z key");
+    fn octave_and_volume(&mut self, ui: &mut Ui) {
+        let octave = ui.number(&format!("octave {}", self.octave), self.octave, 0..=4, "the octave of the z key");
         self.octave = octave.unwrap_or(self.octave);
         if let Some(volume) =
-            ui.number(&format!("vol {}", self.note.volume()), self.note.volume(), 1..=7, "new notes' volume")
+            ui.number(&format!("volume {}", self.note.volume()), self.note.volume(), 1..=7, "new notes' volume")
         {
             self.note = Field::Volume.set(self.note, volume);
         }
@@ -104,6 +100,18 @@ impl Brush {
 }
 
 impl Desk {
+    /// Under the notes: what the piano plays, and the wave that is heard.
+    pub fn foot(&mut self, ui: &mut Ui, area: Area) {
+        ui.cursor = area.corner() + Point::new(0, (area.height() - ROW_HEIGHT) / 2);
+        self.brush.octave_and_volume(ui);
+        self.jukebox.draw_wave(ui, Area { left: ui.cursor.x + 1, ..area });
+    }
+
+    pub fn play_button(&self, ui: &mut Ui) {
+        let is_playing = self.jukebox.is_playing();
+        ui.button(if is_playing { "stop listening" } else { "listen" }, Command::Play, is_playing);
+    }
+
     /// Three rows from `corner`: the built-in instruments, the sfx instruments and the effects. A click changes the
     /// selected notes of `sfx` too, or with Shift all of them.
     pub fn palette(&mut self, ui: &mut Ui, corner: Point, rom: &mut Rom, sfx: Option<u8>) {

@@ -2,6 +2,7 @@
 
 mod bank;
 mod brush;
+mod copying;
 mod graph;
 mod jukebox;
 mod music;
@@ -13,6 +14,7 @@ mod tracker;
 
 use super::commands::{Command, Tab};
 use super::ui::Ui;
+use crate::machine::audio::score::Pattern;
 use crate::spec::memory::Rom;
 use crate::studio::sound::Field;
 use brush::Brush;
@@ -27,6 +29,13 @@ pub struct Choice {
     sfx: u8,
     pattern: u8,
     channel: usize,
+}
+
+impl Choice {
+    /// The sfx of the chosen pattern's chosen channel, unless that is off.
+    fn part(self, rom: &Rom) -> Option<u8> {
+        Pattern::read(rom, self.pattern).parts()[self.channel]
+    }
 }
 
 /// The tools that go from one tab to the other.

@@ -3,7 +3,7 @@
 use super::brush::LINE;
 use super::{Choice, Desk, bank, settings};
 use crate::machine::audio::score::{CHANNELS, LAST_SOUND, LOOP_START, NOTES, Pattern, SPEED, Sfx};
-use crate::player::screens::colours::{GREY, LILAC, WHITE};
+use crate::player::screens::colours::{GREY, LILAC};
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::{MUSIC, Rom, SFX};
 use crate::studio::editor::commands::Command;
@@ -18,7 +18,7 @@ const ALL_CHANNELS: u8 = (1 << CHANNELS) - 1;
 const FLAGS: [(&str, &str); 3] = [
     ("loop start", "where `loop back` goes back to"),
     ("loop back", "after this pattern, go back to the last loop start, or to 0"),
-    ("stop", "the music ends after this pattern"),
+    ("end here", "the music ends after this pattern"),
 ];
 
 #[derive(Default)]
@@ -29,7 +29,6 @@ pub struct Music {
     seen: i32,
     /// Whether the view goes where the music does. An edit stops that, so that the notes hold still.
     follows: bool,
-    clipboard: Option<[u8; CHANNELS]>,
 }
 
 /// The rows that are shown, of each channel.
@@ -37,7 +36,7 @@ pub fn table(layout: Layout) -> Table {
     let stave = layout.stave();
     let area = Area {
         left: stave.left + MARGIN,
-        top: stave.top + 2 * LINE,
+        top: stave.top + 3 * LINE,
         right: stave.right + 2,
         bottom: stave.bottom - 14,
     };
@@ -52,10 +51,6 @@ pub fn banks(layout: Layout) -> (Area, Area) {
     (Area { top, bottom: top + height, ..panel }, Area { top: top + height + 3, bottom: top + 2 * height + 3, ..panel })
 }
 
-fn part(rom: &Rom, choice: Choice) -> Option<u8> {
-    Pattern::read(rom, choice.pattern).parts()[choice.channel]
-}
-
 fn set_part(rom: &mut Rom, choice: Choice, sfx: Option<u8>) {
     let byte = &mut sound::pattern_bytes(rom, choice.pattern)[choice.channel];
     *byte = *byte & HIGH_BIT | sfx.unwrap_or(sound::unused_channel(choice.channel));
@@ -65,10 +60,10 @@ impl Music {
     /// The sfx under the cursor. A channel that is off gets a free one, as fast and as long as the music round it.
     pub fn part_to_edit(&mut self, rom: &mut Rom, choice: Choice) -> Result<u8, &'static str> {
         self.follows = false;
-        if let Some(sfx) = part(rom, choice) {
+        if let Some(sfx) = choice.part(rom) {
             return Ok(sfx);
         }
-        let sfx = usage::free_part(rom).ok_or("all 64 sfx are in use")?;
+        let sfx = usage::free_part(rom).ok_or("all 64 sounds are in use")?;
         let mut nearby = [choice.pattern, choice.pattern.saturating_sub(1)]
             .into_iter()
             .flat_map(|it| Pattern::read(rom, it).parts());
@@ -87,54 +82,58 @@ impl Music {
         let table = table(ui.layout);
         for channel in 0..CHANNELS {
             ui.cursor = Point::new(table.cell(Point::new(channel as i32, 0)).left, ui.layout.stave().top);
-            if ui.clicked && ui.is_over(Area::sized(ui.cursor, table.area.width() / table.columns, LINE)) {
+            if ui.clicked && ui.is_over(Area::sized(ui.cursor, table.area.width() / table.columns, 2 * LINE)) {
                 choice.channel = channel;
             }
             self.heading(ui, rom, Choice { channel, ..*choice }, desk);
         }
-        ui.cursor = ui.layout.stave().corner() + Point::new(0, LINE);
-        if let Some(sfx) = part(rom, *choice).filter(|&sfx| Sfx::read(rom, sfx).waveform().is_none()) {
+        ui.cursor = ui.layout.stave().corner() + Point::new(0, 2 * LINE);
+        if let Some(sfx) = choice.part(rom).filter(|&sfx| Sfx::read(rom, sfx).waveform().is_none()) {
             settings::speed(ui, rom, sfx);
             settings::ending(ui, rom, sfx);
         }
         ui.cursor.x = ui.layout.stave().right - 71;
         desk.brush.scale_controls(ui);
         self.notes(ui, table, rom, choice, desk);
-        desk.jukebox.draw_wave(ui, Area { top: table.area.bottom + 2, ..ui.layout.stave() });
+        desk.foot(ui, Area { top: table.area.bottom + 2, ..ui.layout.stave() });
 
         let panel = ui.layout.panel();
         ui.cursor = panel.corner();
-        ui.label(&format!("pattern {:<2}", choice.pattern), WHITE);
-        ui.button(if desk.jukebox.is_playing() { "stop" } else { "hear" }, Command::Play, desk.jukebox.is_playing());
-        ui.cursor.x = panel.right - 48;
-        desk.brush.octave_and_volume(ui);
+        let text = format!("pattern {:<2}", choice.pattern);
+        if let Some(pattern) = ui.number(&text, choice.pattern.into(), 0..=LAST_SOUND.into(), "the pattern") {
+            choice.pattern = pattern as u8;
+            self.follows = false;
+        }
+        desk.play_button(ui);
         ui.cursor = panel.corner() + Point::new(0, LINE);
         for ((name, hint), byte) in FLAGS.into_iter().zip(sound::pattern_bytes(rom, choice.pattern)) {
             *byte ^= HIGH_BIT * u8::from(ui.switch(name, *byte & HIGH_BIT != 0, || hint.into()));
         }
-        desk.palette(ui, panel.corner() + Point::new(0, 2 * LINE), rom, part(rom, *choice));
+        desk.palette(ui, panel.corner() + Point::new(0, 2 * LINE), rom, choice.part(rom));
 
         let (patterns, sounds) = banks(ui.layout);
         if let Some(pattern) = bank::patterns(ui, patterns, rom, choice.pattern, playing, bank::pointed(ui, sounds)) {
             choice.pattern = pattern;
             self.follows = false;
         }
-        if let Some(sfx) = bank::sounds(ui, sounds, rom, part(rom, *choice)) {
-            set_part(rom, *choice, Some(sfx).filter(|_| part(rom, *choice) != Some(sfx)));
-            part(rom, *choice).inspect(|&sfx| desk.jukebox.hear_sfx(rom, sfx));
+        if let Some(sfx) = bank::sounds(ui, sounds, rom, choice.part(rom)) {
+            set_part(rom, *choice, Some(sfx).filter(|_| choice.part(rom) != Some(sfx)));
+            choice.part(rom).inspect(|&sfx| desk.jukebox.hear_sfx(rom, sfx));
         }
         if ui.is_over(sounds) {
             ui.place = format!("click: channel {}", choice.channel);
         }
         // The other tab then opens on the same sfx.
-        choice.sfx = part(rom, *choice).unwrap_or(choice.sfx);
+        choice.sfx = choice.part(rom).unwrap_or(choice.sfx);
     }
 
     /// A channel's sfx, and its mute and solo.
     fn heading(&mut self, ui: &mut Ui, rom: &mut Rom, choice: Choice, desk: &mut Desk) {
-        let (bit, sfx) = (1 << choice.channel, part(rom, choice));
+        let (bit, sfx) = (1 << choice.channel, choice.part(rom));
         match sfx {
-            None if ui.switch("+ new", false, || "give this channel a free sfx; typing a note does so too".into()) => {
+            None if ui
+                .switch("+ new", false, || "give this channel a free sound; typing a note does so too".into()) =>
+            {
                 if let Err(reason) = self.part_to_edit(rom, choice) {
                     ui.hint = reason.into();
                 }
@@ -142,19 +141,20 @@ impl Music {
             }
             None => {}
             Some(sfx) => {
-                if let Some(new) =
-                    ui.number(&format!("{sfx:>2}"), sfx.into(), -1..=LAST_SOUND.into(), "the sfx, or below 0 none")
-                {
-                    set_part(rom, choice, new.try_into().ok());
+                let corner = ui.cursor;
+                if let Some(new) = ui.number(&format!("sfx{sfx:>2}"), sfx.into(), 0..=LAST_SOUND.into(), "its sound") {
+                    set_part(rom, choice, Some(new as u8));
                 }
-                let muted = &mut desk.jukebox.muted;
-                *muted ^= bit * u8::from(ui.switch("m", *muted & bit != 0, || "mute this channel, only here".into()));
-                let solo = ALL_CHANNELS & !bit;
-                if ui.switch("s", *muted == solo, || "solo: hear only this channel".into()) {
-                    *muted = if *muted == solo { 0 } else { solo };
-                }
-                if ui.switch("x", false, || "turn this channel off; the sfx stays".into()) {
+                if ui.switch("off", false, || "take the sound out of this channel; it is not erased".into()) {
                     set_part(rom, choice, None);
+                }
+                ui.cursor = corner + Point::new(0, LINE - 1);
+                let muted = &mut desk.jukebox.muted;
+                *muted ^=
+                    bit * u8::from(ui.switch("mute", *muted & bit != 0, || "silence this channel, only here".into()));
+                let solo = ALL_CHANNELS & !bit;
+                if ui.switch("solo", *muted == solo, || "hear only this channel".into()) {
+                    *muted = if *muted == solo { 0 } else { solo };
                 }
             }
         }
@@ -201,7 +201,6 @@ impl Music {
         choice: &mut Choice,
         desk: &mut Desk,
     ) -> Result<(), &'static str> {
-        let is_about_pattern = desk.tracker.selection().is_none();
         self.follows = matches!(command, Command::Play | Command::PlayHere);
         match command {
             Command::Play | Command::PlayHere if Pattern::read(rom, choice.pattern).parts() == [None; CHANNELS] => {
@@ -209,7 +208,7 @@ impl Music {
             }
             Command::Play => desk.jukebox.play_music(rom, choice.pattern),
             Command::PlayHere => {
-                desk.jukebox.play_sfx(rom, part(rom, *choice).ok_or("this channel is off")?, desk.tracker.row)
+                desk.jukebox.play_sfx(rom, choice.part(rom).ok_or("this channel is off")?, desk.tracker.row)
             }
             Command::Cycle(step) => {
                 choice.pattern = choice.pattern.wrapping_add_signed(step as i8) & LAST_SOUND;
@@ -221,21 +220,8 @@ impl Music {
                 desk.tracker.go_to(desk.tracker.row + step.y);
             }
             Command::InsertPattern | Command::RemovePattern => return shift_patterns(command, rom, choice),
-            Command::Copy | Command::Cut if is_about_pattern => {
-                let bytes = sound::pattern_bytes(rom, choice.pattern);
-                self.clipboard = Some(*bytes);
-                *bytes = if command == Command::Cut { std::array::from_fn(sound::unused_channel) } else { *bytes };
-            }
-            Command::Paste if is_about_pattern && self.clipboard.is_some() => {
-                self.clipboard.inspect(|&bytes| *sound::pattern_bytes(rom, choice.pattern) = bytes);
-            }
             _ if desk.select(command) => {}
-            _ => {
-                self.clipboard.take_if(|_| matches!(command, Command::Copy | Command::Cut));
-                let sfx =
-                    if command == Command::Paste { Some(self.part_to_edit(rom, *choice)?) } else { part(rom, *choice) };
-                return desk.edit(command, rom, sfx.ok_or("this channel is off")?);
-            }
+            _ => return desk.edit(command, rom, choice.part(rom).ok_or("this channel is off")?),
         }
         Ok(())
     }

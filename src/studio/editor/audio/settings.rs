@@ -3,13 +3,17 @@
 use std::f32::consts::TAU;
 
 use crate::machine::audio::score::{FILTERS, LOOP_END, LOOP_START, NOTES, SPEED, Sfx};
+use crate::player::screens::colours::WHITE;
+use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
-use crate::studio::editor::ui::Ui;
+use crate::studio::editor::ui::{ROW_HEIGHT, Ui};
 use crate::studio::sound::{self, HIGH_BIT};
 
 pub fn speed(ui: &mut Ui, rom: &mut Rom, sfx: u8) {
     let speed = Sfx::read(rom, sfx).speed();
-    if let Some(speed) = ui.number(&format!("spd {speed:<3}"), speed, 1..=255, "ticks a note, 120 to a second") {
+    if let Some(speed) =
+        ui.number(&format!("speed {speed:<3}"), speed, 1..=255, "a note's time in 1/120 s, so more is slower")
+    {
         sound::sfx_bytes(rom, sfx)[SPEED] = speed as u8;
     }
 }
@@ -22,7 +26,7 @@ pub fn ending(ui: &mut Ui, rom: &mut Rom, sfx: u8) {
         bytes[LOOP_START] = start as u8;
         bytes[LOOP_END] = end as u8;
     };
-    if ui.switch("loop", notes.is_some(), || "repeat some of the notes until the sfx is stopped".into()) {
+    if ui.switch("loop", notes.is_some(), || "repeat some of the notes until the sound is stopped".into()) {
         match &notes {
             Some(notes) => set(notes.end % NOTES, 0),
             None => set(0, length),
@@ -51,15 +55,19 @@ pub fn ending(ui: &mut Ui, rom: &mut Rom, sfx: u8) {
 pub fn filters(ui: &mut Ui, rom: &mut Rom, sfx: u8) {
     let old = Sfx::read(rom, sfx).filters();
     let mut new = old;
-    new.noiz ^= ui.switch("noiz", old.noiz, || "noiz: makes the noise instrument pure and white".into());
-    new.buzz ^= ui.switch("buzz", old.buzz, || "buzz: makes every instrument harsher".into());
+    new.noiz ^= ui.switch("hiss", old.noiz, || "makes the noise instrument pure and white (pico-8's noiz)".into());
+    new.buzz ^= ui.switch("buzz", old.buzz, || "makes every instrument harsher".into());
     let levels = [
-        (&mut new.detune, "det", "detune: adds a second voice, a little off or an octave away"),
-        (&mut new.reverb, "rev", "reverb: adds an echo"),
-        (&mut new.dampen, "damp", "dampen: takes the highs off"),
+        (&mut new.detune, "detune", "adds a second voice, a little off or an octave away"),
+        (&mut new.reverb, "echo", "adds an echo (pico-8's reverb)"),
+        (&mut new.dampen, "dull", "takes the high tones off (pico-8's dampen)"),
     ];
     for (level, name, hint) in levels {
-        *level = (*level + u8::from(ui.switch(&format!("{name}{level}"), *level > 0, || hint.into()))) % 3;
+        let corner = ui.cursor;
+        *level = (*level + u8::from(ui.switch(name, *level > 0, || format!("{hint}; click again for more")))) % 3;
+        // A bar under the word shows the level.
+        let width = (ui.cursor.x - corner.x - 6) * i32::from(*level) / 2;
+        ui.canvas.fill(Area::sized(corner + Point::new(2, ROW_HEIGHT - 2), width, 1), WHITE);
     }
     if new != old {
         let byte = &mut sound::sfx_bytes(rom, sfx)[FILTERS];

@@ -4,7 +4,6 @@ use super::brush::LINE;
 use super::graph::Graph;
 use super::{Desk, bank, settings};
 use crate::machine::audio::score::{self, LAST_SOUND, NOTES, Sfx};
-use crate::player::screens::colours::WHITE;
 use crate::spec::area::{Area, Point};
 use crate::spec::memory::Rom;
 use crate::studio::editor::commands::Command;
@@ -49,17 +48,15 @@ impl Sounds {
             (_, true) => work_on_notes(ui, notes, rom, sfx, desk),
             (_, false) => self.graph.work(ui, notes, rom, sfx, desk),
         }
-        desk.jukebox.draw_wave(ui, wave);
+        desk.foot(ui, wave);
 
         let before = rom[score::sfx_addresses(sfx)].to_vec();
         self.views(ui, rom, sfx, desk);
         let panel = ui.layout.panel();
         let line = |index: i32| panel.corner() + Point::new(0, index * LINE);
         ui.cursor = line(0);
-        ui.label(&format!("sfx {sfx:<2}"), WHITE);
-        ui.button(if desk.jukebox.is_playing() { "stop" } else { "hear" }, Command::Play, desk.jukebox.is_playing());
-        ui.cursor.x = panel.right - 48;
-        desk.brush.octave_and_volume(ui);
+        let typed = ui.number(&format!("sound {sfx:<2}"), sfx.into(), 0..=LAST_SOUND.into(), "the sound, as in sfx(n)");
+        desk.play_button(ui);
         ui.cursor = line(1);
         if is_wave {
             settings::bass(ui, rom, sfx);
@@ -76,7 +73,7 @@ impl Sounds {
         desk.palette(ui, line(3) + Point::new(0, 1), rom, Some(sfx));
 
         let bank = Area { top: line(8).y + 5, bottom: panel.bottom.min(line(8).y + 5 + 128), ..panel };
-        if let Some(other) = bank::sounds(ui, bank, rom, Some(sfx)) {
+        if let Some(other) = bank::sounds(ui, bank, rom, Some(sfx)).or(typed.map(|sfx| sfx as u8)) {
             *chosen = other;
             desk.tracker.go_to(0);
             desk.jukebox.hear_sfx(rom, other);
@@ -97,7 +94,7 @@ impl Sounds {
             }
         }
         let hint =
-            if is_wave { "drop the wave, for notes" } else { "draw an instrument, in place of this sfx's notes" };
+            if is_wave { "drop the wave, for notes" } else { "draw an instrument, in place of this sound's notes" };
         if (sfx < usage::INSTRUMENTS || is_wave) && ui.switch("wave", is_wave, || hint.into()) {
             settings::toggle_wave(rom, sfx);
         }
@@ -110,7 +107,7 @@ impl Sounds {
             ui.cursor = corner;
             for recipe in row {
                 if ui.switch(recipe.name(), false, || {
-                    format!("make this sfx a new {}; click again for another", recipe.name())
+                    format!("make this sound a new {}; click again for another", recipe.name())
                 }) {
                     recipe.make(rom, sfx, &mut self.dice);
                 }
@@ -131,7 +128,7 @@ impl Sounds {
         let is_wave = Sfx::read(rom, sfx).waveform().is_some();
         match command {
             Command::Play | Command::PlayHere | Command::Vary if usage::is_silent(rom, sfx) => {
-                return Err("this sfx is empty: draw in it, or click jump or coin");
+                return Err("this sound is empty: draw in it, or click jump or coin");
             }
             Command::Play => desk.jukebox.play_sfx(rom, sfx, 0),
             Command::PlayHere => desk.jukebox.play_sfx(rom, sfx, row),

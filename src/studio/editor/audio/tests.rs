@@ -9,14 +9,10 @@ use crate::studio::sound::notation;
 const LAYOUT: Layout = Layout::SMALLEST;
 
 impl Hand {
-    fn on_tab(key: &str) -> Self {
+    pub fn on_tab(key: &str) -> Self {
         let mut hand = Self::on_sprite();
         hand.press(key);
         hand
-    }
-
-    fn click(&mut self, point: Point) {
-        self.drag_points(point, point);
     }
 
     /// A control of the panel, by its row and how far along it is.
@@ -25,7 +21,7 @@ impl Hand {
     }
 
     /// All the sounds and music, on one line.
-    fn score(&self) -> String {
+    pub fn score(&self) -> String {
         let text = notation::write(&self.editor.art().data);
         text.split_once("is blank").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
     }
@@ -90,9 +86,12 @@ fn every_setting_has_a_control() {
     let mut hand = Hand::on_tab("4 equal z");
     let speed = LAYOUT.panel().corner() + Point::new(9, 18);
     hand.drag_points(speed, speed - Point::new(24, 0));
-    [(1, 40), (1, 60), (2, 5), (2, 28), (2, 50), (2, 75), (2, 75), (2, 100)]
-        .into_iter()
-        .for_each(|(row, x)| hand.click_panel(row, x));
+    hand.click_panel(1, 48);
+    hand.click_panel(1, 70);
+    hand.answer("1");
+    for x in [5, 28, 50, 80, 80, 105] {
+        hand.click_panel(2, x);
+    }
     hand.input.shift = true;
     hand.click_panel(3, 52);
     hand.click_panel(5, 36);
@@ -140,7 +139,7 @@ fn music_is_typed_into_free_sounds_and_arranged() {
 fn music_takes_edits_as_it_plays_and_a_muted_channel_keeps_time() {
     let mut hand = Hand::on_tab("5 z");
     hand.listen(30);
-    hand.click(Point::new(music::table(LAYOUT).area.left + 16, LAYOUT.stave().top + 5));
+    hand.click(Point::new(music::table(LAYOUT).area.left + 5, LAYOUT.stave().top + 17));
     hand.press("space");
     assert!(!is_loud(&hand.listen(20)) && hand.editor.audio.desk.jukebox.playhead(8) == Some(2));
     hand.editor.audio.desk.jukebox.muted = 0;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Desk, brush};
-use crate::machine::audio::score::{self, NOTES, Note, Sfx};
+use crate::machine::audio::score::{NOTES, Note, Sfx};
 use crate::player::screens::colours::{BLACK, GREY, LILAC, NAVY, WHITE, YELLOW};
 use crate::player::screens::lettering::TEXT_HEIGHT;
 use crate::spec::area::{Area, Point};
@@ -18,7 +18,7 @@ const PIANO: [&str; 2] =
 pub const SELECTED: u8 = 2;
 pub const PLAYING: u8 = 3;
 pub const FAINT: u8 = 5;
-const IS_A_WAVE: &str = "this sfx is a drawn wave, and has no notes";
+pub const IS_A_WAVE: &str = "this sound is a drawn wave, and has no notes";
 
 #[derive(Default)]
 pub struct Tracker {
@@ -26,13 +26,6 @@ pub struct Tracker {
     pub field: Field,
     /// The other end of the selection.
     pub anchor: Option<i32>,
-    clipboard: Option<Clip>,
-}
-
-enum Clip {
-    Notes(Vec<Note>),
-    /// With its settings.
-    Sfx(Vec<u8>),
 }
 
 /// What a key puts in.
@@ -185,30 +178,15 @@ impl Desk {
         let Self { tracker, brush, jukebox } = self;
         let selection = tracker.selection().filter(|_| !is_wave);
         let rows = selection.clone().unwrap_or(0..=NOTES - 1);
-        if matches!(command, Command::Copy | Command::Cut) {
-            tracker.clipboard = Some(match selection {
-                Some(_) => Clip::Notes(rows.clone().map(|row| Sfx::read(rom, sfx).note(row)).collect()),
-                None => Clip::Sfx(rom[score::sfx_addresses(sfx)].to_vec()),
-            });
-        }
-        match (command, &tracker.clipboard) {
-            (Command::Copy, _) => return Ok(()),
-            (Command::Cut, Some(Clip::Sfx(_))) => sound::blank_sfx(rom, sfx),
-            (Command::Paste, None) => return Err("nothing has been copied"),
-            (Command::Paste, Some(Clip::Sfx(bytes))) => sound::sfx_bytes(rom, sfx).copy_from_slice(bytes),
+        match command {
             _ if is_wave => return Err(IS_A_WAVE),
-            (Command::Paste, Some(Clip::Notes(notes))) => {
-                let start = selection.map_or(tracker.row, |rows| *rows.start());
-                (start..NOTES).zip(notes).for_each(|(row, &note)| sound::set_note(rom, sfx, row, note));
-                tracker.go_to(start + notes.len() as i32);
-            }
-            (Command::Clear, _) if selection.is_none() => {
+            Command::Clear if selection.is_none() => {
                 sound::set_note(rom, sfx, tracker.row, Note::default());
                 tracker.go_to(tracker.row + 1);
                 return Ok(());
             }
-            (Command::Cut | Command::Clear, _) => rows.for_each(|row| sound::set_note(rom, sfx, row, Note::default())),
-            (Command::Transpose(Point { x, y }), _) => {
+            Command::Clear => rows.for_each(|row| sound::set_note(rom, sfx, row, Note::default())),
+            Command::Transpose(Point { x, y }) => {
                 let (step, sound) = (12 * x - y, Sfx::read(rom, sfx));
                 let leaves = |note: Note| note.volume() > 0 && !(0..=63).contains(&(note.pitch() + step));
                 if rows.clone().map(|row| sound.note(row)).any(leaves) {
@@ -216,10 +194,8 @@ impl Desk {
                 }
                 sound::change_notes(rom, sfx, rows, |note| Field::Pitch.set(note, note.pitch() + step));
             }
-            (Command::Snap, _) if !brush.has_scale() => return Err("choose a scale first, in place of `any note`"),
-            (Command::Snap, _) => {
-                sound::change_notes(rom, sfx, rows, |it| Field::Pitch.set(it, brush.snapped(it.pitch())))
-            }
+            Command::Snap if !brush.has_scale() => return Err("choose a scale first, in place of `any note`"),
+            Command::Snap => sound::change_notes(rom, sfx, rows, |it| Field::Pitch.set(it, brush.snapped(it.pitch()))),
             _ => return Ok(()),
         }
         jukebox.hear_sfx(rom, sfx);
