@@ -37,3 +37,10 @@ cross_rust() {
     conda_forge tools zig zig rust{,-src}=$version \
         rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-msvc}=$version
 }
+
+# For the pages: what builds their modules, and the browsers that they are tested in.
+browsers() {
+    debian chromium firefox-esr webkit2gtk-driver xvfb xauth fonts-dejavu-core procps zip unzip clang-19 llvm wasi-libc
+    conda_forge geckodriver geckodriver geckodriver
+    command -v npm >/dev/null || debian nodejs npm
+}

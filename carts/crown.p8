@@ -2,8 +2,8 @@ pico-8 cartridge // http://www.pico-8.com
 version 43
 __lua__
 -- the lost crown
--- a top-down game: hbmove with
--- rules, hbof and hbsep
+-- an adventure seen from above
+-- built on hbmove and hbof
 
 -- sprite flags, as bit masks
 wall,water,brittle,locked=1,2,4,8

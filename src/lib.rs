@@ -50,6 +50,9 @@ pub use console::{
     CodeError, Console, Diagnostic, DropError, Environment, Event, Finding, Input, Location, Mouse, Options,
     SaveChange, SaveName, SavedData, State, StateError, Step,
 };
+#[cfg(target_os = "wasi")]
+#[doc(hidden)]
+pub use host::browser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use host::cli::main;

@@ -127,7 +127,7 @@ fn licence_files(folder: &Path) -> Vec<PathBuf> {
 fn write_notices() {
     let everywhere = shipped(&format!("--workspace --all-features --target {}", TARGETS.join(" --target ")));
     fs::write(project(NOTICES), notices_for(&everywhere)).unwrap();
-    let on_the_web = shipped("--package bonk8-web --all-features --target wasm32-unknown-unknown");
+    let on_the_web = shipped("--package bonk8-web --features test-runner --target wasm32-unknown-unknown");
     fs::write(project(WEB_NOTICES), notices_for(&on_the_web)).unwrap();
     let unshipped: String = locked().difference(&everywhere).map(|id| format!("{id}\n")).collect();
     fs::write(project(UNSHIPPED), unshipped).unwrap();

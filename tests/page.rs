@@ -64,3 +64,30 @@ fn the_web_player_brings_the_built_in_games_and_takes_no_carts_place() {
     assert_eq!(folder.bonk8("export --web-player game.p8").status, Some(1));
     assert_eq!(folder.read("game.p8"), CAVE);
 }
+
+#[test]
+fn the_studio_is_one_small_page_that_holds_only_what_its_game_reads() {
+    let folder = Folder::with(&[
+        ("game/a.p8", "pico-8 cartridge\nversion 43\n__lua__\n#include ../lib/shared.lua\nload('b')\n"),
+        ("game/b.p8", "pico-8 cartridge\nversion 43\n__lua__\n"),
+        ("game/tests/all.lua", "function test_one() end"),
+        ("game/diary.txt", "private"),
+        ("lib/shared.lua", "x=1"),
+    ]);
+    assert_eq!(folder.bonk8("export --studio empty.html").err, "bonk8: wrote empty.html\n");
+    let page = folder.read("empty.html");
+    assert!(page.len() < 2_500_000 && !page.contains("id=\"packed-game\""), "{}", page.len());
+
+    let said = folder.bonk8("export game/a.p8 --studio a.html").err;
+    assert!(said.ends_with("with game/a.p8, game/b.p8, game/tests/all.lua, lib/shared.lua\n"), "{said}");
+    assert!(said.contains("from outside its folder") && folder.read("a.html").contains("data-cart=\"game/a.p8\""));
+
+    folder.write("mine.html", "<p>mine");
+    for (line, cause) in
+        [("--studio mine.html", "--force"), ("--studio a.zip", ".html"), ("no.p8 --studio b.html", "no.p8")]
+    {
+        let ran = folder.bonk8(&format!("export {line}"));
+        assert!(ran.status == Some(1) && ran.err.contains(cause), "{}", ran.err);
+    }
+    assert_eq!(folder.read("mine.html"), "<p>mine");
+}

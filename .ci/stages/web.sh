@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # The player plays in Node and in real browsers, and the modules in assets/web behave as a fresh build does.
-debian chromium firefox-esr webkit2gtk-driver xvfb xauth fonts-dejavu-core zip unzip clang-19 llvm wasi-libc
-conda_forge geckodriver geckodriver geckodriver
-command -v npm >/dev/null || debian nodejs npm
+browsers
 (
     cross_rust
     for port in web web-library web-tests; do

@@ -1,6 +1,9 @@
 -- {name}
 -- by you
 
+-- try 7 here, and jump again
+jump_speed=4.8
+
 -- the map's tiles have flags: flag 0 is solid, and flag 1 a ledge
 solid,ledge=1<<0,1<<1
 
@@ -29,7 +32,7 @@ function move_hero()
  hero.x=mid(0,hero.x,120)
  if ny!=0 then hero.dy=0 end
  if ny==-1 and btnp(❎) then
-  hero.dy=-4.8
+  hero.dy=-jump_speed
   sfx(0)
  end
  hero.spr=dx==0 and 1 or 1+flr(t()*8)%2

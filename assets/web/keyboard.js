@@ -14,7 +14,7 @@ const KEY_RUNS = /** @type {[number, string[]][]} */ ([
   [84, named("Numpad", "Divide Multiply Subtract Add Enter 1 2 3 4 5 6 7 8 9 0 Decimal")],
   [224, named("", "ControlLeft ShiftLeft AltLeft MetaLeft ControlRight ShiftRight AltRight MetaRight")],
 ]);
-const USAGES = new Map(KEY_RUNS.flatMap(([first, names]) => names.map((name, index) => [name, first + index])));
+export const USAGES = new Map(KEY_RUNS.flatMap(([first, names]) => names.map((name, index) => [name, first + index])));
 
 /**
  * Whether a key is the browser's: reloading, pasting, its tabs and zoom, moving the focus, or pressing what has that.

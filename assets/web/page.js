@@ -21,6 +21,7 @@ function tellOfStorage(store) {
 /** Gives the page's store. */
 export function openPage() {
   const [store, { body }] = [new Store(), document];
+  body.inert = false;
   store.onWrite = () => tellOfStorage(store);
   body.classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
   addEventListener("touchend", () => body.classList.add("touch"));

@@ -16,8 +16,11 @@ function fromBase91(text) {
   return bytes;
 }
 
+/** @param {Element} element One that holds bytes in base 91. A Blob of them would go to another process and back. */
+export const streamOf = (element) => /** @type {ReadableStream<Uint8Array<ArrayBuffer>>} */ (new Response(fromBase91(element.textContent ?? "")).body);
+
 /** @param {Element} element One that holds a file, compressed and in base 91. */
 export async function unpack(element) {
-  const stream = new Blob([fromBase91(element.textContent ?? "")]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = streamOf(element).pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

@@ -3,7 +3,7 @@
 use super::{Cart, Label};
 use crate::spec::hitbox::Hitboxes;
 use crate::spec::memory::Rom;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 use crate::spec::memory::{ROM_SIZE, SFX, SFX_SIZE, SHARED};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Art {
     }
 
     /// This, with whatever differs between `from` and `to` changed in the same way.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn with_changes(&self, from: &Self, to: &Self) -> Self {
         let mut changed = self.clone();
         for address in (0..ROM_SIZE).filter(|&address| from.data[address] != to.data[address]) {
@@ -54,18 +54,19 @@ impl Art {
 
 /// Changes to art, which are wherever its two versions differ.
 #[derive(Clone, PartialEq, Eq)]
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub struct Work {
     pub before: Art,
     pub after: Art,
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 impl Work {
     pub fn none(art: &Art) -> Self {
         Self { before: art.clone(), after: art.clone() }
     }
 
+    #[cfg(feature = "window")]
     pub fn is_none(&self) -> bool {
         self.before == self.after
     }

@@ -32,7 +32,7 @@ mod text;
 use std::io;
 
 pub use error::{CartError, Problem, SourceLine, WriteError};
-#[cfg(any(test, feature = "window"))]
+#[cfg(any(test, feature = "editor"))]
 pub use hitbox_text::write as write_hitboxes;
 pub use picture::{Label, decode as decode_png, encode as encode_png, nearest_among};
 pub use rom::MAX_CHARACTERS;
@@ -46,7 +46,7 @@ pub use {
     rom::MAX_COMPRESSED_SIZE,
     sound_slips::sound_slips,
 };
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub use {art::Work, hitbox_text::read_line as read_hitbox_line, hitbox_text::sprite_range};
 
 use crate::spec::hitbox::Hitboxes;

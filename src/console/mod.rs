@@ -7,7 +7,7 @@ mod facts;
 mod game;
 mod ledger;
 mod migration;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 mod new_art;
 mod pause_button;
 mod prompt;

@@ -52,7 +52,7 @@ impl Typed {
     }
 
     /// Whether it names this global.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn uses(&self, name: &[u8]) -> bool {
         self.program.globals.contains_key(name)
     }

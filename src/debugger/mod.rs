@@ -20,6 +20,8 @@
 //! ```
 
 mod breakpoints;
+#[cfg(target_os = "wasi")]
+mod driving;
 mod expression;
 mod frozen;
 mod motion;

@@ -185,7 +185,7 @@ impl Hero {
     }
 
     /// Its two coordinates as code would name them at this moment, as in `objects[3].x`.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn variables(&self, view: &View) -> Option<[String; 2]> {
         let (mut path, mut owner) = (String::new(), None);
         for step in &self.address.steps {

@@ -19,7 +19,7 @@ mod ghost;
 mod hands;
 mod heroes;
 mod landmarks;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 mod placing;
 mod race;
 mod rollout;
@@ -40,7 +40,7 @@ use chart::Spot;
 pub use coverage::Lines;
 use crew::Crew;
 pub use faults::{Finding, Kind};
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub use placing::Placement;
 use route::Point;
 pub use route::{BOTH_PLAYERS, Buttons, FIRST_PLAYER, Playback, Route, buttons_named};

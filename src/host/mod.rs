@@ -1,5 +1,7 @@
 //! All contact with the system: the command line, files, the window, the speaker and gamepads.
 
+#[cfg(target_os = "wasi")]
+pub mod browser;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod clock;
@@ -8,6 +10,7 @@ mod commands;
 #[cfg(feature = "window")]
 mod desktop;
 #[cfg(feature = "cli")]
+#[cfg_attr(target_os = "wasi", path = "browser/interruption.rs")]
 mod interruption;
 #[cfg(feature = "cli")]
 mod launch;

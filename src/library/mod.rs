@@ -116,6 +116,11 @@ impl GameCarts {
         archive::open(name, bytes)
     }
 
+    /// The first cart's path in the tree.
+    pub fn first_path(&self) -> &str {
+        &self.first
+    }
+
     /// The first cart's file name.
     pub fn first_name(&self) -> &str {
         names::split(&self.first).1

@@ -228,7 +228,7 @@ impl Session {
 
     /// Goes on with the sprites, boxes, map and sounds of another version of the first cart, and tells whether it could:
     /// the code must be the same. The steps so far were another cart's, so the timeline begins anew.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub(crate) fn take_art_of(&mut self, cart: Cart) -> bool {
         let old = &self.game.cart;
         if cart.code.text() != old.code.text() || *self.console.state() != State::Running {

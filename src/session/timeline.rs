@@ -137,7 +137,7 @@ impl Inputs {
     }
 
     /// Makes `step` the last, and forgets any after it.
-    pub(super) fn end_at(&mut self, step: u64) {
+    pub(crate) fn end_at(&mut self, step: u64) {
         self.changes.truncate(self.changes_through(step));
         self.last_step = step;
     }

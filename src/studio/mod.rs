@@ -2,7 +2,7 @@
 
 pub mod cartridge;
 pub mod check;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub mod editor;
 pub mod export;
 mod flow;

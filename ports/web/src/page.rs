@@ -1,4 +1,4 @@
-//! What the page does for either module.
+//! What the page does for any of the modules.
 
 /// `NEWS` in `assets/web/machine.js` has the same order.
 #[repr(u32)]
@@ -24,6 +24,7 @@ mod imported {
     #[link(wasm_import_module = "page")]
     unsafe extern "C" {
         pub fn tell(news: u32, text: *const u8, text_length: usize, bytes: *const u8, length: usize);
+        #[cfg(not(feature = "studio"))]
         pub safe fn now() -> f64;
     }
 }
@@ -34,6 +35,7 @@ pub fn tell(news: News, text: &str, bytes: &[u8]) {
 }
 
 /// Rows of fields as one text, between ASCII's own separators.
+#[cfg(not(feature = "studio"))]
 pub fn table(rows: &[Vec<String>]) -> String {
     let mut text = String::new();
     for row in rows {
@@ -46,6 +48,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
 }
 
 /// In seconds since 1970.
+#[cfg(not(feature = "studio"))]
 pub fn now() -> i64 {
     imported::now() as i64
 }

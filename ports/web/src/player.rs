@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use bonk8::library::{GameCarts, MemoryTree, names};
-use bonk8::player::{FixedGame, MenuView, Player, Request, RowKind, Settings, Setup};
+use bonk8::player::{FixedGame, MenuView, Player, Request, RowKind, Settings, Setup, Signal};
 use bonk8::saves::{Place, Saves};
 use bonk8::{CartError, Diagnostic, Options, PALETTE, Replay};
 
@@ -46,6 +46,10 @@ thread_local! {
 
 pub fn with_page<T>(action: impl FnOnce(&mut Page) -> T) -> T {
     PAGE.with_borrow_mut(|page| action(page.as_mut().expect("the page calls set_up first")))
+}
+
+pub fn send(signal: Signal) {
+    with_page(|page| page.player.send(signal));
 }
 
 /// The first file starts the game.

@@ -2,7 +2,10 @@
 
 use bonk8::player::{Key, MouseButton, PadAxis, PadButton, PadChange, RowAction, Shortcut, Signal};
 
-use crate::player::with_page;
+#[cfg(feature = "player")]
+use crate::player::send;
+#[cfg(feature = "studio")]
+use crate::studio::send;
 use crate::{take_bytes, take_text};
 
 /// In the order of the standard gamepad of the web.
@@ -28,7 +31,7 @@ macro_rules! signals {
         #[unsafe(no_mangle)]
         extern "C" fn $name($($argument: $type),*) {
             if let Some(signal) = Option::<Signal>::from($signal) {
-                with_page(|page| page.player.send(signal));
+                send(signal);
             }
         }
     )*};

@@ -20,7 +20,7 @@ export function inPage(name, { expectsErrors, ...options }, body) {
   test(name, { timeout: 180_000 }, async () => {
     const context = await browser.newContext(options);
     const [page, faults] = [await context.newPage(), []];
-    context.on("request", (request) => /^(file:.*\.html$|data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));
+    context.on("request", (request) => /^(file:.*\.html($|#)|data:|blob:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));
     page.on("console", (message) => message.type() === "error" && !expectsErrors?.test(message.text()) && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.stack));
     page.setDefaultTimeout(Number(process.env.BONK8_PATIENCE ?? 30_000));
@@ -95,21 +95,21 @@ export async function untilStored(page, pattern) {
 }
 
 /** Holds what is on the screen to axe-core's rules, and to room for a finger and text that can be read. */
-export async function assertUsable(page, name) {
+export async function assertUsable(page, name, smallestControl = 44) {
   await frames(page, 3);
   await shoot(page, `${name}-${page.viewportSize().width}`);
   await page.evaluate(fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
-  const faults = await page.evaluate(async () => {
+  const faults = await page.evaluate(async (smallestControl) => {
     const { violations } = await window.axe.run();
     const faults = violations.filter(({ impact }) => impact !== "minor").map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
     const front = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
     for (const control of front.querySelectorAll("button, input:not(.unseen), textarea")) {
       const { width, height, left, right } = control.getBoundingClientRect();
-      const fits = Math.min(width, height) >= 43.9 && left >= 0 && right <= innerWidth;
+      const fits = Math.min(width, height) >= smallestControl - 0.1 && left >= 0 && right <= innerWidth;
       const isLegible = parseFloat(getComputedStyle(control).fontSize) >= 12;
       if (width > 0 && !(fits && isLegible)) faults.push(`${width}x${height} at ${left}: ${control.outerHTML.slice(0, 90)}`);
     }
     return faults;
-  });
+  }, smallestControl);
   assert.deepEqual(faults, [], name);
 }

@@ -52,7 +52,7 @@ impl Note {
         Self(self.0 | 0x8000)
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn from_bytes(bytes: [u8; 2]) -> Self {
         Self(u16::from_le_bytes(bytes))
     }

@@ -6,7 +6,7 @@ use crate::machine::video::{GLYPHS, Picture};
 use crate::spec::area::{Area, Point, SIDE};
 
 /// Rows of up to eight pixels, the high bit on the left.
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub type Icon = [u8; 7];
 
 /// Borrows rows of indices into the palette.
@@ -59,18 +59,18 @@ impl<'a> Canvas<'a> {
     }
 
     /// Fills `area` but for its four corner pixels.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn fill_rounded(&mut self, area: Area, colour: u8) {
         self.fill(area.grown(-1, 0), colour);
         self.fill(area.grown(0, -1), colour);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn frame(&mut self, area: Area, colour: u8) {
         self.dashed_frame(area, [colour; 2]);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn dashed_frame(&mut self, area: Area, colours: [u8; 2]) {
         for side in [area.row(area.top), area.row(area.bottom - 1), area.column(area.left), area.column(area.right - 1)]
         {
@@ -99,7 +99,7 @@ impl<'a> Canvas<'a> {
         });
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn icon(&mut self, corner: Point, icon: Icon, colour: u8) {
         self.bitmap(corner, &icon.map(u8::reverse_bits), 1, colour);
     }

@@ -26,7 +26,9 @@ impl Message {
     }
 }
 
-pub fn top(ui: &mut Ui, name: &str, has_changes: bool) {
+/// `has_changes` is there only if it is up to the person to save.
+pub fn top(ui: &mut Ui, name: &str, has_changes: Option<bool>) {
+    let (can_save, has_changes) = (has_changes.is_some(), has_changes == Some(true));
     ui.canvas.fill(ui.layout.top_bar(), BLACK);
     ui.cursor = Point::new(TOOLS.x, 1);
     Tab::ALL.into_iter().for_each(|tab| ui.button(tab.name(), Command::Show(tab), ui.tab == tab));
@@ -35,7 +37,8 @@ pub fn top(ui: &mut Ui, name: &str, has_changes: bool) {
     name.extend(has_changes.then_some(b'*'));
     ui.centred(room, &name, if has_changes { YELLOW } else { LILAC });
     let buttons = [("undo", Command::Undo), ("redo", Command::Redo), ("save", Command::Save), ("play", Command::Run)];
-    for (label, command) in buttons.into_iter().chain([("help", Command::Help)]) {
+    let buttons = buttons.into_iter().filter(|&(_, command)| can_save || command != Command::Save);
+    for (label, command) in buttons.chain([("help", Command::Help)]) {
         ui.cursor.x += if matches!(command, Command::Save | Command::Help) { 7 } else { 0 };
         ui.button(label, command, false);
     }

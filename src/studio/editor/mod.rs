@@ -67,6 +67,8 @@ pub enum Wish {
 }
 
 pub struct Editor {
+    /// Whether its host saves each change at once, so that the person is never asked to.
+    pub is_always_saved: bool,
     name: String,
     art: Art,
     /// What the files held when they were last read.
@@ -94,6 +96,7 @@ pub struct Editor {
 impl Editor {
     pub fn new(name: &str, art: Art) -> Self {
         let mut editor = Self {
+            is_always_saved: false,
             name: name.to_owned(),
             saved: art.clone(),
             saved_work: Work::none(&art),
@@ -117,6 +120,7 @@ impl Editor {
         editor
     }
 
+    #[cfg(feature = "window")]
     pub fn art(&self) -> &Art {
         &self.art
     }
@@ -129,6 +133,7 @@ impl Editor {
         Work { before: self.saved.clone(), after: self.art.clone() }
     }
 
+    #[cfg(feature = "window")]
     pub fn saved_work(&self) -> &Work {
         &self.saved_work
     }
@@ -149,12 +154,14 @@ impl Editor {
         self.audio.desk.jukebox.samples()
     }
 
+    #[cfg(feature = "window")]
     pub fn set_has_speaker(&mut self, has_speaker: bool) {
         self.audio.desk.jukebox.has_no_device = !has_speaker;
     }
 
     /// Takes over from an earlier editor. Its unsaved work comes back as a step that can be undone, and the person is
     /// asked about any saved work that the files no longer hold.
+    #[cfg(feature = "window")]
     pub fn recover(&mut self, unsaved: Option<&Work>, saved: Option<&Work>) {
         if let Some(work) = unsaved {
             self.art = work.applied_to(&self.art);
@@ -203,8 +210,10 @@ impl Editor {
     /// The files now hold the art as it is.
     pub fn mark_saved(&mut self) {
         self.saved.clone_from(&self.art);
-        self.saved_work.extend_to(&self.art);
-        self.tell("saved");
+        if !self.is_always_saved {
+            self.saved_work.extend_to(&self.art);
+            self.tell("saved");
+        }
     }
 
     /// Asks first if there are changes.
@@ -256,7 +265,7 @@ impl Editor {
 
     fn work(&mut self, ui: &mut Ui) {
         ui.canvas.fill(ui.layout.all, BACKDROP);
-        bars::top(ui, &self.name, self.has_changes());
+        bars::top(ui, &self.name, (!self.is_always_saved).then(|| self.has_changes()));
         let Self { art, focus: Focus { tab, picker, choice }, animation, .. } = self;
         if tab.is_audio() {
             self.audio.work(ui, &mut art.data, choice);

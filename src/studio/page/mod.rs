@@ -16,12 +16,14 @@ macro_rules! asset {
 }
 
 mod site;
+mod studio;
 
-pub use site::INDEX;
+pub use site::{INDEX, zip_of};
+pub use studio::studio_page;
 
 /// `ports/build web` and `ports/build web-library` make these.
 const PLAYER: &[u8] = include_bytes!("../../../assets/web/player.wasm.gz");
-const LIBRARY: &[u8] = include_bytes!("../../../assets/web/library.wasm.gz");
+const LIBRARY: &[u8] = only_on_desktop(include_bytes!("../../../assets/web/library.wasm.gz"));
 /// The licences of what is in the web player, which is less than is in the program.
 const NOTICES: &str = include_str!("../../../assets/licenses-web.txt");
 /// The modules that every page has. Each comes after those that it imports.
@@ -46,6 +48,11 @@ const MODULES: [&str; 16] = [
 const GAME_MODULES: [&str; 1] = [asset!("exported.js")];
 const PLAYER_MODULES: [&str; 4] =
     [asset!("library.js"), asset!("shelf.js"), asset!("holdings.js"), asset!("player.js")];
+
+/// The studio's page makes only games' pages, and would be twice as large with what the others hold.
+const fn only_on_desktop(file: &[u8]) -> &[u8] {
+    if cfg!(target_os = "wasi") { &[] } else { file }
+}
 
 pub struct Page<'a> {
     title: String,
@@ -104,8 +111,9 @@ impl<'a> Page<'a> {
             ("modules", false) => module("packed-player", PLAYER),
             ("modules", true) => module("packed-player", PLAYER) + &module("packed-library", LIBRARY),
             ("notices", _) => packed(NOTICES.as_bytes()),
-            ("script", false) => without_comments(&[&MODULES[..], &GAME_MODULES].concat()),
-            ("script", true) => without_comments(&[&MODULES[..], &PLAYER_MODULES].concat()),
+            ("script", false) => packed(without_comments(&[&MODULES[..], &GAME_MODULES].concat()).as_bytes()),
+            ("script", true) => packed(without_comments(&[&MODULES[..], &PLAYER_MODULES].concat()).as_bytes()),
+            ("loader", _) => without_comments(&[asset!("unpack.js"), asset!("loader.js")]),
             _ => unreachable!("the template has no gap called {gap}"),
         }
     }
@@ -137,7 +145,7 @@ impl<'a> Page<'a> {
     }
 }
 
-fn address_of(label: &Label) -> String {
+pub fn address_of(label: &Label) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(pictures::png(&label.0[..], 128, 1)))
 }
 

@@ -40,16 +40,20 @@ impl Page<'_> {
         files.push(("manifest.webmanifest".to_owned(), format!("{manifest:#}\n").into_bytes()));
         files.push(("worker.js".to_owned(), without_comments(&[asset!("worker.js")]).into_bytes()));
 
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in files {
-            zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-            zip.write_all(&bytes)?;
-        }
-        zip.set_comment(" ".repeat(provenance::STAMP_SIZE))?;
-        let mut file = zip.finish()?.into_inner();
+        let mut file = zip_of(files, &" ".repeat(provenance::STAMP_SIZE))?;
         provenance::stamp_end(&mut file);
         Ok(file)
     }
+}
+
+pub fn zip_of(files: Vec<(String, Vec<u8>)>, comment: &str) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+        zip.write_all(&bytes)?;
+    }
+    zip.set_comment(comment)?;
+    Ok(zip.finish()?.into_inner())
 }
 
 /// The icon of a game with no label: the first letter of its title, within the part that a round icon keeps.

@@ -1,15 +1,15 @@
 //! A cart's sounds and music as things to change: by the editor, by a recipe, or as text.
 
 pub mod notation;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub mod recipes;
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub mod usage;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 use std::ops::RangeInclusive;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 use crate::cart::Cart;
 use crate::machine::audio::score::{self, CHANNELS, Filters, NOTES, Note, Sfx};
 use crate::spec::memory::{MUSIC, Rom};
@@ -55,7 +55,7 @@ impl Field {
     }
 
     /// `old` with this field as near to `value` as it goes.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     pub fn set(self, old: Note, value: impl Into<i32>) -> Note {
         let mut fields = Self::ALL.map(|field| field.of(old));
         fields[self as usize] = value.into().clamp(0, self.highest().into()) as u8;
@@ -91,7 +91,7 @@ pub fn set_note(rom: &mut Rom, sfx: u8, index: i32, note: Note) {
 }
 
 /// Changes the notes that are not rests.
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub fn change_notes(rom: &mut Rom, sfx: u8, rows: RangeInclusive<i32>, change: impl Fn(Note) -> Note) {
     for row in rows {
         let old = Sfx::read(rom, sfx).note(row);
@@ -100,7 +100,7 @@ pub fn change_notes(rom: &mut Rom, sfx: u8, rows: RangeInclusive<i32>, change: i
 }
 
 /// Makes an sfx what it is in a new cart.
-#[cfg(feature = "window")]
+#[cfg(feature = "editor")]
 pub fn blank_sfx(rom: &mut Rom, sfx: u8) {
     sfx_bytes(rom, sfx).copy_from_slice(&Cart::default().rom[score::sfx_addresses(sfx)]);
 }

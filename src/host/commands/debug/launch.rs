@@ -109,6 +109,8 @@ impl Arguments {
                 let (session, routes) = self.start_test(&library, program, name)?;
                 (session, Some((Pilot::default(), routes)))
             }
+            // The studio's page starts a game by itself, and is smaller without all that the command line can ask of one.
+            None if cfg!(target_os = "wasi") => return Err(report::failure("`test` must name a test")),
             None => (launch.start(&library, None)?.session, None),
         };
         session.set_checkpoints(true);
@@ -127,7 +129,9 @@ impl Arguments {
             if testing::names(&tests)?.contains(&wanted) {
                 let environment = Environment::new(library.carts()?.clone(), None);
                 let session = testing::start(cart, &tests, &wanted, environment, Options::default())?;
-                return Ok((session, Routes::of(&file, name, IfLost::Search)));
+                // A search would hold the studio's page, where the tests' own run does that in a worker.
+                let if_lost = if cfg!(target_os = "wasi") { IfLost::Fail } else { IfLost::Search };
+                return Ok((session, Routes::of(&file, name, if_lost)));
             }
         }
         Err(report::failure(format!("there is no test `{name}` in {}", place.display())))
@@ -135,6 +139,13 @@ impl Arguments {
 }
 
 impl Run {
+    /// A game that a person plays, for as long as they like.
+    #[cfg(target_os = "wasi")]
+    pub fn of(session: Session) -> Self {
+        let (limit, debugger) = (Limit::new(&session, u64::MAX / 4, None), Debugger::new(session));
+        Self { debugger, title: String::new(), is_headless: false, test: None, limit, _launch: Launch::default() }
+    }
+
     /// Whether it has had all the frames that were asked for.
     pub fn is_done(&self) -> bool {
         self.debugger.is_live() && self.limit.is_reached(self.debugger.session())

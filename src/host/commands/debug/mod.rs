@@ -3,6 +3,8 @@
 mod breakpoints;
 mod inspection;
 mod launch;
+#[cfg(target_os = "wasi")]
+pub mod panel;
 #[cfg(feature = "window")]
 mod window;
 mod wire;
@@ -87,7 +89,7 @@ struct Adapter {
 
 pub fn run(_: &Args) -> report::Result {
     let inbox = wire::listen();
-    let mut adapter = Adapter { first_line: 1, first_column: 1, stops_on_errors: true, ..Adapter::default() };
+    let mut adapter = Adapter::new();
     while !adapter.is_disconnected {
         #[cfg(feature = "window")]
         if adapter.run.as_ref().is_some_and(|run| !run.is_headless) {
@@ -111,6 +113,10 @@ pub fn run(_: &Args) -> report::Result {
 }
 
 impl Adapter {
+    fn new() -> Self {
+        Self { first_line: 1, first_column: 1, stops_on_errors: true, ..Self::default() }
+    }
+
     fn debugger(&mut self) -> Result<&mut Debugger, Failure> {
         self.run.as_mut().map(|run| &mut run.debugger).ok_or(Failure::NoGame)
     }
@@ -119,7 +125,7 @@ impl Adapter {
         self.is_configured && self.run.as_ref().is_some_and(|run| !run.debugger.is_stopped())
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "editor")]
     fn is_going_back(&self) -> bool {
         self.is_running() && self.run.as_ref().is_some_and(|run| !run.debugger.is_going_forward())
     }

@@ -63,12 +63,17 @@ fn read(input: &mut impl BufRead) -> Option<Result<Request, Garbled>> {
 #[derive(Default)]
 pub struct Sender {
     seq: i64,
+    /// If there is this, messages wait in it and are not written.
+    pub waiting: Option<Vec<Value>>,
 }
 
 impl Sender {
     fn send(&mut self, mut message: Value) {
         self.seq += 1;
         message["seq"] = self.seq.into();
+        if let Some(waiting) = &mut self.waiting {
+            return waiting.push(message);
+        }
         let (text, mut out) = (message.to_string(), io::stdout().lock());
         // If the editor has gone, its end of the input closes too, and that ends the adapter.
         let _ = write!(out, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| out.flush());

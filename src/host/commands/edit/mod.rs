@@ -18,8 +18,7 @@ use crate::host::storage::backups::{Backup, Backups};
 use crate::host::storage::data_folder::DataFolder;
 use crate::host::storage::source_cart::SourceCart;
 use crate::host::storage::{files, output, projects};
-use crate::player::input::{Activity, Inbox, Key, KeyPress};
-use crate::spec::area::Point;
+use crate::player::input::{Inbox, Key, KeyPress};
 use crate::studio::editor::{Clipping, Editor, Gestures, HEIGHT, WIDTH, Wish};
 
 /// Work is backed up this often, in frames.
@@ -138,7 +137,7 @@ impl<'a> OpenCart<'a> {
         if events.presses.iter().any(|press| !press.repeat && asks_for_fullscreen(press)) {
             devices.window.set_fullscreen(!devices.window.is_fullscreen());
         }
-        let wish = self.editor.step(&gestures(&events));
+        let wish = self.editor.step(&Gestures::of(&events));
         match if devices.window.is_asked_to_close() { self.editor.quit() } else { wish } {
             Some(Wish::Save) => _ = self.save(),
             Some(Wish::Run(placement)) => self.play(placement),
@@ -249,28 +248,4 @@ fn recovered(backup: &mut Backup) -> Option<&Work> {
         report::notice(&trouble.to_string());
         None
     })
-}
-
-fn gestures(events: &Activity) -> Gestures {
-    let presses = || events.presses.iter().filter(|press| !press.alt);
-    let place =
-        |press: &KeyPress| events.places.iter().find(|(_, label)| *label == press.key).map_or(press.key, |it| it.0);
-    let mouse = events.pointer;
-    Gestures {
-        pointer: Point::new(mouse.x, mouse.y),
-        left: mouse.buttons & 1 != 0,
-        right: mouse.buttons & 2 != 0,
-        middle: mouse.buttons & 4 != 0,
-        wheel: mouse.wheel,
-        shift: events.held.shift(),
-        space: events.held.contains(Key::Space),
-        chords: presses().map(chord).collect(),
-        places: presses().map(|press| place(press).name().to_lowercase()).collect(),
-        text: events.typed(),
-    }
-}
-
-fn chord(press: &KeyPress) -> String {
-    let held = |is_held, name| if is_held { name } else { "" };
-    [held(press.ctrl, "ctrl+"), held(press.shift, "shift+"), &press.key.name().to_lowercase()].concat()
 }

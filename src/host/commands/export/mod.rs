@@ -4,6 +4,7 @@ mod carts;
 mod other_files;
 mod replacing;
 mod self_check;
+mod studio;
 mod web;
 
 use std::collections::BTreeSet;
@@ -22,10 +23,10 @@ use crate::studio::export;
 #[group(id = "export")]
 pub struct Args {
     /// The game: a .p8, .p8.png, .p8.rom or .lua file
-    #[arg(required_unless_present = "web_player")]
+    #[arg(required_unless_present_any = ["web_player", "studio"])]
     game: Option<PathBuf>,
     /// A cart for stock PICO-8 (.p8, .p8.png or .p8.rom), or a web page (.html, or .zip for itch.io)
-    #[arg(required_unless_present_any = ["files", "web_player"])]
+    #[arg(required_unless_present_any = ["files", "web_player", "studio"])]
     out: Option<PathBuf>,
     /// Replace a cart, page or program even if it is not an unedited earlier export
     #[arg(long)]
@@ -33,6 +34,9 @@ pub struct Args {
     /// Write a web page that plays any cart, in place of a game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "files"])]
     web_player: Option<PathBuf>,
+    /// Write the whole studio as one web page, which opens on the game if one is named
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "files", "web_player", "input"])]
+    studio: Option<PathBuf>,
     #[command(flatten)]
     check: self_check::Args,
     #[command(flatten)]
@@ -70,6 +74,11 @@ impl Kind {
 
 /// Any refusal comes before the first product is written.
 pub fn run(args: &Args) -> Result {
+    if let Some(out) = &args.studio {
+        let page = [studio::make(args.game.as_deref(), out)?];
+        refuse_to_replace_work(args, &page)?;
+        return write(&page);
+    }
     match (&args.game, &args.web_player) {
         (Some(game), _) => write(&make(args, game)?),
         (None, Some(out)) => {
@@ -149,7 +158,9 @@ fn write(products: &[Product]) -> Result {
         products.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().zip(products)
     {
         draft.commit().map_err(cannot("write", path))?;
-        let contents = if let Kind::Program { carts, .. } | Kind::Page(carts) = kind {
+        let contents = if let Kind::Program { carts, .. } | Kind::Page(carts) = kind
+            && !carts.is_empty()
+        {
             format!(", with {}", carts.join(", "))
         } else {
             String::new()

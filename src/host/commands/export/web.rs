@@ -9,7 +9,7 @@ use crate::host::storage::companions::Gathered;
 use crate::host::storage::library::Library;
 use crate::studio::page::Page;
 
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
+pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
 }
 

@@ -4,12 +4,15 @@ mod answers;
 mod client;
 mod documents;
 mod edits;
+#[cfg(target_os = "wasi")]
+pub mod embedded;
 mod findings;
 mod includers;
 mod reader;
 mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
@@ -42,22 +45,10 @@ pub fn run(_: &Args) -> Result {
     let broken = |cause: &dyn std::fmt::Display| report::failure(format!("cannot talk to the editor: {cause}"));
     let (connection, threads) = Connection::stdio();
     let (id, params) = connection.initialize_start().map_err(|cause| broken(&cause))?;
-    let params: lsp::InitializeParams = serde_json::from_value(params).map_err(|cause| broken(&cause))?;
-    let client = Client::new(&params.capabilities);
-    let server_info = lsp::ServerInfo { name: "bonk8".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-    let greeting = lsp::InitializeResult { capabilities: client.offer(), server_info: Some(server_info) };
-    connection.initialize_finish(id, serde_json::json!(greeting)).map_err(|cause| broken(&cause))?;
-
-    #[allow(deprecated, reason = "an editor with no workspace folders has only this")]
-    let folders: Vec<_> = match params.workspace_folders {
-        Some(folders) => folders.into_iter().map(|folder| folder.uri).collect(),
-        None => params.root_uri.into_iter().collect(),
-    };
-    let mut workspace = Workspace::new(client.encoding);
-    workspace.change_folders(&folders, &[]);
-    let (published, watched) = (BTreeSet::new(), BTreeSet::new());
-    let mut server = Server { connection, client, workspace, published, watched, requests: 0, is_stale: false };
-    let was_shut_down = server.serve();
+    let mut server = Server::new(connection, serde_json::from_value(params).map_err(|cause| broken(&cause))?);
+    server.connection.initialize_finish(id, server.greeting()).map_err(|cause| broken(&cause))?;
+    server.serve();
+    let was_shut_down = server.is_shut_down;
     drop(server);
     threads.join().map_err(|cause| broken(&cause))?;
     if was_shut_down { Ok(()) } else { Err(broken(&"it left without asking for a shutdown")) }
@@ -102,45 +93,74 @@ struct Server {
     requests: i32,
     /// Whether files have changed since the findings were published.
     is_stale: bool,
+    is_shut_down: bool,
 }
 
 impl Server {
-    /// Tells whether the editor asked for a shutdown before it left.
-    fn serve(&mut self) -> bool {
+    fn new(connection: Connection, params: lsp::InitializeParams) -> Self {
+        let client = Client::new(&params.capabilities);
+        #[allow(deprecated, reason = "an editor with no workspace folders has only this")]
+        let folders: Vec<_> = match params.workspace_folders {
+            Some(folders) => folders.into_iter().map(|folder| folder.uri).collect(),
+            None => params.root_uri.into_iter().collect(),
+        };
+        let mut workspace = Workspace::new(client.encoding);
+        workspace.change_folders(&folders, &[]);
+        let (published, watched) = (BTreeSet::new(), BTreeSet::new());
+        Self { connection, client, workspace, published, watched, requests: 0, is_stale: false, is_shut_down: false }
+    }
+
+    /// The answer to `initialize`.
+    fn greeting(&self) -> Value {
+        let server_info = lsp::ServerInfo { name: "bonk8".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+        serde_json::json!(lsp::InitializeResult { capabilities: self.client.offer(), server_info: Some(server_info) })
+    }
+
+    /// Until the editor leaves.
+    fn serve(&mut self) {
         if self.client.watches_files {
             self.watch(lsp::GlobPattern::String(format!("**/{WATCHED_FILES}")));
         }
-        let mut is_shut_down = false;
-        loop {
-            // While the author types faster than the cart can be checked, only the last text is.
-            if self.connection.receiver.is_empty() && std::mem::take(&mut self.is_stale) && !is_shut_down {
-                self.log_failure("checking", |server| {
-                    server.publish();
-                    Ok(())
-                });
-            }
-            match self.connection.receiver.recv() {
-                Ok(Message::Request(Request { id, method, params })) => {
-                    let answer = match &method[..] {
-                        _ if is_shut_down => Err(Failure::ShutDown),
-                        request::Shutdown::METHOD => {
-                            is_shut_down = true;
-                            Ok(Value::Null)
-                        }
-                        _ => self.guarded(|server| server.answer(&method, params)),
-                    };
-                    self.send(match answer {
-                        Ok(result) => Response { id, response_result: Ok(result) },
-                        Err(failure) => Response::new_err(id, failure.code() as i32, failure.to_string()),
-                    });
-                }
-                Ok(Message::Notification(Notification { method, params })) if method != news::Exit::METHOD => {
-                    self.log_failure(&method, |server| server.hear(&method, params));
-                }
-                Ok(Message::Response(_)) => {}
-                Ok(Message::Notification(_)) | Err(_) => return is_shut_down,
+        while self.connection.receiver.recv().is_ok_and(|message| self.take(message).is_continue()) {
+            if self.connection.receiver.is_empty() {
+                self.catch_up();
             }
         }
+    }
+
+    /// For when no message is waiting. While the author types faster than the cart can be checked, only the last text is.
+    fn catch_up(&mut self) {
+        if std::mem::take(&mut self.is_stale) && !self.is_shut_down {
+            self.log_failure("checking", |server| {
+                server.publish();
+                Ok(())
+            });
+        }
+    }
+
+    fn take(&mut self, message: Message) -> ControlFlow<()> {
+        match message {
+            Message::Request(Request { id, method, params }) => {
+                let answer = match &method[..] {
+                    _ if self.is_shut_down => Err(Failure::ShutDown),
+                    request::Shutdown::METHOD => {
+                        self.is_shut_down = true;
+                        Ok(Value::Null)
+                    }
+                    _ => self.guarded(|server| server.answer(&method, params)),
+                };
+                self.send(match answer {
+                    Ok(result) => Response { id, response_result: Ok(result) },
+                    Err(failure) => Response::new_err(id, failure.code() as i32, failure.to_string()),
+                });
+            }
+            Message::Notification(Notification { method, params }) if method != news::Exit::METHOD => {
+                self.log_failure(&method, |server| server.hear(&method, params));
+            }
+            Message::Response(_) => {}
+            Message::Notification(_) => return ControlFlow::Break(()),
+        }
+        ControlFlow::Continue(())
     }
 
     /// A bug in one answer should not end the author's session.

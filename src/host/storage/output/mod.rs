@@ -194,7 +194,9 @@ fn check_writable(path: &Path, found: &Metadata) -> io::Result<()> {
         return Err(io::Error::other("it is a folder"));
     }
     let is_denied = |cause: io::Error| cause.kind() == io::ErrorKind::PermissionDenied;
-    if found.permissions().readonly() || File::options().write(true).open(path).is_err_and(is_denied) {
+    // WASI has no permissions, and so shows none.
+    let is_locked = found.permissions().readonly() && cfg!(not(target_os = "wasi"));
+    if is_locked || File::options().write(true).open(path).is_err_and(is_denied) {
         return Err(io::Error::other("it is read-only"));
     }
     Ok(())

@@ -58,7 +58,7 @@ impl AudioTabs {
             }
             Clip::Notes(notes) => {
                 let (sfx, tracker) = (chosen(&mut changed)?, &mut self.desk.tracker);
-                if Sfx::read(&*changed, sfx).waveform().is_some() {
+                if Sfx::read(&changed, sfx).waveform().is_some() {
                     return Err(PasteError::NoRoom(IS_A_WAVE));
                 }
                 let start = tracker.selection().map_or(tracker.row, |rows| *rows.start());

@@ -11,7 +11,7 @@ use crate::machine::audio::score::{CHANNELS, Note};
 use crate::spec::memory::SFX_SIZE;
 
 /// What the system's clipboard holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Clipping {
     pub text: String,
     /// The same text as HTML, with what PICO-8's text has no room for. Other programs then see nothing of that.
