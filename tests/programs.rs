@@ -62,6 +62,33 @@ fn a_windows_game_asks_for_no_console_window() {
 }
 
 #[test]
+fn the_runtime_may_be_in_the_zip_file_that_it_came_in() {
+    let folder = with_runtimes();
+    for (archive, name) in [("download.zip", "bonk8-linux/bonk8"), ("other.zip", "bonk8/readme.txt")] {
+        let mut zip = zip::ZipWriter::new(fs::File::create(folder.path(archive)).unwrap());
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::copy(&mut fs::File::open(folder.path("linux")).unwrap(), &mut zip).unwrap();
+        zip.finish().unwrap();
+    }
+    assert_eq!(folder.bonk8("export game.lua --bin made --runtime download.zip").status, Some(0));
+    assert!(fs::read(folder.path("made")).unwrap().starts_with(&fs::read(folder.path("linux")).unwrap()));
+    assert!(folder.bonk8("export game.lua --bin none --runtime other.zip").err.contains("has no bonk8"));
+}
+
+#[test]
+fn an_apps_icon_is_its_label_and_follows_that() {
+    let (folder, icon) = (with_runtimes(), "pets.app/Contents/Resources/label.icns");
+    for (digit, colour) in [("8", 8), ("c", 12)] {
+        folder.write("game.p8", &format!("pico-8 cartridge\nversion 43\n__lua__\n__label__\n{digit}\n"));
+        assert_eq!(folder.bonk8("export game.p8 --bin pets --runtime mac").status, Some(0));
+        let file = fs::read(folder.path(icon)).unwrap();
+        assert_eq!(file[..12], [b"icns", &(file.len() as u32).to_be_bytes(), b"ic07"].map(|it| *it).concat());
+        assert_eq!(image::load_from_memory(&file[16..]).unwrap().into_rgb8()[(0, 0)].0, bonk8::PALETTE[colour]);
+    }
+    assert!(folder.read("pets.app/Contents/Info.plist").contains("<string>label.icns</string>"));
+}
+
+#[test]
 fn an_app_has_its_program_unchanged_and_plays_the_carts_beside_it() {
     let folder = with_runtimes();
     let ran = folder.bonk8("export game.lua --bin pets --runtime mac");

@@ -40,3 +40,13 @@ fn a_sound_that_is_not_there_is_refused() {
         assert!(!folder.path("out.wav").exists());
     }
 }
+
+#[test]
+fn an_exported_sound_is_a_third_louder_than_the_game_as_pico8s_own_are() {
+    let folder = Folder::with(&[("game.p8", &TUNES.replacen("__sfx__", "sfx(0) function _update() end\n__sfx__", 1))]);
+    let [played, exported] = ["run game.p8 --headless --frames 30", "export game.p8 --sfx 0"].map(|command| {
+        assert_eq!(folder.bonk8(&format!("{command} --wav out.wav")).status, Some(0));
+        f64::from(*samples(&folder).iter().max().unwrap())
+    });
+    assert!((exported / played - 4.0 / 3.0).abs() < 0.01, "{exported} and {played}");
+}

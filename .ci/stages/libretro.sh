@@ -16,3 +16,4 @@ HOME=$scratch XDG_CONFIG_HOME=$scratch timeout 60 retroarch -c "$scratch/null.cf
 target/debug/bonk8 run carts/collide.p8 --headless --frames 60 --screenshot "$scratch/ours.png"
 compare -metric AE "$scratch/ours.png" "$scratch/theirs.png" null:
 echo " pixels differ"
+BONK8_CORE=$PWD/target/debug/libbonk8_libretro.so cargo test --package bonk8-libretro --test netplay -- --ignored --nocapture

@@ -1,5 +1,6 @@
 //! What a cart can learn from outside the console: its saves, the other carts and the listings of their folders.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Diagnostic, Game};
@@ -49,6 +50,8 @@ pub struct Environment {
     export: Option<Export>,
     /// The run is compared with another build of the same game.
     pub(super) is_compared: bool,
+    /// It has no saves for now, as other machines have the same run.
+    pub(super) is_sealed: AtomicBool,
 }
 
 impl Environment {
@@ -117,6 +120,9 @@ impl Environment {
     }
 
     fn save(&self, wanted: &SaveName, alias: &SaveName) -> Option<Vec<u8>> {
+        if self.is_sealed.load(Ordering::Relaxed) {
+            return None;
+        }
         let recall = |finding: &Finding| match finding {
             Finding::Save { name, bytes } if name == wanted || name == alias => Some(bytes.clone()),
             _ => None,

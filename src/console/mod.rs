@@ -14,6 +14,8 @@ mod prompt;
 mod running;
 #[cfg(feature = "cli")]
 mod savepoint;
+#[cfg(feature = "files")]
+mod sealing;
 mod services;
 mod snapshot;
 #[cfg(test)]

@@ -58,14 +58,20 @@ pub fn unzip(name: &str, bytes: Vec<u8>) -> Result<Box<dyn Tree>, CartError> {
         return Err(refusal(format!("the zip file is over the limit of {} MiB", MAX_ARCHIVE_SIZE >> 20)));
     }
     let zip = ZipArchive::new(Cursor::new(bytes));
-    let zip = zip.map_err(|cause| refusal(format!("the zip file is damaged or cut off ({cause})")))?;
+    let mut zip = zip.map_err(|cause| refusal(format!("the zip file is damaged or cut off ({cause})")))?;
     if zip.len() > MOST_FILES {
         return Err(refusal(format!("the zip file is over the limit of {MOST_FILES} files")));
     }
     // Windows' own tool has written backslashes, and macOS adds a folder of its own.
-    let entry = |index| Some((names::join("", &zip.name_for_index(index)?.replace('\\', "/"))?, index));
+    let count = zip.len();
+    let entry = |index| {
+        // macOS writes UTF-8 and does not say so.
+        let as_utf8 = zip.by_index_raw(index).ok().and_then(|file| String::from_utf8(file.name_raw().into()).ok());
+        let name = as_utf8.or_else(|| zip.name_for_index(index).map(str::to_owned))?;
+        Some((names::join("", &name.replace('\\', "/"))?, index))
+    };
     let is_file = |(path, _): &(String, usize)| !names::split(path).1.is_empty() && !path.starts_with("__MACOSX/");
-    let files = (0..zip.len()).filter_map(entry).filter(is_file).collect();
+    let files = (0..count).filter_map(entry).filter(is_file).collect();
     Ok(Box::new(Archive { zip: Mutex::new(zip), files }))
 }
 
@@ -76,11 +82,29 @@ pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
     if let Some(game) = paths.iter().find(|path| names::is_playlist(path) && playlist::lists_carts(&*tree, path)) {
         return playlist::open(tree, game);
     }
-    paths.retain(|path| names::is_cart(path));
+    if paths.iter().any(|path| names::is_cart(path)) {
+        paths.retain(|path| names::is_cart(path));
+    } else {
+        paths = oddly_named_carts(&*tree, paths);
+    }
     let no_cart = Problem::Worded("the zip file has no .p8, .p8.png or .p8.rom file".to_owned());
     let (first, is_sure) = first_cart(&*tree, name, &paths).ok_or(CartError::in_file(name, no_cart))?;
     let guess = format!("{name} starts with {first}; an .m3u file in it can name another cart");
     Ok(GameCarts { warnings: Vec::from_iter((!is_sure).then_some(guess)), ..GameCarts::new(tree, first) })
+}
+
+/// The pictures that hold carts, or else the files of bare Lua that no other includes.
+fn oddly_named_carts(tree: &dyn Tree, paths: Vec<String>) -> Vec<String> {
+    let ending_in = |ending| paths.iter().filter(move |path| path.to_lowercase().ends_with(ending)).take(MOST_COMPARED);
+    let pictures: Vec<_> = ending_in(".png").filter(|path| tree.load(path).is_ok()).cloned().collect();
+    if !pictures.is_empty() {
+        return pictures;
+    }
+    let text = |path: &String| String::from_utf8_lossy(&tree.read(path).unwrap_or_default()).to_lowercase();
+    let code: String = ending_in(".lua").map(|path| text(path) + "\n").collect();
+    let includes: Vec<_> = code.lines().filter(|line| line.trim_start().starts_with("#include")).collect();
+    let is_included = |path: &str| includes.iter().any(|line| line.contains(&names::split(path).1.to_lowercase()));
+    ending_in(".lua").filter(|path| !is_included(path)).cloned().collect()
 }
 
 /// Of the carts nearest the top: the one that is named as the archive is, else one that leads to others and that none

@@ -116,6 +116,14 @@ impl GameCarts {
         archive::open(name, bytes)
     }
 
+    /// The game that starts with one cart or playlist of a zip file.
+    pub fn from_file_in_archive(name: &str, bytes: Vec<u8>, path: &str) -> Result<Self, CartError> {
+        let tree = unzip(name, bytes)?;
+        let missing = || CartError::in_file(name, Problem::Worded(format!("the zip file has no {path}")));
+        let found = find(&*tree, "", &path.replace('\\', "/")).ok_or_else(missing)?;
+        Self::from_loose_files(tree, &found)
+    }
+
     /// The first cart's path in the tree.
     pub fn first_path(&self) -> &str {
         &self.first

@@ -21,8 +21,17 @@ pub fn is_game(name: &str) -> bool {
 
 /// Which of a folder's `names` a cart means by `wanted`. Carts are mostly written where letter case does not matter.
 pub fn in_any_case(wanted: &str, names: impl IntoIterator<Item = String>) -> Option<String> {
-    let lower_case = wanted.to_lowercase();
-    names.into_iter().filter(|name| name.to_lowercase() == lower_case).min_by_key(|name| (name != wanted, name.clone()))
+    let plain = folded(wanted);
+    names.into_iter().filter(|name| folded(name) == plain).min_by_key(|name| (name != wanted, name.clone()))
+}
+
+/// In lower case, and with each accent joined to its letter, where a Mac writes the two apart. A page has no room for
+/// Unicode's tables of that.
+fn folded(name: &str) -> String {
+    cfg_select! {
+        target_family = "wasm" => name.to_lowercase(),
+        _ => unicode_normalization::UnicodeNormalization::nfc(name.to_lowercase().chars()).collect(),
+    }
 }
 
 /// A path's folder, with its slash, and its last name.

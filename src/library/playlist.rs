@@ -33,9 +33,11 @@ pub fn read(tree: &dyn Tree, path: &str) -> Result<(Vec<String>, Vec<String>), C
         if count == MOST_CARTS {
             return Err(on_line(Problem::Worded(format!("the playlist is over the limit of {MOST_CARTS} carts"))));
         }
-        if entry.contains(":/") || names::join("", &entry).is_none() {
+        let is_whole = entry.starts_with('/') || entry.contains(":/");
+        let entry = if is_whole { end_that_is_there(tree, names::split(path).0, &entry) } else { Some(entry) };
+        let Some(entry) = entry.filter(|entry| names::join("", entry).is_some()) else {
             return Err(on_line(Problem::Worded("a playlist names only carts in or below its own folder".to_owned())));
-        }
+        };
         let missing =
             || on_line(Problem::NamedFile { path: entry.clone(), cause: std::io::ErrorKind::NotFound.into() });
         match find(tree, names::split(path).0, &entry) {
@@ -48,4 +50,10 @@ pub fn read(tree: &dyn Tree, path: &str) -> Result<(Vec<String>, Vec<String>), C
         return Err(CartError::in_file(path, Problem::Worded("the playlist names no cart".to_owned())));
     }
     Ok((listed, warnings))
+}
+
+/// The longest end of a whole path that leads to a file from `folder`. So a playlist goes on working once its game has moved.
+fn end_that_is_there(tree: &dyn Tree, folder: &str, whole: &str) -> Option<String> {
+    let mut ends = whole.match_indices('/').map(|(slash, _)| &whole[slash + 1..]);
+    ends.find(|end| find(tree, folder, end).is_some()).map(str::to_owned)
 }

@@ -64,11 +64,44 @@ fn a_playlist_starts_its_first_cart_and_finds_the_others_anywhere() {
     let game = open(&[list, "discs/a.p8", "more/b.p8"]).unwrap();
     assert_eq!([code(&game, ""), code(&game, "#b")], ["discs/a.p8", "more/b.p8"]);
     assert_eq!(game.first().unwrap().warnings, ["game.m3u:5: cannot read `gone.p8`: there is no such file"]);
-    for (text, cause) in [("a.p8\n../b.p8", ":2: a playlist names only"), ("C:\\a.p8", "names only"), ("#", "no cart")]
+    for (text, cause) in [("a.p8\n../b.p8", ":2: a playlist names only"), ("C:\\b.p8", "names only"), ("#", "no cart")]
     {
         let refusal = open(&[&format!("game.m3u | {text}"), "a.p8"]).err().unwrap().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn a_playlist_may_have_whole_paths_into_its_own_folder() {
+    let game = open(&["game.m3u | /roms/saga/discs/a.p8\nD:\\Saga\\b.p8", "discs/a.p8", "a.p8", "b.p8"]).unwrap();
+    assert_eq!([code(&game, ""), code(&game, "#b")], ["discs/a.p8", "b.p8"]);
+}
+
+#[test]
+fn an_archives_cart_may_be_a_picture_or_bare_lua_or_be_named() {
+    let first = |bytes| GameCarts::from_archive("a.zip", bytes).unwrap().first_name().to_owned();
+    assert_eq!(first(zipped(&["a.lua | x=1", "z.lua | #include a.lua", "notes.txt"])), "z.lua");
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let cart = include_bytes!("../../tests/kept/export-1.p8.png");
+    for (name, bytes) in [("cover.png", &include_bytes!("../../assets/starter/sheet.png")[..]), ("game.png", cart)] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    assert_eq!(first(zip.finish().unwrap().into_inner()), "game.png");
+
+    let named = |path| GameCarts::from_file_in_archive("a.zip", zipped(&["main.p8", "more/b.p8"]), path);
+    assert_eq!(code(&named("More/b.p8").unwrap(), ""), "more/b.p8");
+    assert!(named("c.p8").err().unwrap().to_string().contains("has no c.p8"));
+}
+
+#[test]
+fn a_name_with_accents_is_found_as_a_mac_zips_it() {
+    // Its accent follows its letter, and nothing marks it as UTF-8.
+    let mut bytes = zipped(&["cafe##.p8 | x=1", "list.m3u | Caf\u{e9}.p8"]);
+    while let Some(at) = bytes.windows(2).position(|pair| pair == b"##") {
+        bytes[at..at + 2].copy_from_slice("\u{301}".as_bytes());
+    }
+    assert_eq!(code(&GameCarts::from_archive("a.zip", bytes).unwrap(), ""), "x=1");
 }
 
 #[test]

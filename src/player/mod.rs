@@ -30,6 +30,8 @@ pub(crate) mod input;
 #[cfg(feature = "cli")]
 mod inspector;
 mod menus;
+#[cfg(feature = "files")]
+mod netplay;
 mod open_game;
 pub(crate) mod overlay;
 pub(crate) mod pictures;
@@ -56,6 +58,8 @@ pub use frame_hash::FrameHasher;
 use gameplay::{Exit, Gameplay};
 use input::{Audience, Devices, Inbox, Reading};
 pub use input::{Key, MouseButton, PadAxis, PadButton, PadChange, Shortcut, Signal, Stick};
+#[cfg(feature = "files")]
+pub use netplay::Company;
 use open_game::OpenGame;
 pub use pictures::label_png;
 use screens::notices;

@@ -93,7 +93,7 @@ impl Player {
         self.context.shows_hitboxes = is_on;
     }
 
-    fn play_mut(&mut self) -> Option<&mut Gameplay> {
+    pub(super) fn play_mut(&mut self) -> Option<&mut Gameplay> {
         self.game.as_mut()?.play_mut()
     }
 }

@@ -137,6 +137,21 @@ impl GameSaves {
         self.write(&change.name, format, known, after, reason);
     }
 
+    /// The saves that the game may come to read: those that it has written before, and any id that its first cart spells out.
+    #[cfg(feature = "files")]
+    pub(crate) fn likely_names(&self) -> Vec<SaveName> {
+        let (record, code) = (locked(&self.state).record.clone(), String::from_utf8_lossy(self.first.code.text()));
+        let quoted = |rest: &str| {
+            let text = rest.trim_start_matches([' ', '(']).strip_prefix(['"', '\''])?;
+            Some(text.split_once(['"', '\''])?.0.to_owned())
+        };
+        let ids = record.cartdata.iter().cloned().chain(code.split("cartdata").skip(1).filter_map(quoted));
+        let others = if record.stored.is_empty() { Vec::new() } else { self.carts.all() };
+        let others = others.iter().map(|path| self.carts.usual_name(path));
+        let stored = others.filter(|cart| record.stored_key(&file_name(cart.as_bytes())).is_some());
+        ids.map(SaveName::CartData).chain([String::new()].into_iter().chain(stored).map(SaveName::Stored)).collect()
+    }
+
     /// Puts the saves back as they were `earlier`.
     pub(super) fn revert(&self, earlier: &[Known]) {
         let all = locked(&self.state).known.clone();

@@ -24,11 +24,15 @@ pub mod request {
     pub const SET_SUPPORT_ACHIEVEMENTS: u32 = 42 | EXPERIMENTAL;
     pub const GET_AUDIO_VIDEO_ENABLE: u32 = 47 | EXPERIMENTAL;
     pub const GET_INPUT_BITMASKS: u32 = 51 | EXPERIMENTAL;
+    pub const GET_SAVESTATE_CONTEXT: u32 = 72 | EXPERIMENTAL;
 }
 
 /// Bits of `GET_AUDIO_VIDEO_ENABLE`.
 pub const WANTS_FAST_STATES: c_uint = 4;
 pub const HARD_DISABLE_AUDIO: c_uint = 8;
+
+/// An answer to `GET_SAVESTATE_CONTEXT`.
+pub const CONTEXT_NETPLAY: c_uint = 3;
 
 pub mod device {
     pub const JOYPAD: u32 = 1;

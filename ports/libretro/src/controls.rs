@@ -104,7 +104,8 @@ impl Desk {
 
     fn read_mouse(&mut self, host: Host, player: &mut Player) {
         let mouse = |id| i32::from(host.input(0, device::MOUSE, 0, id));
-        let is_touched = host.input(0, device::POINTER, 0, POINTER_PRESSED) != 0;
+        // RetroArch reports the mouse's left button as a touch too, at the place of the system's own pointer.
+        let is_touched = host.input(0, device::POINTER, 0, POINTER_PRESSED) != 0 && mouse(MOUSE_BUTTONS[0].1) == 0;
         let last = 128 * MOUSE_STEPS - 1;
         let place = [0, 1].map(|axis| match is_touched {
             true => (i32::from(host.input(0, device::POINTER, 0, axis)) + 0x8000) * last / 0xffff,

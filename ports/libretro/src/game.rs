@@ -1,11 +1,12 @@
 //! One loaded game.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bonk8::disk::{Library, Origin};
-use bonk8::player::{FixedGame, Player, Request, Setup, Stick};
+use bonk8::player::{Company, FixedGame, Player, Request, Setup, Stick};
 use bonk8::saves::{MemoryStore, Saves};
 use bonk8::{Options, SAMPLE_RATE};
 
@@ -13,11 +14,15 @@ use crate::api::LogLevel;
 use crate::controls::{Desk, Pads};
 use crate::host::{Choice, Host};
 use crate::screen::Screen;
+use crate::state::{Instance, State};
 use crate::store::SaveFolder;
 
 const DEMO: &[u8] = include_bytes!("../../../carts/collide.p8");
 /// Frames between two writes to the disk, which may be a slow card.
 const WRITE_INTERVAL: u32 = 60;
+
+/// Netplay takes a state on every frame. After so many with none, it is over.
+const NETPLAY_PATIENCE: u32 = 60;
 
 const BUDGET: Choice = (c"bonk8_cpu", c"CPU budget; PICO-8's|unlimited");
 const HITBOXES: Choice = (c"bonk8_hitboxes", c"Show hitboxes; disabled|enabled");
@@ -26,10 +31,6 @@ const CHANCE: Choice = (c"bonk8_chance", c"Random numbers and date (restart); re
 pub const CHOICES: [Choice; 4] = [BUDGET, HITBOXES, MOUSE_STICK, CHANCE];
 
 pub const RAM_SIZE: usize = 1 << 16;
-/// Room for PICO-8's 2 MiB of Lua, as much again in strings that are garbage, and the rest of the machine.
-pub const STATE_SIZE: usize = 5 << 20;
-/// A state ends with the desk and this, which holds its version.
-const DESK_MARK: &[u8; 11] = b"libretro 1\n";
 
 pub struct Game {
     player: Player,
@@ -47,6 +48,9 @@ pub struct Game {
     sound: Vec<[i16; 2]>,
     /// The most that a state has taken, beyond which the front end's buffers are still blank.
     longest_state: usize,
+    instance: Instance,
+    /// While there is netplay: the core whose game this is, and the frames since the latest state of it.
+    netplay: Option<(Instance, u32)>,
     previous_complaint: String,
 }
 
@@ -70,13 +74,26 @@ impl Game {
             screen: Screen::default(),
             sound: Vec::new(),
             longest_state: 0,
+            instance: Instance::new(RandomState::new().hash_one(())).unwrap_or(Instance::MIN),
+            netplay: None,
             previous_complaint: String::new(),
         };
         game.restart(host);
         game
     }
 
-    pub fn restart(&mut self, host: Host) {
+    pub fn reset(&mut self, host: Host) {
+        if self.netplay.is_none() {
+            return self.restart(host);
+        }
+        if let Err(error) = self.player.reset_in_step() {
+            host.complain(&error.to_string());
+        }
+        (self.pads, self.desk) = Default::default();
+        self.expose_ram();
+    }
+
+    fn restart(&mut self, host: Host) {
         let (library, options) = (Library::new(self.origin.clone()), Box::new(move || options(host)));
         let mut game = FixedGame::new(library.carts().cloned(), self.saves.clone(), options);
         game.place = library.place();
@@ -95,12 +112,25 @@ impl Game {
         }
     }
 
-    pub fn run(&mut self, host: Host, typed: Vec<char>) {
+    pub fn run(&mut self, host: Host, mut typed: Vec<char>) {
+        match &mut self.netplay {
+            Some((_, NETPLAY_PATIENCE)) => self.set_netplay(host, None),
+            Some((_, frames)) => *frames += 1,
+            None => {}
+        }
         if host.has_new_choices() {
             self.obey_choices(host);
         }
+        let is_second_instance = host.is_second_instance();
         if let Some(folder) = &self.folder {
-            folder.is_second_instance.store(host.is_second_instance(), Ordering::Relaxed);
+            folder.is_second_instance.store(is_second_instance, Ordering::Relaxed);
+        }
+        if is_second_instance || self.netplay.is_some() {
+            // Typing reaches only one instance, and the others would go another way.
+            typed.clear();
+        } else if self.frames == 0 && self.longest_state > 0 && self.player.hides_cursor() {
+            // A second instance asked for the keys as it loaded the game, before it could know what it was.
+            host.listen_to_keys(crate::on_key);
         }
         self.take_cheats();
         self.pads.read(host, &mut self.player, self.pads_come_whole);
@@ -134,31 +164,56 @@ impl Game {
 
     pub fn save(&mut self, host: Host, room: &mut [u8]) -> bool {
         self.take_cheats();
-        let Some(state) = self.player.save_state() else { return false };
-        let end = [&self.desk.to_bytes()[..], DESK_MARK].concat();
-        let Some(gap) = room.len().checked_sub(state.len() + end.len()) else {
-            self.complain(host, "this cart holds more than PICO-8 could, and more than a state has room for".into());
+        let is_for_netplay = host.wants_netplay_states();
+        if is_for_netplay {
+            self.set_netplay(host, Some(self.netplay.map_or(self.instance, |(owner, _)| owner)));
+        }
+        let Some(player) = self.player.save_state() else { return false };
+        let owner = self.netplay.filter(|_| is_for_netplay).map(|(owner, _)| owner);
+        // Netplay compares whole states, blanks and all.
+        let dirty = if host.wants_fast_states() && !is_for_netplay { self.longest_state } else { room.len() };
+        let Some(length) = State { player: player.into(), desk: self.desk, host: owner }.write(room, dirty) else {
+            let limit = if is_for_netplay { "netplay has" } else { "PICO-8 could, and more than a state has" };
+            self.complain(host, format!("this cart holds more than {limit} room for"));
             return false;
         };
-        let (start, rest) = room.split_at_mut(state.len());
-        start.copy_from_slice(&state);
-        self.longest_state = self.longest_state.max(state.len());
-        rest[..if host.wants_fast_states() { gap.min(self.longest_state - state.len()) } else { gap }].fill(0);
-        rest[gap..].copy_from_slice(&end);
+        self.longest_state = self.longest_state.max(length);
         true
     }
 
-    /// A state from the desktop has no desk at its end, and loads too.
-    pub fn load(&mut self, host: Host, state: &[u8]) -> bool {
-        let parts = state.strip_suffix(DESK_MARK).and_then(<[u8]>::split_last_chunk);
-        if let Err(error) = self.player.load_state(parts.map_or(state, |(state, _)| state)) {
+    pub fn load(&mut self, host: Host, bytes: &[u8]) -> bool {
+        let state = State::read(bytes);
+        if state.host.is_some() {
+            self.set_netplay(host, state.host);
+        }
+        if let Err(error) = self.player.load_state(&state.player) {
             host.complain(&error.to_string());
             return false;
         }
-        self.pads = Pads::default();
-        self.desk = parts.map(|(_, desk)| Desk::from_bytes(desk)).unwrap_or_default();
+        if state.host.is_none() && self.netplay.is_some() {
+            self.player.set_company(self.company());
+        }
+        (self.pads, self.desk) = (Pads::default(), state.desk);
         self.expose_ram();
         true
+    }
+
+    /// `owner` is the core whose game this is.
+    fn set_netplay(&mut self, host: Host, owner: Option<Instance>) {
+        let before = self.company();
+        self.netplay = owner.map(|owner| (owner, 0));
+        if self.company() != before {
+            self.player.set_company(self.company());
+            self.obey_choices(host);
+        }
+    }
+
+    fn company(&self) -> Company {
+        match self.netplay {
+            None => Company::Alone,
+            Some((owner, _)) if owner == self.instance => Company::Host,
+            Some(_) => Company::Guest,
+        }
     }
 
     fn obey(&mut self, host: Host, request: Request) {
@@ -181,8 +236,13 @@ impl Game {
     }
 
     fn obey_choices(&mut self, host: Host) {
-        self.player.set_unthrottled(host.has_chosen(BUDGET, c"unlimited"));
         self.player.show_hitboxes(host.has_chosen(HITBOXES, c"enabled"));
+        // The rest change how a game goes, so in netplay they stay as the host's state has them, or are the defaults.
+        if self.netplay.is_some() {
+            self.player.settings_mut().mouse_stick = Some(Stick::Right);
+            return;
+        }
+        self.player.set_unthrottled(host.has_chosen(BUDGET, c"unlimited"));
         let others = [(c"left", Some(Stick::Left)), (c"none", None)];
         let chosen = others.into_iter().find(|(name, _)| host.has_chosen(MOUSE_STICK, name));
         self.player.settings_mut().mouse_stick = chosen.map_or(Some(Stick::Right), |(_, stick)| stick);

@@ -41,12 +41,11 @@ impl Host {
     }
 
     /// Tells whether the front end can show the core's pictures.
-    pub fn prepare(self, mut names: Vec<api::InputDescriptor>, mut on_key: api::KeyboardEvent) -> bool {
+    pub fn prepare(self, mut names: Vec<api::InputDescriptor>) -> bool {
         names.push(api::InputDescriptor { port: 0, device: 0, index: 0, id: 0, description: ptr::null() });
-        // SAFETY: these take a list that ends in a null, a structure of one callback, a flag and an enum.
+        // SAFETY: these take a list that ends in a null, a flag and an enum.
         unsafe {
             self.ask(request::SET_INPUT_DESCRIPTORS, names.as_mut_ptr());
-            self.ask(request::SET_KEYBOARD_CALLBACK, &mut on_key);
             self.ask(request::SET_SUPPORT_ACHIEVEMENTS, &mut true);
             self.ask(request::SET_PIXEL_FORMAT, &mut { api::PIXEL_FORMAT_XRGB8888 })
         }
@@ -73,6 +72,19 @@ impl Host {
     /// Whether the state that it is taking will stay in memory, as for run-ahead.
     pub fn wants_fast_states(self) -> bool {
         self.audio_video_bits() & api::WANTS_FAST_STATES != 0
+    }
+
+    /// Whether the state that it is asking about is for other machines.
+    pub fn wants_netplay_states(self) -> bool {
+        let mut context: c_uint = 0;
+        // SAFETY: it takes a place for an int.
+        unsafe { self.ask(request::GET_SAVESTATE_CONTEXT, &mut context) && context == api::CONTEXT_NETPLAY }
+    }
+
+    /// A front end has one listener for all instances of a core, and the latest to ask gets the keys.
+    pub fn listen_to_keys(self, mut on_key: api::KeyboardEvent) {
+        // SAFETY: it takes a structure of one callback.
+        unsafe { self.ask(request::SET_KEYBOARD_CALLBACK, &mut on_key) };
     }
 
     /// Whether this core runs ahead beside another, which has the real input. Only such a one is never to be heard.

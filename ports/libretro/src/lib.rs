@@ -8,6 +8,7 @@ mod controls;
 mod game;
 mod host;
 mod screen;
+mod state;
 mod store;
 
 use std::ffi::{c_char, c_uint, c_void};
@@ -15,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use game::{Game, RAM_SIZE, STATE_SIZE};
+use game::{Game, RAM_SIZE};
 use host::Host;
 use screen::SIDE;
 
@@ -135,7 +136,10 @@ pub unsafe extern "C" fn retro_load_game(game: *const api::GameInfo) -> bool {
     retro_unload_game();
     // SAFETY: the game is null or a structure, whose path is null or a string.
     let path = unsafe { game.as_ref().and_then(|game| host::path_at(game.path)) };
-    let start = |host: Host| host.prepare(controls::names(), on_key).then(|| Game::start(host, path.as_deref()));
+    let start = |host: Host| {
+        host.listen_to_keys(on_key);
+        host.prepare(controls::names()).then(|| Game::start(host, path.as_deref()))
+    };
     let Some(game) = guarded(start).flatten() else { return false };
     *locked(&LOADED) = Some(Loaded { game, is_broken: false });
     true
@@ -158,7 +162,7 @@ pub extern "C" fn retro_unload_game() {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_reset() {
-    with_game(Game::restart);
+    with_game(Game::reset);
 }
 
 #[unsafe(no_mangle)]
@@ -174,7 +178,7 @@ pub extern "C" fn retro_run() {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_serialize_size() -> usize {
-    STATE_SIZE
+    if guarded(Host::wants_netplay_states) == Some(true) { state::NETPLAY_SIZE } else { state::SIZE }
 }
 
 #[unsafe(no_mangle)]

@@ -46,6 +46,8 @@ struct Outside {
     sound: Vec<i16>,
     messages: Vec<String>,
     is_second_instance: bool,
+    is_in_netplay: bool,
+    on_key: Option<api::KeyboardEvent>,
 }
 
 static OUTSIDE: Mutex<Option<Outside>> = Mutex::new(None);
@@ -59,6 +61,8 @@ unsafe extern "C" fn environment(asked: c_uint, data: *mut c_void) -> bool {
         match asked {
             request::GET_SAVE_DIRECTORY => *data.cast::<*const c_char>() = outside.saves.as_ptr(),
             request::GET_AUDIO_VIDEO_ENABLE if outside.is_second_instance => *data.cast() = api::HARD_DISABLE_AUDIO,
+            request::GET_SAVESTATE_CONTEXT if outside.is_in_netplay => *data.cast() = api::CONTEXT_NETPLAY,
+            request::SET_KEYBOARD_CALLBACK => outside.on_key = Some(*data.cast()),
             request::SET_MESSAGE => {
                 outside.messages.push(CStr::from_ptr((*data.cast::<api::Message>()).text).to_string_lossy().into())
             }
@@ -239,6 +243,112 @@ fn frames_that_netplay_takes_back_are_never_saved_and_two_instances_keep_each_ot
     assert!(fs::read_to_string(front.folder.path().join("saves/cdata/g.p8d.txt")).unwrap().starts_with("000500000009"));
 }
 
+/// It opens its save only once player 2 has pressed X, and stirs that, the date and chance into what it shows.
+const DUEL: &str = "n=rnd(99) function _update60() n+=stat(95)+rnd(3)+btn()
+    if (btnp(5,1) and not is_open) is_open=cartdata('g') or true
+    if (btnp(5,1)) dset(0,dget(0)+1) poke(0x4300,dget(0))
+    end function _draw() cls(n) end";
+
+/// Plays a script of both pads, with a reset and a visit to the pause menu. Gives the state after each frame. Before every third,
+/// it guesses wrongly for `guesses` frames, and goes back.
+fn duel(front: &FrontEnd, guesses: usize) -> Vec<Vec<u8>> {
+    let first = [RIGHT, 0, 0, START, 0, DOWN, 0, B, 0, START, 0, B].map(|pad| [pad; 4]).concat();
+    let mut states: Vec<Vec<u8>> = Vec::new();
+    for (frame, pad) in first.into_iter().enumerate() {
+        if let Some(state) = states.last().filter(|_| frame % 3 == 0) {
+            front.hold(A | START, guesses);
+            assert!(load(state));
+        }
+        if frame == 9 {
+            // RetroArch resets each side where it is, with no going back.
+            outside(|it| it.pads[1] = 0);
+            front.hold(B, guesses);
+            retro_reset();
+        }
+        outside(|it| it.pads[1] = if frame % 5 == 4 { A } else { 0 });
+        front.run(pad);
+        save(states.push_mut(Vec::new()));
+    }
+    states
+}
+
+#[test]
+fn in_netplay_both_sides_have_the_same_states_and_only_the_host_saves() {
+    let join = |saved: &str| {
+        let front = FrontEnd::new();
+        front.write("game.p8", DUEL);
+        front.write("saves/cdata/g.p8d.txt", &format!("{saved:0<512}"));
+        front.load("game.p8");
+        outside(|it| it.is_in_netplay = true);
+        front
+    };
+    let (host, mut start) = (join("0064"), Vec::new());
+    host.hold(0, 30);
+    save(&mut start);
+    let hosts_states = duel(&host, 0);
+    let shown = host.memory()[0];
+    retro_unload_game();
+    assert!(shown > 100 && host.saved() == Some(format!("{shown:04x}")), "{shown}");
+    drop(host);
+
+    let guest = join("0007");
+    save(&mut Vec::new());
+    assert!(load(&start) && start.len() < 1 << 20);
+    let first_other = duel(&guest, 2).iter().zip(&hosts_states).position(|(ours, theirs)| ours != theirs);
+    assert_eq!(first_other, None);
+    outside(|it| it.is_in_netplay = false);
+    guest.hold(0, 200);
+    retro_reset();
+    outside(|it| it.pads[1] = 0);
+    guest.hold(0, 2);
+    retro_unload_game();
+    assert_eq!(guest.saved().as_deref(), Some("0007"));
+    assert!(!guest.folder.path().join("saves/kept").exists());
+}
+
+#[test]
+fn typing_goes_to_the_first_instance_alone() {
+    let front = FrontEnd::playing("poke(0x5f2d,1) function _update60() if (stat(30)) poke(0x4300,ord(stat(31)))\nend");
+    let types = |character: u8| {
+        outside(|it| it.on_key).unwrap()(true, 0, character.into(), 0);
+        front.hold(0, 3);
+        front.memory()[0]
+    };
+    front.hold(0, 2);
+    outside(|it| it.is_second_instance = true);
+    assert_eq!(types(b'1'), 0);
+    outside(|it| (it.is_second_instance, it.on_key) = (false, None));
+    save(&mut Vec::new());
+    front.hold(0, 60);
+    assert_eq!(types(b'2'), b'2');
+}
+
+#[test]
+fn a_click_leaves_the_pointer_where_it_is_and_a_touch_moves_it() {
+    let front = FrontEnd::playing("poke(0x5f2d,1) function _update60() poke(0x4300,stat(32),stat(34)) end");
+    let touch = [(device::POINTER, 0, 2, 1), (device::POINTER, 0, 0, 0x7fff)];
+    outside(|it| it.others = [&touch[..], &[(device::MOUSE, 0, 2, 1)]].concat());
+    front.hold(0, 4);
+    assert_eq!(front.memory()[..2], [0, 1]);
+    outside(|it| it.others = touch.into());
+    front.hold(0, 4);
+    assert_eq!(front.memory()[..2], [127, 1]);
+}
+
+#[test]
+fn a_cart_is_found_by_retroarchs_name_for_it_in_a_zip_file() {
+    let front = FrontEnd::new();
+    let mut zip = zip::ZipWriter::new(fs::File::create(front.folder.path().join("game.zip")).unwrap());
+    for (name, code) in [("main.p8", "poke(0x4300,1)"), ("other.p8", "poke(0x4300,2)")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::copy(&mut code.as_bytes(), &mut zip).unwrap();
+    }
+    zip.finish().unwrap();
+    front.load("game.zip#other.p8");
+    front.hold(0, 2);
+    assert_eq!(front.memory()[0], 2);
+}
+
 #[test]
 fn a_second_instance_that_runs_ahead_writes_nothing() {
     let front = FrontEnd::playing("cartdata('g') function _update60() dset(0,7) end");
@@ -332,6 +442,33 @@ fn a_state_has_room_for_all_that_pico8_can_hold() {
         save(&mut state);
     }
     assert!(front.memory()[0] == 1 && load(&state));
+    outside(|it| it.is_in_netplay = true);
+    save(&mut state);
+    assert!(state.starts_with(b"bonk8 packed 1") && load(&state));
+}
+
+#[test]
+fn a_packed_state_of_version_1_loads() {
+    let front =
+        FrontEnd::playing("s='ab' for i=1,19 do s..=s end n=0 function _update60() n+=1 poke(0x4300,n,ord(s,2)) end");
+    let (mut state, file) = (Vec::new(), include_bytes!("../../../tests/kept/core-packed-1.state.gz"));
+    std::io::copy(&mut flate2::read::GzDecoder::new(&file[..]), &mut state).unwrap();
+    assert!(state.starts_with(b"bonk8 packed 1") && load(&state));
+    front.hold(0, 1);
+    assert_eq!(front.memory()[..2], [101, b'b']);
+}
+
+#[test]
+fn even_if_none_of_it_can_be_packed() {
+    let front = FrontEnd::playing(
+        "t={} for i=1,1950 do for at=0x8000,0x83fc,4 do poke4(at,rnd(-1)) end t[i]=chr(peek(0x8000,1024)) end poke(0x4300,1)",
+    );
+    while front.memory()[0] == 0 {
+        front.hold(0, 10);
+    }
+    let mut state = Vec::new();
+    save(&mut state);
+    assert!(load(&state));
 }
 
 #[test]

@@ -67,7 +67,9 @@ impl Library {
     pub fn place(&self) -> Option<Place> {
         let Origin::File(path) = &self.origin else { return None };
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        if path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip")) {
+        if let Some((zip, inner)) = inside_zip(path) {
+            return Some(Place { path: format!("{}#{inner}", text(&zip.canonicalize().ok()?)), folder: None });
+        } else if path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip")) {
             return Some(Place { path: text(&path.canonicalize().ok()?), folder: None });
         }
         let folder = files::folder_of(path).canonicalize().ok()?;
@@ -100,25 +102,39 @@ impl Library {
     }
 
     fn open(&self, path: &Path) -> Result<GameCarts, CartError> {
+        if let Some((zip, inner)) = inside_zip(path) {
+            let (shown, bytes) = self.read_zip(&zip)?;
+            return GameCarts::from_file_in_archive(&shown, bytes, &inner);
+        }
         let tree = Folder { opened: path.to_owned(), files_read: self.files_read.clone() };
-        let (name, shown) = (tree.opened_name(), path.to_string_lossy());
+        let name = tree.opened_name();
         let mut start = [0; 4];
         if path.is_file()
             && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && is_archive(&start)
         {
-            self.files_read.add(vec![path.to_owned()]);
-            let bytes = files::read_at_most(path, MAX_ARCHIVE_SIZE);
-            GameCarts::from_archive(
-                &shown,
-                bytes.map_err(|cause| CartError::in_file(&shown, Problem::Unreadable(cause)))?,
-            )
+            let (shown, bytes) = self.read_zip(path)?;
+            GameCarts::from_archive(&shown, bytes)
         } else if names::is_playlist(&name) {
             GameCarts::open(Box::new(tree), &name)
         } else {
             Ok(GameCarts::new(Box::new(tree), &name))
         }
     }
+
+    /// Gives its name too, for messages.
+    fn read_zip(&self, path: &Path) -> Result<(String, Vec<u8>), CartError> {
+        self.files_read.add(vec![path.to_owned()]);
+        let (shown, bytes) = (path.to_string_lossy().into_owned(), files::read_at_most(path, MAX_ARCHIVE_SIZE));
+        bytes.map_err(|cause| CartError::in_file(&shown, Problem::Unreadable(cause))).map(|bytes| (shown, bytes))
+    }
+}
+
+/// RetroArch's name for a file in a zip file is `game.zip#cart.p8`.
+fn inside_zip(path: &Path) -> Option<(PathBuf, String)> {
+    let text = path.to_str()?;
+    let (zip, inner) = text.split_at(text.to_ascii_lowercase().rfind(".zip#")? + ".zip".len());
+    (!path.exists()).then(|| (zip.into(), inner[1..].to_owned()))
 }
 
 /// The folder of the file that the person opened.

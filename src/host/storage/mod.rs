@@ -12,6 +12,8 @@ pub mod data_folder;
 pub mod files;
 #[cfg(feature = "cli")]
 pub mod guard;
+#[cfg(feature = "cli")]
+mod icons;
 pub mod library;
 pub mod names;
 pub mod output;

@@ -2,19 +2,23 @@
 
 use std::ffi::OsStr;
 use std::hint::black_box;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use super::bundle::{self, Bundle};
-use super::files;
-use crate::cart::provenance;
+use super::{files, icons};
+use crate::cart::{Label, provenance};
 use crate::host::report::{self, Result, cannot};
+use crate::library;
 
 /// Every bonk8 holds this text once, so its version can be read without running it.
 static RELEASE: &str = concat!("bonk8 runtime, release=", env!("CARGO_PKG_VERSION"), "\0");
 /// Several times a build with debugging information.
 pub const LARGEST: usize = 1 << 30;
+/// The sound library, cpal, calls functions that came with it.
+const OLDEST_MACOS: &str = "14.2";
+const APP_ICON: &str = "label.icns";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum System {
@@ -72,11 +76,12 @@ impl Runtime {
         let (is_own, own) = (path.is_none(), env::current_exe().unwrap_or_default());
         let path = path.unwrap_or(&own);
         let program = if is_own { fs::read(path) } else { files::read_at_most(path, LARGEST) };
-        let program = program.map_err(cannot("read", path))?;
+        let program = program.and_then(out_of_download).map_err(cannot("read", path))?;
         let ours = env!("CARGO_PKG_VERSION");
         let refuse = |what: &str| {
             let mut error = report::failure(format!("{} {what}", path.display()));
-            error.help = Some(format!("--runtime takes the program of bonk8 {ours} for the game's system"));
+            error.help =
+                Some(format!("--runtime takes bonk8 {ours} for the game's system, or the zip file that it came in"));
             Err(error)
         };
         let Some(system) = System::of_program(&program) else {
@@ -92,10 +97,14 @@ impl Runtime {
         Ok(Self { program, system, is_own })
     }
 
-    pub fn package(mut self, path: &Path, title: &str, bundle: &Bundle) -> Result<Package> {
+    pub fn package(mut self, path: &Path, title: &str, label: Option<&Label>, bundle: &Bundle) -> Result<Package> {
         let path = self.fitting_name(path)?;
         if System::of_name(&path) == Some(System::MacOs) {
-            return app(&path, self.program, title, bundle).map_err(cannot("write", &path));
+            return app(&path, self.program, title, label, bundle).map_err(cannot("write", &path));
+        }
+        #[cfg(not(target_os = "wasi"))]
+        if let Some(label) = label.filter(|_| self.system == System::Windows) {
+            self.program = icons::in_windows_program(&self.program, label).map_err(cannot("give an icon to", &path))?;
         }
         if let Some(at) = subsystem_offset(&self.program).filter(|_| self.system == System::Windows) {
             /// In place of the subsystem that opens a console window.
@@ -124,6 +133,19 @@ impl Runtime {
     }
 }
 
+/// The program in a zip file that `ports/release` has made. Any other file is left as it is.
+fn out_of_download(file: Vec<u8>) -> io::Result<Vec<u8>> {
+    if !library::is_archive(&file) {
+        return Ok(file);
+    }
+    let mut zip = zip::ZipArchive::new(Cursor::new(file))?;
+    let name = zip.file_names().find(|path| ["bonk8", "bonk8.exe"].contains(&library::names::split(path).1));
+    let name = name.ok_or_else(|| io::Error::other("the zip file has no bonk8 or bonk8.exe"))?.to_owned();
+    let mut program = Vec::new();
+    zip.by_name(&name)?.take(LARGEST as u64).read_to_end(&mut program)?;
+    Ok(program)
+}
+
 /// The version of bonk8 that a program is, if it is one.
 pub fn release_of(program: &[u8]) -> Option<String> {
     /// No version is longer.
@@ -144,7 +166,7 @@ fn subsystem_offset(program: &[u8]) -> Option<usize> {
 }
 
 /// The program goes in unchanged, so that it keeps its signature and the whole can be signed.
-fn app(path: &Path, program: Vec<u8>, title: &str, bundle: &Bundle) -> io::Result<Package> {
+fn app(path: &Path, program: Vec<u8>, title: &str, label: Option<&Label>, bundle: &Bundle) -> io::Result<Package> {
     let name = path.file_stem().map(OsStr::to_string_lossy).unwrap_or_default();
     let identifier = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
     let entries = [
@@ -152,22 +174,22 @@ fn app(path: &Path, program: Vec<u8>, title: &str, bundle: &Bundle) -> io::Resul
         ("CFBundleIdentifier", &format!("{}{identifier}", bundle::APP_IDENTIFIER)),
         ("CFBundleName", title),
         ("CFBundlePackageType", "APPL"),
+        ("LSMinimumSystemVersion", OLDEST_MACOS),
     ];
-    let entries = entries.map(|(key, text)| {
+    let entries = entries.into_iter().chain(label.map(|_| ("CFBundleIconFile", APP_ICON))).map(|(key, text)| {
         let text = quick_xml::escape::escape(report::harmless(text));
         format!("  <key>{key}</key><string>{text}</string>\n")
     });
     let list = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\">\n<dict>\n{}  \
          <key>NSHighResolutionCapable</key><true/>\n</dict>\n</plist>\n",
-        entries.concat()
+        entries.collect::<String>()
     );
     let contents = path.join("Contents");
-    Ok(Package {
-        program: (contents.join(bundle::APP_PROGRAMS).join(&*name), program),
-        others: vec![
-            (contents.join(bundle::APP_PROPERTIES), provenance::stamp_markup(&list).into()),
-            (contents.join(bundle::APP_BUNDLE), bundle.appended_to(Vec::new())?),
-        ],
-    })
+    let mut others = vec![
+        (contents.join(bundle::APP_PROPERTIES), provenance::stamp_markup(&list).into()),
+        (contents.join(bundle::APP_BUNDLE), bundle.appended_to(Vec::new())?),
+    ];
+    others.extend(label.map(|label| (contents.join("Resources").join(APP_ICON), icons::for_macos(label))));
+    Ok(Package { program: (contents.join(bundle::APP_PROGRAMS).join(&*name), program), others })
 }

@@ -39,3 +39,9 @@ fn squeeze(samples: &mut [i32]) {
 pub fn master_volume(sample: i32) -> i16 {
     ((sample * 3) >> 2).clamp(-32767, 32767) as i16
 }
+
+/// Undoes [`master_volume`], as PICO-8's own exports of sound are made without it.
+#[cfg(feature = "cli")]
+pub fn at_full_volume(sample: i16) -> i16 {
+    (i32::from(sample) * 4 / 3).clamp(-32767, 32767) as i16
+}

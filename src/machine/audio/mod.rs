@@ -28,6 +28,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use channel::{Channel, Stage};
 use mixer::Lane;
+#[cfg(feature = "cli")]
+pub use mixer::at_full_volume;
 use music::Fade;
 use noise::Randomness;
 use pcm::Pcm;

@@ -1,6 +1,8 @@
 //! A session with a person at its controls, and its pause menu.
 
 mod events;
+#[cfg(feature = "files")]
+mod netplay;
 mod states;
 
 use std::sync::Arc;
@@ -49,6 +51,8 @@ pub enum Outcome {
 pub struct Gameplay {
     pub session: Session,
     saves: Option<Arc<GameSaves>>,
+    /// Whether other machines have this run too, and would not see the same in a menu of saves.
+    is_shared: bool,
     camera: Option<Camera>,
     menu: Option<PauseMenu>,
     /// A screen that the person may yet put in the cart.
@@ -83,6 +87,7 @@ impl Gameplay {
         Self {
             session,
             saves,
+            is_shared: false,
             camera: (!setup.is_bare).then(|| Camera::new(name)),
             menu: None,
             label: None,
@@ -164,7 +169,11 @@ impl Gameplay {
     }
 
     fn open_menu(&mut self) {
-        self.menu = Some(PauseMenu::new(self.saves.clone(), self.undo.as_ref()));
+        self.menu = Some(self.new_menu());
+    }
+
+    fn new_menu(&self) -> PauseMenu {
+        PauseMenu::new(self.saves.clone().filter(|_| !self.is_shared), self.undo.as_ref())
     }
 
     fn work_menu(&mut self, reading: &Reading, context: &mut Context) -> Option<Outcome> {
@@ -264,7 +273,7 @@ impl Gameplay {
     fn take_posture(&mut self, posture: Posture, page: PagePosture, previous: Option<PauseMenu>) {
         self.pause_held_for = posture.pause_held_for;
         self.menu = posture.menu.map(|menu| {
-            let mut pause = previous.unwrap_or_else(|| PauseMenu::new(self.saves.clone(), self.undo.as_ref()));
+            let mut pause = previous.unwrap_or_else(|| self.new_menu());
             pause.take_posture(menu, page, &self.session);
             pause
         });

@@ -19,7 +19,7 @@ pub struct Args {
     /// Write one executable that plays the game, or for macOS an .app
     #[arg(long, value_name = "FILE")]
     bin: Option<PathBuf>,
-    /// Build it on this version of bonk8 for another system [default: this program]
+    /// Build it on this version of bonk8 for another system: the program, or the zip file that it came in [default: this program]
     #[arg(long, value_name = "PATH", requires = "bin")]
     pub runtime: Option<PathBuf>,
     /// Export this cart from the game's folder too, if the game makes up its name as it runs
@@ -83,7 +83,7 @@ impl PieceArgs {
         };
         let mut wavs = Vec::new();
         for (path, piece) in pieces {
-            let samples = audio::record(&cart.rom, piece);
+            let samples: Vec<_> = audio::record(&cart.rom, piece).into_iter().map(audio::at_full_volume).collect();
             if !samples.is_empty() {
                 wavs.push((path.clone(), camera::wav(&samples).map_err(cannot("write", &path))?));
             }
@@ -125,11 +125,12 @@ pub fn make(
             add("--wav", &path, wav, Kind::Other);
         }
     }
-    if let Some((path, gathered)) = args.bin.as_ref().zip(gathered) {
+    // The studio's page has no program to build on, and is smaller without this.
+    if let Some((path, gathered)) = args.bin.as_ref().zip(gathered).filter(|_| cfg!(not(target_os = "wasi"))) {
         let carts = gathered.packed()?;
         let bundle = Bundle { carts, permissions: args.permissions() };
         let Package { program: (path, program), others } =
-            Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), &bundle)?;
+            Runtime::open(args.runtime.as_deref())?.package(path, &library.title(), cart.label.as_ref(), &bundle)?;
         let carts = bundle.carts.into_iter().map(|(name, _)| name).collect();
         let kind = Kind::Program { carts, is_in_app: !others.is_empty() };
         for (path, bytes) in others {

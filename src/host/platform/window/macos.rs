@@ -10,8 +10,8 @@ use objc2::rc::Retained;
 use objc2::runtime::{AnyObject, NSObject, NSObjectProtocol, ProtocolObject};
 use objc2::{DefinedClass, MainThreadMarker, MainThreadOnly, define_class, msg_send};
 use objc2_app_kit::{
-    NSApplication, NSApplicationDelegate, NSApplicationTerminateReply, NSEvent, NSEventMask, NSEventType, NSWindow,
-    NSWindowCollectionBehavior, NSWindowStyleMask,
+    NSApplication, NSApplicationDelegate, NSApplicationTerminateReply, NSCursor, NSEvent, NSEventMask, NSEventType,
+    NSWindow, NSWindowCollectionBehavior, NSWindowStyleMask,
 };
 use objc2_foundation::NSPoint;
 
@@ -20,6 +20,8 @@ use crate::player::input::{Key, MouseButton, Signal};
 
 /// How far a trackpad scrolls for one notch of a wheel, in points.
 const NOTCH: f64 = 20.0;
+/// The code of the key left of 1, which minifb does not know.
+const BACKQUOTE: u16 = 0x32;
 
 #[link(name = "CoreGraphics", kind = "framework")]
 unsafe extern "C" {
@@ -56,6 +58,8 @@ struct Shared {
     /// What is left over of a notch, and of a pixel each way.
     wheel: Cell<f64>,
     motion: [Cell<f64>; 2],
+    /// The buttons that were last reported as down. Their bits are AppKit's too.
+    buttons: Cell<usize>,
 }
 
 pub struct System {
@@ -65,6 +69,9 @@ pub struct System {
     delegate: Retained<QuitDelegate>,
     had_focus: bool,
     wants_lock: bool,
+    wants_cursor: bool,
+    hides_cursor: bool,
+    was_fullscreen: bool,
 }
 
 struct KeyListener(Rc<Shared>);
@@ -112,6 +119,7 @@ impl System {
             character: Cell::default(),
             wheel: Cell::default(),
             motion: Default::default(),
+            buttons: Cell::default(),
         });
         let watcher = shared.clone();
         // SAFETY: AppKit hands the block a live event, and takes that event or null back.
@@ -126,7 +134,8 @@ impl System {
         native.set_input_callback(Box::new(KeyListener(shared.clone())));
         native.update();
         shared.is_ready.set(true);
-        Ok(Self { shared, monitor, delegate, had_focus: false, wants_lock: false })
+        let [had_focus, wants_lock, hides_cursor, was_fullscreen] = [false; 4];
+        Ok(Self { shared, monitor, delegate, had_focus, wants_lock, wants_cursor: true, hides_cursor, was_fullscreen })
     }
 
     pub fn poll(&mut self, _size: (usize, usize)) -> Vec<Sighting> {
@@ -142,15 +151,45 @@ impl System {
         if shared.is_locked.replace(locks) != locks {
             CGAssociateMouseAndMouseCursorPosition((!locks).into());
         }
-        shared.seen.take()
+        // AppKit's own loop takes the release of a press at the window's edge, which resizes it.
+        let released = shared.buttons.get() & !NSEvent::pressedMouseButtons();
+        for button in [MouseButton::Left, MouseButton::Right, MouseButton::Middle] {
+            if released & button as usize != 0 {
+                shared.report_click(button, false);
+            }
+        }
+        let seen = shared.seen.take();
+        self.hide_cursor(!self.wants_cursor && has_focus && is_inside);
+        seen
+    }
+
+    /// AppKit hides it over the whole screen, and counts the calls.
+    fn hide_cursor(&mut self, is_hidden: bool) {
+        match (std::mem::replace(&mut self.hides_cursor, is_hidden), is_hidden) {
+            (false, true) => NSCursor::hide(),
+            (true, false) => NSCursor::unhide(),
+            _ => {}
+        }
+    }
+
+    /// minifb learns of a new size only at the end of a drag, and never of one that the green button or a tiling gave.
+    pub fn size(&self) -> (usize, usize) {
+        let size = self.shared.window.contentLayoutRect().size;
+        (size.width as usize, size.height as usize)
+    }
+
+    /// Whether it now fills the screen, if that has changed since the previous call, as by the green button.
+    pub fn take_fullscreen_change(&mut self) -> Option<bool> {
+        let is_fullscreen = self.shared.window.styleMask().contains(NSWindowStyleMask::FullScreen);
+        (std::mem::replace(&mut self.was_fullscreen, is_fullscreen) != is_fullscreen).then_some(is_fullscreen)
     }
 
     pub fn is_asked_to_quit(&self) -> bool {
         self.delegate.ivars().get()
     }
 
-    pub fn show_cursor(&mut self, native: &mut minifb::Window, is_shown: bool) {
-        native.set_cursor_visibility(is_shown);
+    pub fn show_cursor(&mut self, _: &mut minifb::Window, is_shown: bool) {
+        self.wants_cursor = is_shown;
     }
 
     pub fn has_focus(&self) -> bool {
@@ -171,6 +210,7 @@ impl System {
 impl Drop for System {
     fn drop(&mut self) {
         CGAssociateMouseAndMouseCursorPosition(1);
+        self.hide_cursor(false);
         if let Some(monitor) = &self.monitor {
             // SAFETY: this is what adding the monitor gave, and it is removed once.
             unsafe { NSEvent::removeMonitor(monitor) };
@@ -189,6 +229,9 @@ impl Shared {
             return true;
         }
         match event.r#type() {
+            kind @ (NSEventType::KeyDown | NSEventType::KeyUp) if event.keyCode() == BACKQUOTE => {
+                self.signal(Signal::key(Key::Backquote, kind == NSEventType::KeyDown));
+            }
             NSEventType::KeyDown => {
                 let characters = event.charactersIgnoringModifiers().map(|text| text.to_string());
                 self.character.set(characters.and_then(|text| text.chars().next()).unwrap_or_default());
@@ -205,7 +248,9 @@ impl Shared {
             | NSEventType::OtherMouseDragged => self.moved(event),
             NSEventType::ScrollWheel => {
                 let turned = event.scrollingDeltaY();
-                let notches = if event.hasPreciseScrollingDeltas() { turned / NOTCH } else { turned.round() };
+                // A wheel that is turned slowly gives a tenth for each notch.
+                let at_least_one = turned.abs().ceil().copysign(turned);
+                let notches = if event.hasPreciseScrollingDeltas() { turned / NOTCH } else { at_least_one };
                 self.signal(Signal::Wheel(whole_part(&self.wheel, notches)));
             }
             NSEventType::FlagsChanged => {}
@@ -218,8 +263,13 @@ impl Shared {
         // The title bar is the window's too.
         if !is_down || self.inside(event.locationInWindow()) {
             self.point_at(event.locationInWindow());
-            self.signal(Signal::Click(button, is_down));
+            self.report_click(button, is_down);
         }
+    }
+
+    fn report_click(&self, button: MouseButton, is_down: bool) {
+        self.buttons.update(|held| if is_down { held | button as usize } else { held & !(button as usize) });
+        self.signal(Signal::Click(button, is_down));
     }
 
     fn moved(&self, event: &NSEvent) {

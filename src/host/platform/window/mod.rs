@@ -111,7 +111,10 @@ impl Window {
 
     /// In the screen's own pixels.
     pub fn size(&self) -> (usize, usize) {
-        self.native.get_size()
+        cfg_select! {
+            target_os = "macos" => self.system.size(),
+            _ => self.native.get_size(),
+        }
     }
 
     /// What to open a window with for it to have the size that this one has when it does not fill the screen.
@@ -151,7 +154,7 @@ impl Window {
     }
 
     pub fn show_cursor(&mut self, is_shown: bool) {
-        // On X11 each call leaks a cursor, and on macOS the calls are counted.
+        // On X11 each call leaks a cursor.
         if is_shown != self.shows_cursor {
             self.system.show_cursor(&mut self.native, is_shown);
             self.shows_cursor = is_shown;
@@ -165,7 +168,13 @@ impl Window {
 
     /// What has happened since the last call.
     pub fn poll(&mut self) -> Vec<Signal> {
+        #[cfg(target_os = "macos")]
+        let size_before = self.size();
         self.native.update();
+        #[cfg(target_os = "macos")]
+        if let Some(fills_screen) = self.system.take_fullscreen_change() {
+            self.windowed_size = fills_screen.then(|| self.windowed_size.unwrap_or(size_before));
+        }
         let viewport = self.viewport();
         for sighting in self.system.poll(self.size()) {
             match sighting {

@@ -11,11 +11,13 @@ use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, POINT, RECT, WPARAM}
 use windows_sys::Win32::Graphics::Gdi::{
     ClientToScreen, GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow,
 };
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::UI::HiDpi::{
     DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, GetDpiForSystem, SetProcessDpiAwarenessContext,
 };
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
-    GetFocus, MAPVK_VK_TO_CHAR, MAPVK_VK_TO_VSC, MapVirtualKeyW, ReleaseCapture, SetCapture, VK_F4,
+    GetFocus, GetKeyState, MAPVK_VK_TO_CHAR, MAPVK_VK_TO_VSC, MapVirtualKeyW, ReleaseCapture, SetCapture, VK_F4,
+    VK_LSHIFT, VK_RSHIFT,
 };
 use windows_sys::Win32::UI::Shell::{
     DefSubclassProc, DragAcceptFiles, DragFinish, DragQueryFileW, HDROP, RemoveWindowSubclass, SetWindowSubclass,
@@ -23,7 +25,9 @@ use windows_sys::Win32::UI::Shell::{
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::{Sighting, icon, scancodes};
-use crate::player::input::{MouseButton, Signal};
+use crate::player::input::{Key, MouseButton, Signal};
+
+const SHIFTS: [(Key, u16); 2] = [(Key::LeftShift, VK_LSHIFT), (Key::RightShift, VK_RSHIFT)];
 
 /// What the window's procedure shares with the [`System`]. Windows may call the procedure from inside itself.
 #[derive(Default)]
@@ -33,6 +37,8 @@ struct Shared {
     is_locked: Cell<bool>,
     /// The part of a notch that a smooth wheel has turned so far.
     wheel: Cell<i32>,
+    /// For each of [`SHIFTS`], whether it was last reported as down.
+    shifts: [Cell<bool>; 2],
 }
 
 pub struct System {
@@ -75,7 +81,9 @@ impl System {
         let (mask, pixels, side) = ([0; SIDE * SIDE / 8], icon::pixels(SIDE), SIDE as i32);
         let icon = unsafe { CreateIcon(null_mut(), side, side, 1, 32, mask.as_ptr(), pixels.as_ptr().cast()) };
         unsafe {
-            SendMessageW(window, WM_SETICON, ICON_BIG as WPARAM, icon as LPARAM);
+            // An exported game has its label under this name.
+            let label = LoadIconW(GetModuleHandleW(null()), windows_sys::w!("MAINICON"));
+            SendMessageW(window, WM_SETICON, ICON_BIG as WPARAM, if label.is_null() { icon } else { label } as LPARAM);
             DragAcceptFiles(window, 1);
         }
         Ok(Self { window, shared, icon, wants_lock: false, windowed: None })
@@ -83,6 +91,12 @@ impl System {
 
     pub fn poll(&mut self, size: (usize, usize)) -> Vec<Sighting> {
         self.hold_pointer(size);
+        // While both Shift keys are held, Windows sends nothing for the first to be let go.
+        for ((key, code), is_held) in SHIFTS.into_iter().zip(&self.shared.shifts) {
+            if unsafe { GetKeyState(code.into()) } >= 0 && is_held.take() {
+                self.shared.signal(Signal::key(key, false));
+            }
+        }
         self.shared.seen.take()
     }
 
@@ -211,6 +225,9 @@ impl Shared {
         if let Some(place) = scancodes::key(scancode) {
             let label = place.labelled(char::from_u32(look_up(MAPVK_VK_TO_CHAR)).unwrap_or_default());
             self.signal(Signal::Key { place, label, is_down });
+            if let Some(index) = SHIFTS.iter().position(|&(key, _)| key == place) {
+                self.shifts[index].set(is_down);
+            }
         }
     }
 

@@ -119,9 +119,8 @@ impl Glyph {
             }
         }
         if let Some(ink) = underline {
-            // It does not grow in wide mode. [text/underline]
-            canvas
-                .fill(Area::sized(Point::new(bounds.left, bounds.bottom), self.width + i32::from(self.padded), 1), ink);
+            // It does not grow in wide mode, nor shrink without padding. [text/underline, text/underline_width]
+            canvas.fill(Area::sized(Point::new(bounds.left, bounds.bottom), self.width + 1, 1), ink);
         }
         spent
     }
