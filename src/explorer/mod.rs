@@ -290,7 +290,9 @@ fn confirm_faults(crew: &mut Crew, search: &mut Search, plan: &Plan) -> Result<V
     let mut findings: Vec<Finding> = Vec::new();
     for (number, (symptom, found)) in faults.iter().enumerate() {
         let as_grave = faults[number..].iter().filter(|(other, _)| other.kind == symptom.kind).count() as u64;
-        let share = if plan.goal.is_none() { crew.frames_left() / as_grave } else { 0 };
+        // Each kind leaves a quarter for the lesser ones, as one long route would use up any number of frames.
+        let for_lesser = if faults[number..].len() as u64 > as_grave { crew.frames_left() / 4 } else { 0 };
+        let share = if plan.goal.is_none() { (crew.frames_left() - for_lesser) / as_grave } else { 0 };
         let (senses, limit) = (&search.senses, crew.frames.saturating_add(share));
         let shortest =
             Shortener { crew, senses, aim: Aim::Fault(symptom.key), allowed: plan.buttons, best: found.clone(), limit }

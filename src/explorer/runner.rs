@@ -38,7 +38,7 @@ pub struct Standing {
     /// The pixel of the map that was last drawn at the game's 0,0.
     pub origin: Pixel,
     /// The steps since the latest flip.
-    stalled: u32,
+    pub stalled: u32,
 }
 
 /// A moment that any runner can return to.

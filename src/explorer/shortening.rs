@@ -46,7 +46,9 @@ pub struct Shortener<'a, 'c> {
 
 impl Shortener<'_, '_> {
     pub fn run(mut self) -> Result<Point, ExploreError> {
-        self.cut(self.frames_left() / 16)?;
+        // To try every cut takes about the square of the length. Where that is too much, a race gains more.
+        let can_cut_in_full = u64::from(self.best.frame).pow(2) <= self.frames_left() / 2;
+        self.cut(self.frames_left() / if can_cut_in_full { 2 } else { 16 })?;
         let (mut effort, mut failures) = (FIRST_EFFORT, 0);
         let mut strictness = [Strictness::Place, Strictness::Flags, Strictness::Counts].into_iter().cycle().peekable();
         while failures < 3 || effort <= FAIR_EFFORT {
@@ -130,23 +132,27 @@ impl Shortener<'_, '_> {
 
     /// Each job is a point and the buttons to go on with. Gives the frame of the point that was taken.
     fn take_first_that_works(&mut self, jobs: &[(Point, Vec<Buttons>)]) -> Result<Option<usize>, ExploreError> {
-        let (aim, goal) = (self.aim, self.senses.goal.as_ref());
+        let (aim, goal, length) = (self.aim, self.senses.goal.as_ref(), self.best.frame);
         let play = |runner: &mut Runner, rest: &Vec<Buttons>| {
-            for (count, &buttons) in (1..).zip(rest) {
+            let mut held = Vec::new();
+            // A hang takes some frames to tell, which a cut may have left it too few of.
+            let may_hang = |runner: &Runner| runner.standing.stalled > 0 && runner.standing.frame + 1 < length;
+            while let Some(buttons) = rest.get(held.len()).copied().or_else(|| may_hang(runner).then_some(0)) {
+                held.push(buttons);
                 let played = runner.play(buttons);
                 if aim.is_met(&played, || goal.is_some_and(|goal| goal.holds(runner))) {
-                    return Some(count);
+                    return Some(held);
                 } else if played.is_last || runner.must_stop() {
                     break;
                 }
             }
             None
         };
-        let counts = self.crew.run(jobs, play)?;
-        let Some(((from, rest), count)) = jobs.iter().zip(counts).find_map(|(job, count)| Some((job, count??))) else {
+        let results = self.crew.run(jobs, play)?;
+        let Some((from, held)) = jobs.iter().zip(results).find_map(|((from, _), held)| Some((from, held??))) else {
             return Ok(None);
         };
-        self.best = self.crew.extend(from, &rest[..count]);
+        self.best = self.crew.extend(from, &held);
         Ok(Some(from.frame as usize))
     }
 }
