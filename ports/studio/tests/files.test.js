@@ -47,6 +47,7 @@ inPage("a file that is damaged or too large gets a message, and changes nothing"
   const [zip, png] = [zipped("good.zip", "mine.p8"), inFolder("good.p8.png")].map((file) => fs.readFileSync(file));
   written("zeros.lua", Buffer.alloc(5 << 20));
   written("more.lua", Buffer.alloc(5 << 20));
+  written("readme.txt", "Dear Sir,");
   const refused = [
     [written("cut.zip", zip.subarray(0, 60)), "damaged or cut off"],
     [written("flipped.zip", zip.map((byte, at) => (at === 80 ? byte ^ 1 : byte))), "cannot read mine.p8"],
@@ -55,7 +56,7 @@ inPage("a file that is damaged or too large gets a message, and changes nothing"
     [written("empty.p8", ""), "empty.p8"],
     [written("huge.p8", Buffer.alloc(9 << 20)), "over the limit of 8 MiB"],
     [zipped("bomb.zip", "mine.p8", "zeros.lua", "more.lua"), "over 8 MiB"],
-    [zipped("no-cart.zip", "zeros.lua"), "has no .p8"],
+    [zipped("no-cart.zip", "readme.txt"), "has no .p8"],
   ];
   for (const [file, reason] of refused) {
     await choose(page, file);
