@@ -8,5 +8,5 @@ for port in "aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu" "armv7 qemu-arm -L 
         ports/build "$name" --dev
         ports/cargo "libretro-$name" test --test front_end
     )
-    BONK8_OTHER="${port#* } $PWD/target/ports/$name/bonk8" cargo test --test probes --test platforms
+    BONK8_OTHER="${port#* } -E LD_LIBRARY_PATH=${port##* }/lib $PWD/target/ports/$name/bonk8" cargo test --test probes --test platforms
 done
