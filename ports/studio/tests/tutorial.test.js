@@ -95,7 +95,8 @@ inPage("the tutorial ends in a page that plays, and a project whose tests pass o
   for (const key of "[zzzzvvvvbbbbzzzz") await strike(page, key);
   await shoot(page, "studio-music");
   await follow(page, 4);
-  await until("the music", async () => (await ask(page, "stat(57) and @0x3101==9 and peek2(0x3200+3*68)!=0")) === "true");
+  // The second channel has sfx 9, and its top bit is `loop back`.
+  await until("the music", async () => (await ask(page, "stat(57) and @0x3101==0x80+9 and peek2(0x3200+3*68)!=0")) === "true");
 
   await follow(page, 5);
   await click(page, "Restart", "Tests", "Keep screens");
