@@ -229,10 +229,12 @@ fn drew(pixel: &str, session: &Session, now: Option<Moment>) -> Result<Answer, D
         Clue { what, moment: touch.moment, frame, stack }
     });
     let clues: Vec<_> = clues.collect();
-    Ok(if clues.is_empty() {
-        Answer::Nothing(format!("nothing has touched {x},{y} in frame {frame}"))
-    } else {
+    Ok(if !clues.is_empty() {
         Answer::Found(clues)
+    } else if now.is_none() && session.shows_older_picture() {
+        Answer::Nothing("this picture is older than the timeline: play on for a frame, and ask again".to_owned())
+    } else {
+        Answer::Nothing(format!("nothing has touched {x},{y} in frame {frame}"))
     })
 }
 

@@ -179,6 +179,22 @@ fn drew_agrees_with_trying_each_call_on_two_other_colours() {
 }
 
 #[test]
+fn a_picture_from_before_the_timeline_is_not_said_to_be_untouched() {
+    let mut session = Session::load("cart.lua", b"function _draw() pset(4,4,8) end", Options::default()).unwrap();
+    session.set_checkpoints(true);
+    let play = |session: &mut Session| (0..STEPS).for_each(|_| _ = session.step(&Input::default()));
+    let drew = |session: &Session, pixel: &str| {
+        Inquiry::default().ask(&Question::Drew(pixel.to_owned()), session).unwrap().to_string()
+    };
+    play(&mut session);
+    session.forget_past();
+    assert!(drew(&session, "4,4").contains("older than the timeline"));
+    play(&mut session);
+    assert!(drew(&session, "4,4").contains("pset(4,4,8)"));
+    assert!(drew(&session, "5,5").contains("nothing has touched 5,5"));
+}
+
+#[test]
 fn an_expression_that_is_read_directly_has_the_value_that_lua_gives() {
     let code =
         b"a,b,s,list=7.5,-2,'abc',{4,5,x={y=1}} local c=0 child=setmetatable({},{__index=list}) function _draw() end";

@@ -147,8 +147,17 @@ impl Session {
 
     /// The step that made the picture that is shown, or in which the cart has failed since.
     pub(crate) fn step_on_screen(&self) -> u64 {
+        self.known_step_on_screen().unwrap_or(self.position)
+    }
+
+    /// Whether the picture came with the state at which the timeline begins, so that none of its steps drew it.
+    pub(crate) fn shows_older_picture(&self) -> bool {
+        self.known_step_on_screen().is_none() && self.console.flips() > 0
+    }
+
+    fn known_step_on_screen(&self) -> Option<u64> {
         let failure = self.marks().iter().rfind(|&&(step, mark)| mark == Mark::Failed && step <= self.position);
         let shown = self.frames[..self.frames.partition_point(|&frame| frame <= self.position)].last();
-        shown.copied().max(failure.map(|&(step, _)| step)).unwrap_or(self.position)
+        shown.copied().max(failure.map(|&(step, _)| step))
     }
 }

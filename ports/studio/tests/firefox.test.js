@@ -11,13 +11,14 @@ import { address } from "./studio.js";
 const [CONTROL, END, ENTER] = ["\ue009", "\ue010", "\ue007"];
 
 describe("in Firefox", { timeout: 400_000 }, () => {
-  const { command, visit, holds, find, press, key, shoot } = drive("Firefox");
+  const { command, visit, run, holds, find, press, key, shoot } = drive("Firefox");
   const act = (type, parameters, actions) => command("/actions", { actions: [{ type, id: type === "key" ? "keys" : type, parameters, actions }] });
   const taps = (text) => [...text].flatMap((value) => [{ type: "keyDown", value }, { type: "keyUp", value }]);
   const type = (text, held) => act("key", undefined, held ? [{ type: "keyDown", value: held }, ...taps(text), { type: "keyUp", value: held }] : taps(text));
   const clickOn = async (xpath) => patiently(async () => command(`/element/${await find(xpath)}/click`, {}));
   const reads = (selector, text) => holds(`document.querySelector("${selector}")?.textContent.includes("${text}")`);
   const isRed = () => holds("document.querySelector('#screen').getContext('2d').getImageData(64, 20, 1, 1).data[0] === 255");
+  const sprite = () => run("document.querySelector('#screen').getContext('2d').getImageData(0, 0, 8, 8).data.join()");
   const arrived = (name) => patiently(() => assert.ok(fs.statSync(path.join(folder, name)).size > 0 && !fs.existsSync(path.join(folder, `${name}.part`))));
 
   test("a game is changed, drawn on, debugged, tested, kept and exported", async () => {
@@ -32,7 +33,10 @@ describe("in Firefox", { timeout: 400_000 }, () => {
     await press("Art and sound");
     const { x, y } = await command(`/element/${await find("//*[@id='art-canvas']")}/rect`);
     const stroke = [{ type: "pointerMove", x: Math.round(x + 60), y: Math.round(y + 240) }, { type: "pointerDown", button: 0 }, { type: "pause", duration: 100 }, { type: "pointerUp", button: 0 }];
+    const unpainted = await sprite();
     await act("pointer", { pointerType: "mouse" }, stroke);
+    // New art begins the timeline anew, and only a frame that was drawn after that can be asked about.
+    await patiently(async () => assert.notEqual(await sprite(), unpainted));
     await shoot("studio-art");
     await press("Pause");
     await clickOn("//*[@id='screen']");
