@@ -225,9 +225,14 @@ impl Player {
         self.game.as_ref().map_or("bonk8".to_owned(), OpenGame::title)
     }
 
+    /// Whether a cart is playing that has asked for the keyboard and the mouse, which PICO-8 calls the devkit.
+    pub fn reads_devkit(&self) -> bool {
+        self.is_playing() && self.console().is_some_and(Console::reads_mouse)
+    }
+
     /// A cart that reads the mouse draws its own pointer.
     pub fn hides_cursor(&self) -> bool {
-        self.is_playing() && self.console().is_some_and(Console::reads_mouse)
+        self.reads_devkit()
     }
 
     /// Whether the cart wants the pointer held in place, and its movements sent as [`Signal::PointerBy`].

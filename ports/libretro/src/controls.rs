@@ -82,7 +82,7 @@ impl Desk {
 
     /// The front end makes a pad of the keyboard, so the keys themselves go only to a cart that asks for them.
     pub fn read(&mut self, host: Host, player: &mut Player, typed: Vec<char>) {
-        let is_wanted = player.hides_cursor();
+        let is_wanted = player.reads_devkit();
         if is_wanted || self.keys != 0 {
             self.read_keys(host, player, is_wanted);
         }

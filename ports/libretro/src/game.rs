@@ -128,7 +128,7 @@ impl Game {
         if is_second_instance || self.netplay.is_some() {
             // Typing reaches only one instance, and the others would go another way.
             typed.clear();
-        } else if self.frames == 0 && self.longest_state > 0 && self.player.hides_cursor() {
+        } else if self.frames == 0 && self.longest_state > 0 && self.player.reads_devkit() {
             // A second instance asked for the keys as it loaded the game, before it could know what it was.
             host.listen_to_keys(crate::on_key);
         }
