@@ -75,8 +75,8 @@ pub fn unzip(name: &str, bytes: Vec<u8>) -> Result<Box<dyn Tree>, CartError> {
     Ok(Box::new(Archive { zip: Mutex::new(zip), files }))
 }
 
-pub fn open(name: &str, bytes: Vec<u8>) -> Result<GameCarts, CartError> {
-    let tree = unzip(name, bytes)?;
+/// The game among the files of a zip file. `name` is for messages, and hints at the first cart.
+pub fn game_in(name: &str, tree: Box<dyn Tree>) -> Result<GameCarts, CartError> {
     let mut paths = files_below(&*tree, "", DEEPEST);
     paths.sort_by_key(|path| path.matches('/').count());
     if let Some(game) = paths.iter().find(|path| names::is_playlist(path) && playlist::lists_carts(&*tree, path)) {

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub(crate) use archive::game_in;
 pub use archive::{MAX_ARCHIVE_SIZE, is_archive, unzip};
 pub use memory::{MemoryTree, names_in};
 pub use survey::{FoundGame, Survey, survey};
@@ -113,7 +114,7 @@ impl GameCarts {
 
     /// The game in a zip file. `name` is for messages, and hints at the first cart.
     pub fn from_archive(name: &str, bytes: Vec<u8>) -> Result<Self, CartError> {
-        archive::open(name, bytes)
+        game_in(name, unzip(name, bytes)?)
     }
 
     /// The game that starts with one cart or playlist of a zip file.

@@ -12,7 +12,7 @@ use crate::host::commands::demos;
 use crate::host::report::{self, Result, cannot};
 use crate::host::storage::source_cart::SourceCart;
 use crate::host::storage::{files, output};
-use crate::library::{self, GameCarts, Tree};
+use crate::library::{self, Tree};
 use crate::studio::page;
 
 const PARCEL: &str = "/.parcel";
@@ -33,11 +33,11 @@ impl Opening {
     pub fn open(&self) -> Result<String> {
         let (name, bytes) = (&self.name, fs::read(PARCEL).map_err(report::failure)?);
         let first = if library::is_archive(&bytes) {
-            let tree = library::unzip(name, bytes.clone())?;
+            let tree = library::unzip(name, bytes)?;
             self.unpack(&*tree, "", &mut (0, 0))?;
             match &self.cart {
                 Some(cart) => cart.clone(),
-                None => GameCarts::from_archive(name, bytes)?.first_path().to_owned(),
+                None => library::game_in(name, tree)?.first_path().to_owned(),
             }
         } else if cart::is_cart(&bytes) {
             write(name, &bytes)?;
