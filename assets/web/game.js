@@ -5,6 +5,7 @@ import { Clock } from "./clock.js";
 import { download, element, part } from "./elements.js";
 import { Gamepads } from "./gamepads.js";
 import { listenToKeyboard } from "./keyboard.js";
+import { PadLayouts } from "./layouts.js";
 import { Machine } from "./machine.js";
 import { Menu } from "./menu.js";
 import { hasOwnDialog, openDialog, say, sayOnce, showMessage } from "./notices.js";
@@ -77,7 +78,8 @@ export class Game {
     this.machine = machine;
     this.store = store;
     this.display = display;
-    this.gamepads = new Gamepads(store);
+    this.layouts = new PadLayouts(store);
+    this.gamepads = new Gamepads(this.layouts);
     this.typing = new Typing(/** @type {HTMLInputElement} */ (part("typing")));
     this.menu = new Menu(machine.calls, () => machine.calls.shortcut(SHORTCUTS.menu));
     listenToKeyboard(machine, () => this.#isTicking(), () => this.menu.waitsForKey);
@@ -201,7 +203,7 @@ export class Game {
     if (news === "cartsFile") this.#offer(text, bytes.slice());
     if (news === "menu") {
       touchPad.release();
-      part("pad").hidden = !this.gamepads.unknownPad();
+      part("pad").hidden = !this.layouts.unknownPad();
       const pictures = bytes.slice();
       // Moving the focus calls the player, which must first finish its tick.
       queueMicrotask(() => this.menu.show(text, pictures));
@@ -231,7 +233,7 @@ export class Game {
       help: () => calls.shortcut(SHORTCUTS.help),
       keyboard: () => this.typing.toggle(),
       clipboard: () => openClipboard((text) => this.machine.pass(text).paste()),
-      pad: () => [this.gamepads.unknownPad()].forEach((pad) => pad && this.gamepads.setUp(pad)),
+      pad: () => [this.layouts.unknownPad()].forEach((pad) => pad && this.layouts.setUp(pad)),
       fullscreen: toggleFullscreen,
       licences: openLicences,
     };

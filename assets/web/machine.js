@@ -16,6 +16,24 @@ const GIVING_UP = Symbol("Lua's jump");
 /** @typedef {Record<string, (...numbers: (number | boolean)[]) => number>} Calls */
 
 /**
+ * The imports that stand in for `setjmp` and `longjmp`, which WebAssembly lacks.
+ * @param {() => WebAssembly.Table} table The module's functions, which are there only once it has its imports.
+ */
+export const luaJumps = (table) => ({
+  /** @type {(action: number, thread: number, data: number) => void} */
+  attempt(action, thread, data) {
+    try {
+      table().get(action)(thread, data);
+    } catch (thrown) {
+      if (thrown !== GIVING_UP) throw thrown;
+    }
+  },
+  giveUp() {
+    throw GIVING_UP;
+  },
+});
+
+/**
  * Rows of fields, from the text that `table` in page.rs makes.
  * @param {string} text
  */
@@ -54,16 +72,7 @@ export class Machine {
       now: () => Date.now() / 1000,
       offset: () => -60 * new Date().getTimezoneOffset(),
       seed: () => Math.random() * 2 ** 31,
-      attempt(action, thread, data) {
-        try {
-          machine.table.get(action)(thread, data);
-        } catch (thrown) {
-          if (thrown !== GIVING_UP) throw thrown;
-        }
-      },
-      giveUp() {
-        throw GIVING_UP;
-      },
+      ...luaJumps(() => machine.table),
     };
     // C's `sprintf` brings these along for a complaint that nothing here can provoke.
     const badFile = () => 8;

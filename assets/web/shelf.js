@@ -2,6 +2,7 @@
 
 import { button, capitalised, element, part } from "./elements.js";
 import { Gamepads } from "./gamepads.js";
+import { PadLayouts } from "./layouts.js";
 import { fileName } from "./library.js";
 
 /** @typedef {import("./library.js").Title} Title */
@@ -157,7 +158,7 @@ export class Shelf {
   }
 
   #listenToPads() {
-    const pads = new Gamepads(this.library.store);
+    const pads = new Gamepads(new PadLayouts(this.library.store));
     /** Each stick's direction on each axis. @type {Map<string, number>} */
     const leans = new Map();
     /** @type {import("./gamepads.js").PadListener} */

@@ -1,7 +1,6 @@
 // The editor for sprites, hitboxes, the map, sounds and music: the desktop's own, on a canvas.
 
 import { part } from "../../../assets/web/elements.js";
-import { changesBetween } from "./files.ts";
 import { listenTo, paint } from "./input.ts";
 import { Refusal, type Clipping, type Machine, type Placement } from "./machine.ts";
 import { notify } from "./notices.ts";
@@ -84,7 +83,7 @@ export class ArtArea {
   }
 
   #takeFiles(): void {
-    this.#project.change(changesBetween(this.#project.files, this.#machine.read()), "art");
+    this.#project.setFiles(this.#machine.read(), "art");
   }
 
   async #copy({ text, html }: Clipping): Promise<void> {

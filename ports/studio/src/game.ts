@@ -1,10 +1,11 @@
 // The game beside the code: playing it, stopping it, and moving in its timeline.
 
 import { element, part } from "../../../assets/web/elements.js";
+import { Gamepads } from "../../../assets/web/gamepads.js";
 import { TouchPad } from "../../../assets/web/touch.js";
 import type { CodeArea } from "./code/area.ts";
-import { changesBetween, isTest } from "./files.ts";
-import { Gamepads, listenTo, paint, pixelAt } from "./input.ts";
+import { isTest } from "./files.ts";
+import { listenTo, paint, pixelAt } from "./input.ts";
 import { inProject, Inspector, showPanel } from "./inspector.ts";
 import { Refusal, type DebugMessage, type GameStatus, type Machine, type Placement } from "./machine.ts";
 import { attempt, notify } from "./notices.ts";
@@ -98,7 +99,7 @@ export class Game {
   tick(isShown: boolean): Int16Array {
     const touched = touchPad.take();
     if (touched !== this.#touched) this.#machine.holdButtons((this.#touched = touched));
-    this.#gamepads.poll(() => this.#machine.signals("game"));
+    this.#gamepads.poll(this.#machine.signals("game"));
     this.#status = this.#machine.call("game.tick", isShown);
     const { pixels, samples } = this.#machine;
     if (isShown) paint(this.#canvas, pixels, Math.sqrt(pixels.length / 4));
@@ -206,7 +207,7 @@ export class Game {
 
   #takeLabel(): void {
     this.#machine.call("game.takeLabel", null);
-    this.#project.change(changesBetween(this.#project.files, this.#machine.read()), "tool");
+    this.#project.setFiles(this.#machine.read(), "tool");
     notify("This picture is now the cart's label.");
   }
 

@@ -1,4 +1,4 @@
-// Keys, the pointer and gamepads, for the game's canvas and the art's. Each hears the keys only while it has the focus.
+// Keys and the pointer, for the game's canvas and the art's. Each hears the keys only while it has the focus.
 
 import { USAGES } from "../../../assets/web/keyboard.js";
 import type { Signals } from "./machine.ts";
@@ -63,28 +63,6 @@ export function listenTo(canvas: HTMLCanvasElement, across: () => number, signal
     signals().wheel(Math.sign(turned));
     turned = 0;
   });
-}
-
-export class Gamepads {
-  /** What was last sent, by pad and then by button or axis. */
-  readonly #sent = new Map<string, number>();
-
-  poll(signals: () => Signals): void {
-    const isNew = (key: string, value: number) => (this.#sent.get(key) ?? 0) !== value && this.#sent.set(key, value);
-    for (const pad of this.#connected()) {
-      pad.buttons.forEach(({ pressed }, at) => isNew(`${pad.index}b${at}`, Number(pressed)) && signals().pad_button(pad.index, at, pressed));
-      pad.axes.forEach((lean, at) => isNew(`${pad.index}a${at}`, lean) && signals().pad_axis(pad.index, at, lean));
-    }
-  }
-
-  /** A page in another site's frame may be denied them. */
-  #connected(): Gamepad[] {
-    try {
-      return navigator.getGamepads().flatMap((pad) => (pad ? [pad] : []));
-    } catch {
-      return [];
-    }
-  }
 }
 
 /** Draws rows of RGBA pixels, and gives the canvas their size. */

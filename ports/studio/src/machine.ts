@@ -1,6 +1,8 @@
 // bonk8 as a WebAssembly module, with a file system of its own in memory. src/host/browser is the other side.
 
 import { ConsoleStdout, Directory, File, OpenFile, PreopenDirectory, WASI } from "@bjorn3/browser_wasi_shim";
+import type { PadListener } from "../../../assets/web/gamepads.js";
+import { luaJumps } from "../../../assets/web/machine.js";
 import { encode, type Bytes, type Changes, type Files } from "./files.ts";
 
 export interface Clipping {
@@ -90,14 +92,12 @@ interface Requests {
 }
 
 /** The module's functions that take only numbers: see ports/web/src/signals.rs. */
-export interface Signals {
+export interface Signals extends PadListener {
   labelled_key(place: number, label: number, isDown: boolean): void;
   text(character: number): void;
   pointer_at(x: number, y: number): void;
   click(button: number, isDown: boolean): void;
   wheel(notches: number): void;
-  pad_button(pad: number, button: number, isDown: boolean): void;
-  pad_axis(pad: number, axis: number, lean: number): void;
   lose_focus(): void;
 }
 
@@ -119,9 +119,6 @@ export class Refusal extends Error {
     this.place = file && line ? { file, line } : null;
   }
 }
-
-/** How Lua leaves a function on an error. */
-const GIVING_UP = new Error("Lua's jump");
 
 export class Machine {
   /** Of the latest request, if it made them. They last until the next. */
@@ -156,16 +153,7 @@ export class Machine {
         this.pixels = new Uint8ClampedArray(memory(), pixels >>> 0, 4 * area).slice();
         this.samples = new Int16Array(memory(), samples >>> 0, count).slice();
       },
-      attempt: (action: number, thread: number, data: number) => {
-        try {
-          (this.#exports.__indirect_function_table.get(action) as (thread: number, data: number) => void)(thread, data);
-        } catch (thrown) {
-          if (thrown !== GIVING_UP) throw thrown;
-        }
-      },
-      giveUp: () => {
-        throw GIVING_UP;
-      },
+      ...luaJumps(() => this.#exports.__indirect_function_table),
     };
   }
 

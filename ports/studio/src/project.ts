@@ -56,6 +56,10 @@ export class Project {
     this.#take({ ...this.#contents, files, original: undefined }, changes, author);
   }
 
+  setFiles(files: Files, author: Author): void {
+    this.change(changesBetween(this.files, files), author);
+  }
+
   replace(contents: Contents, author: Author): void {
     this.#take(contents, changesBetween(this.files, contents.files), author);
   }

@@ -140,6 +140,19 @@ inPage("an endless loop holds neither the page nor the tests, and a failed test 
   await says(page, "#frame", /Frame \d\d/);
 });
 
+inPage("a gamepad plays the game, and one that is unplugged lets go of its buttons", LAPTOP, async (page) => {
+  await page.addInitScript(() => {
+    window.pads = [];
+    navigator.getGamepads = () => window.pads;
+  });
+  await openCart(page, "function _update() end function _draw() cls(btn(5) and 8 or 12) end");
+  await shows(page, 64, 64, "29adff");
+  await page.evaluate(() => window.pads.push({ index: 0, mapping: "standard", buttons: [{ pressed: false }, { pressed: true }], axes: [] }));
+  await shows(page, 64, 64, "ff004d");
+  await page.evaluate(() => window.pads.pop());
+  await shows(page, 64, 64, "29adff");
+});
+
 inPage("the functions can be searched", LAPTOP, async (page) => {
   await openCart(page, WALKER);
   await click(page, "Help", "Functions");

@@ -27,7 +27,7 @@ const LIBRARY: &[u8] = only_on_desktop(include_bytes!("../../../assets/web/libra
 /// The licences of what is in the web player, which is less than is in the program.
 const NOTICES: &str = include_str!("../../../assets/licenses-web.txt");
 /// The modules that every page has. Each comes after those that it imports.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 17] = [
     asset!("clock.js"),
     asset!("elements.js"),
     asset!("keyboard.js"),
@@ -41,6 +41,7 @@ const MODULES: [&str; 16] = [
     asset!("notices.js"),
     asset!("clipboard.js"),
     asset!("gamepads.js"),
+    asset!("layouts.js"),
     asset!("menu.js"),
     asset!("game.js"),
     asset!("page.js"),

@@ -14,9 +14,11 @@ import { choice } from "./choices.ts";
 const OUT = ".out/";
 
 /** A project that has not been changed since it was opened from a file of this kind is that very file. */
+const originalOf = ({ original }: Contents, ending: string) => (original?.name.toLowerCase().endsWith(ending) ? original : undefined);
+
 async function save(contents: Contents, ending: string, make: () => Promise<Bytes>): Promise<void> {
-  const { original } = contents;
-  if (original?.name.toLowerCase().endsWith(ending)) download(original.name, original.bytes);
+  const original = originalOf(contents, ending);
+  if (original) download(original.name, original.bytes);
   else download(plainName(contents.name) + ending, await make());
 }
 
@@ -69,8 +71,8 @@ export function showSaving(parcels: Parcels, bench: Workbench): void {
   const [exporter, contents] = [new Exporter(parcels), () => bench.project.contents];
   const option = (title: string, about: string, action: () => Promise<void>) => choice(title, about, () => attempt("save it", action));
   const savePicture = async () => {
-    const { original } = contents();
-    if (original?.name.toLowerCase().endsWith(".png")) download(original.name, original.bytes);
+    const original = originalOf(contents(), ".png");
+    if (original) download(original.name, original.bytes);
     else await exporter.export(contents(), ".p8.png");
   };
   const { folder } = bench;
